@@ -1,0 +1,17 @@
+import { defineConfig } from 'vitest/config';
+
+const SOURCES = '{apps,packages}/*/src/**';
+
+export default defineConfig({
+  ssr: { resolve: { conditions: ['bowline-source', 'node'] } },
+  test: {
+    // Most of the time goes to waiting on real services, so more workers than cores pay off.
+    maxWorkers: 4,
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: 'local', include: [`${SOURCES}/*.test.ts`], exclude: ['**/*.cluster.test.ts'] } },
+      { extends: true, test: { name: 'cluster', include: [`${SOURCES}/*.cluster.test.ts`] } },
+    ],
+  },
+});
