@@ -9,9 +9,17 @@ export default defineConfig({
     maxWorkers: 4,
     testTimeout: 60_000,
     hookTimeout: 120_000,
+    setupFiles: ['packages/lab/src/testing/own-home.ts'],
     projects: [
       { extends: true, test: { name: 'local', include: [`${SOURCES}/*.test.ts`], exclude: ['**/*.cluster.test.ts'] } },
-      { extends: true, test: { name: 'cluster', include: [`${SOURCES}/*.cluster.test.ts`] } },
+      {
+        extends: true,
+        test: {
+          name: 'cluster',
+          include: [`${SOURCES}/*.cluster.test.ts`],
+          globalSetup: ['packages/lab/src/testing/global-setup.ts'],
+        },
+      },
     ],
   },
 });

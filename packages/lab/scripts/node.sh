@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Process 1 of the lab's node, in namespaces of its own: every mount and address below is private to them.
+# src/cluster/node.ts starts it in the node's folder, and sets NODE, API_PORT, KUBELET_PORT and CGROUP_V1_MOUNTS.
+set -euo pipefail
+[ $$ = 1 ]
+
+if [ -n "$CGROUP_V1_MOUNTS" ]; then
+  mount -t tmpfs tmpfs /sys/fs/cgroup
+  while read -r type options path; do
+    mkdir -p "$path"
+    mount -t "$type" -o "$options" "$type" "$path"
+  done <<<"$CGROUP_V1_MOUNTS"
+else
+  # The kernel refuses to mount cgroup2 straight over itself, and a cgroup with processes cannot hand controllers down.
+  mount -t tmpfs tmpfs /sys/fs/cgroup
+  mount -t cgroup2 cgroup2 /sys/fs/cgroup
+  mkdir /sys/fs/cgroup/init
+  echo $$ >/sys/fs/cgroup/init/cgroup.procs
+  for controller in $(</sys/fs/cgroup/cgroup.controllers); do
+    echo "+$controller" >/sys/fs/cgroup/cgroup.subtree_control
+  done
+fi
+
+# The kubelet would otherwise tune the machine's kernel.
+mount --bind /proc/sys /proc/sys
+mount -o remount,bind,ro /proc/sys
+for path in /run /var/log /var/lib /usr/libexec; do mount -t tmpfs tmpfs $path; done
+mount --make-rshared /
+
+ip link set lo up
+ip addr add 10.200.0.1/32 dev lo # The kubelet rejects a node address in 127/8.
+ip link add lab0 type bridge     # HTTP probes reach pods over it.
+ip addr add 10.201.0.1/22 dev lab0
+ip link set lab0 up
+
+"$NODE" "$(dirname "$0")/relay.js" "$API_PORT" api.sock kubelet.sock "$KUBELET_PORT" &
+containerd --config containerd.toml >containerd.log 2>&1 &
+
+# One image, made of busybox alone, serves as the workload and as the pods' sandbox.
+busybox=$(command -v busybox)
+mkdir -p image/root/{bin,tmp,etc}
+chmod 1777 image/root/tmp
+cp "$busybox" image/root/bin/busybox
+for applet in $("$busybox" --list); do [ "$applet" = busybox ] || ln -s busybox "image/root/bin/$applet"; done
+tar -C image/root -cf image/layer.tar .
+cat >image/config.json <<JSON
+{"architecture": "$(dpkg --print-architecture)", "os": "linux",
+ "config": {"Env": ["PATH=/bin"], "Cmd": ["sleep", "2147483647"]},
+ "rootfs": {"type": "layers", "diff_ids": ["sha256:$(sha256sum image/layer.tar | cut -d' ' -f1)"]}}
+JSON
+echo '[{"Config": "config.json", "RepoTags": ["localhost/busybox:1", "localhost/pause:1"], "Layers": ["layer.tar"]}]' >image/manifest.json
+tar -C image -cf image.tar manifest.json config.json layer.tar
+ctr --connect-timeout 60s --namespace k8s.io images import image.tar
+
+kubelet --config kubelet.json --kubeconfig "$KUBECONFIG" --root-dir "$PWD/kubelet" --cert-dir "$PWD/kubelet/pki" \
+  --hostname-override localhost --node-ip 10.200.0.1 &
+wait -n

@@ -1,0 +1,39 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { stringify } from 'yaml';
+import { run } from '../process/run.ts';
+import { kubectlPath } from '../services/kubectl.ts';
+
+export type Kubectl = (args: string[], stdin?: string) => Promise<string>;
+
+export function kubectlFor(kubeconfig: string, cacheFolder: string): Kubectl {
+  return async (args, stdin) =>
+    run(await kubectlPath(), ['--kubeconfig', kubeconfig, '--cache-dir', cacheFolder, ...args], { stdin });
+}
+
+/** Applies objects, or YAML text, on the server side. */
+export async function applyWith(kubectl: Kubectl, objects: object | object[] | string, namespace?: string) {
+  const manifest =
+    typeof objects === 'string' ? objects : JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [objects].flat() });
+  const where = namespace ? ['--namespace', namespace] : [];
+  await kubectl(['apply', '--server-side', '--force-conflicts', '--validate=false', ...where, '-f', '-'], manifest);
+}
+
+export interface Endpoint {
+  server: string;
+  caFile: string;
+}
+
+export const base64Of = (file: string): Promise<string> => readFile(file, 'base64');
+
+/** A self-contained kubeconfig whose one context is `lab`, in the namespace `default`. */
+export async function writeKubeconfig(path: string, { server, caFile }: Endpoint, user: Record<string, string>) {
+  const kubeconfig = {
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': 'lab',
+    clusters: [{ name: 'lab', cluster: { server, 'certificate-authority-data': await base64Of(caFile) } }],
+    users: [{ name: 'lab', user }],
+    contexts: [{ name: 'lab', context: { cluster: 'lab', user: 'lab', namespace: 'default' } }],
+  };
+  await writeFile(path, stringify(kubeconfig, { lineWidth: 0 }), { mode: 0o600 });
+}

@@ -1,0 +1,73 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+interface NodeSettings {
+  folder: string;
+  /** Where containerd and the network plugins are unpacked. */
+  runtime: string;
+  caFile: string;
+  kubeletPort: number;
+}
+
+const containerd = ({ folder, runtime }: NodeSettings) => `version = 2
+root = ${JSON.stringify(join(folder, 'containerd'))}
+[plugins."io.containerd.internal.v1.opt"]
+  path = ${JSON.stringify(join(folder, 'opt'))}
+[plugins."io.containerd.grpc.v1.cri"]
+  sandbox_image = "localhost/pause:1"
+  restrict_oom_score_adj = true
+  disable_apparmor = true
+[plugins."io.containerd.grpc.v1.cri".cni]
+  bin_dir = ${JSON.stringify(join(runtime, 'usr/lib/cni'))}
+  conf_dir = ${JSON.stringify(join(folder, 'cni'))}
+`;
+
+const network = {
+  cniVersion: '1.0.0',
+  name: 'lab',
+  plugins: [{ type: 'bridge', bridge: 'lab0', ipMasq: false, ipam: { type: 'host-local', subnet: '10.201.0.0/22' } }],
+};
+
+const kubelet = ({ caFile, kubeletPort }: NodeSettings) => ({
+  apiVersion: 'kubelet.config.k8s.io/v1beta1',
+  kind: 'KubeletConfiguration',
+  address: '127.0.0.1',
+  port: kubeletPort,
+  healthzPort: 0,
+  featureGates: { KubeletInUserNamespace: true, KubeletCrashLoopBackOffMax: true },
+  authentication: { x509: { clientCAFile: caFile } },
+  containerRuntimeEndpoint: 'unix:///run/containerd/containerd.sock',
+  cgroupDriver: 'cgroupfs',
+  failSwapOn: false,
+  makeIPTablesUtilChains: false,
+  oomScoreAdj: 0,
+  resolvConf: '',
+  // Nothing answers there; it silences MissingClusterDNS events.
+  clusterDNS: ['10.96.0.10'],
+  // The machine's disk and memory are not the lab's to police.
+  evictionHard: {
+    'memory.available': '0%',
+    'nodefs.available': '0%',
+    'nodefs.inodesFree': '0%',
+    'imagefs.available': '0%',
+  },
+  imageGCHighThresholdPercent: 100,
+  // The rest makes tests quick. The back-off spans two syncs, or no status would ever read CrashLoopBackOff.
+  maxPods: 250,
+  syncFrequency: '2s',
+  crashLoopBackOff: { maxContainerRestartPeriod: '8s' },
+  nodeStatusUpdateFrequency: '2s',
+  nodeStatusReportFrequency: '1m',
+  kubeAPIQPS: 500,
+  kubeAPIBurst: 1000,
+  eventRecordQPS: 0,
+  registryPullQPS: 0,
+});
+
+export async function writeNodeConfig(settings: NodeSettings): Promise<void> {
+  const { folder } = settings;
+  await mkdir(join(folder, 'cni'), { recursive: true });
+  await writeFile(join(folder, 'cni/10-lab.conflist'), JSON.stringify(network));
+  await writeFile(join(folder, 'containerd.toml'), containerd(settings));
+  await writeFile(join(folder, 'kubelet.json'), JSON.stringify(kubelet(settings)));
+}

@@ -1,0 +1,62 @@
+import { readlinkSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { scriptPath } from '../paths.ts';
+import { freePort } from '../process/ports.ts';
+import { supervise } from '../process/supervise.ts';
+import type { Defer } from '../process/teardown.ts';
+import { fromDebian } from '../programs/debian.ts';
+import { createCgroups } from './cgroups.ts';
+import { type ApiServer, kubernetesPrograms } from './control-plane.ts';
+import type { Kubectl } from './kubectl.ts';
+import { writeNodeConfig } from './node-config.ts';
+
+/** The API server reaches a kubelet by its node's name. */
+const NAME = 'localhost';
+export const NODE_IMAGE = 'localhost/busybox:1';
+
+// KubeletInUserNamespace takes effect only in a real user namespace, whose IDs only we, outside it, can map.
+const AWAIT_ID_MAP = 'until grep -q . /proc/self/uid_map; do sleep 0.05; done; exec "$@"';
+const ISOLATE = 'unshare --net --mount --pid --cgroup --uts --ipc --fork --kill-child --mount-proc'.split(' ');
+
+/** containerd and a kubelet, in namespaces and cgroups of their own. Gives the node's name once it takes pods. */
+export async function startNode(api: ApiServer, kubectl: Kubectl, defer: Defer): Promise<{ name: string }> {
+  if (process.platform !== 'linux' || process.getuid?.() !== 0) throw new Error('a node needs root on Linux');
+  const runtime = await fromDebian('containerd', [
+    'containerd',
+    'runc',
+    'containernetworking-plugins',
+    'busybox-static',
+  ]);
+  const folder = join(api.folder, 'node');
+  const apiPort = new URL(api.server).port;
+  const kubeletPort = await freePort();
+  await writeNodeConfig({ folder, runtime, caFile: api.caFile, kubeletPort });
+
+  const cgroups = createCgroups(basename(api.folder), defer);
+  const relayArgs = [scriptPath('relay.js'), 'api.sock', apiPort, String(kubeletPort), 'kubelet.sock'];
+  defer(supervise(process.execPath, relayArgs, { cwd: folder, log: join(folder, 'relay.log') }).stop);
+
+  const unpacked = ['usr/bin', 'usr/sbin', 'bin'].map((path) => join(runtime, path));
+  const node = supervise('unshare', ['--user', 'sh', '-c', AWAIT_ID_MAP, 'sh', ...ISOLATE, scriptPath('node.sh')], {
+    cwd: folder,
+    log: join(folder, 'kubelet.log'),
+    env: {
+      PATH: [...unpacked, await kubernetesPrograms(), '/usr/sbin:/usr/bin:/sbin:/bin'].join(':'),
+      HOME: folder,
+      NODE: process.execPath,
+      KUBECONFIG: api.kubeconfig,
+      API_PORT: apiPort,
+      KUBELET_PORT: String(kubeletPort),
+      CGROUP_V1_MOUNTS: cgroups.v1Mounts.join('\n'),
+    },
+  });
+  defer(node.stop);
+  await node.ready(() => readlinkSync(`/proc/${node.pid}/ns/user`) !== readlinkSync('/proc/self/ns/user'));
+  cgroups.add(node.pid);
+  for (const map of ['gid_map', 'uid_map']) writeFileSync(`/proc/${node.pid}/${map}`, '0 0 65536');
+
+  await node.ready(() => kubectl(['wait', '--for=condition=Ready', `node/${NAME}`, '--timeout=5s']));
+  // The controller that would lift the not-ready taint is switched off.
+  await kubectl(['patch', 'node', NAME, '--patch', '{"spec":{"taints":null}}']);
+  return { name: NAME };
+}

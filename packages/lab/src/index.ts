@@ -1,0 +1,16 @@
+export { type Cluster, kubectlOf, openCluster, type RunningCluster, startCluster } from './cluster/cluster.ts';
+export { applyWith, type Kubectl } from './cluster/kubectl.ts';
+export { createNamespace } from './cluster/namespaces.ts';
+export { programPath } from './paths.ts';
+export { type TempFolder, tempFolder } from './process/cleanup.ts';
+export { eventually } from './process/eventually.ts';
+export { freePort, listening } from './process/ports.ts';
+export { run } from './process/run.ts';
+export { supervise, type Supervised } from './process/supervise.ts';
+export { withTeardown } from './process/teardown.ts';
+export { fromConda } from './programs/conda.ts';
+export { fromDebian } from './programs/debian.ts';
+export { helmPath } from './services/helm.ts';
+export { kubectlPath } from './services/kubectl.ts';
+export { kustomizePath } from './services/kustomize.ts';
+export { Unavailable } from './unavailable.ts';

@@ -1,0 +1,40 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+// Input that ends without a line means that we died, and our processes need a moment to follow.
+const JANITOR = `read _ || sleep 1
+for _ in $(seq 50); do "$@" && exit; sleep 0.2; done; exit 1`;
+
+/**
+ * Has `command` run when the returned function is called or, failing that, when this process ends, even by SIGKILL.
+ * It is tried again for ten seconds while it fails.
+ */
+export function cleanUpWith(command: string[]): () => Promise<void> {
+  const janitor = spawn('sh', ['-c', JANITOR, 'bowline-lab-janitor', ...command], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const exited = once(janitor, 'exit');
+  janitor.unref();
+  (janitor.stdin as Socket).on('error', () => {}).unref();
+  return async () => {
+    janitor.ref();
+    janitor.stdin.end('\n');
+    await exited;
+  };
+}
+
+export interface TempFolder {
+  path: string;
+  remove: () => Promise<void>;
+}
+
+/** A new folder that is gone, at the latest, just after this process. */
+export function tempFolder(name = 'temp'): TempFolder {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), `bowline-${name}-`)));
+  return { path, remove: cleanUpWith(['rm', '-rf', path]) };
+}

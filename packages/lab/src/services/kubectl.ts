@@ -1,0 +1,6 @@
+import { join } from 'node:path';
+import { fromConda } from '../programs/conda.ts';
+
+export async function kubectlPath(): Promise<string> {
+  return join(await fromConda('kubectl', ['kubernetes-client=1.34.3']), 'bin/kubectl');
+}

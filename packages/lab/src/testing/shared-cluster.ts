@@ -1,0 +1,59 @@
+import { afterAll, describe, inject } from 'vitest';
+import { type Cluster, kubectlOf } from '../cluster/cluster.ts';
+import { applyWith, type Kubectl } from '../cluster/kubectl.ts';
+import { createNamespace, deleteNamespaces } from '../cluster/namespaces.ts';
+import { skipSuite } from './describe.ts';
+import type {} from './global-setup.ts';
+
+const { cluster, missing = 'only a file named *.cluster.test.ts gets the cluster' } = inject('lab') ?? {};
+
+/** The cluster that all test files share. Use it inside `describeCluster` or `describeNode`. */
+export const lab: Cluster =
+  cluster ??
+  new Proxy({} as Cluster, {
+    get() {
+      throw new Error(`There is no lab cluster: ${missing}`);
+    },
+  });
+
+export const hasNode = cluster?.node.name !== undefined;
+
+/** Runs kubectl as the admin and gives its stdout. */
+export const kubectl: Kubectl = (args, stdin) => kubectlOf(lab)(args, stdin);
+
+export const apply = (objects: object | object[] | string, namespace?: string): Promise<void> =>
+  applyWith(kubectl, objects, namespace);
+
+const namespaces: string[] = [];
+afterAll(() => deleteNamespaces(kubectl, namespaces.splice(0)));
+
+/** A new namespace, ready for pods, that is deleted when the test file ends. */
+export async function freshNamespace(prefix = 'test'): Promise<string> {
+  const name = await createNamespace(kubectl, prefix);
+  namespaces.push(name);
+  return name;
+}
+
+/** A suite that needs the API server and the controllers. */
+export function describeCluster(name: string, body: () => void): void {
+  if (!inject('lab')) throw new Error(`"${name}" cannot run: ${missing}`);
+  // oxlint-disable-next-line vitest/valid-title -- The caller gives the title.
+  describe(name, () => {
+    if (cluster) body();
+    else skipSuite(name, missing);
+  });
+}
+
+/** A suite that needs pods that really run. */
+export function describeNode(name: string, body: () => void): void {
+  describeCluster(name, hasNode ? body : () => skipSuite(name, `there is no node: ${lab.node.missing}`));
+}
+
+/** A pod spec that runs a shell script, starts quickly and is deleted at once. `container` adds to its one container, `main`. */
+export function busybox(script = 'sleep 3600', container: object = {}) {
+  return {
+    terminationGracePeriodSeconds: 0,
+    automountServiceAccountToken: false,
+    containers: [{ name: 'main', image: lab.image, command: ['sh', '-c', script], ...container }],
+  };
+}
