@@ -1,0 +1,33 @@
+/** The caller's mistake: a bad argument or flag. */
+export class UsageError extends Error {}
+
+/** The config's mistake, or that of a file or variable that it names. */
+export class ConfigError extends Error {}
+
+/** The call was understood, and a rule or a person said no. */
+export class RefusedError extends Error {}
+
+export type FailureKind = 'failed' | 'usage' | 'config' | 'refused';
+
+export const EXIT_STATUS = { failed: 1, usage: 2, config: 2, refused: 3 } as const satisfies Record<
+  FailureKind,
+  number
+>;
+
+export function failureKind(error: unknown): FailureKind {
+  if (error instanceof UsageError) return 'usage';
+  if (error instanceof ConfigError) return 'config';
+  if (error instanceof RefusedError) return 'refused';
+  return 'failed';
+}
+
+export function messageOf(error: unknown): string {
+  // A connection that was tried on several addresses fails with no message of its own.
+  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ');
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}

@@ -1,0 +1,25 @@
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { Environment } from '../environment.ts';
+
+export function homeDirectory(env: Environment): string {
+  return env.HOME || homedir();
+}
+
+export function expandHome(path: string, env: Environment): string {
+  return path === '~' || path.startsWith('~/') ? join(homeDirectory(env), path.slice(1)) : path;
+}
+
+/** The XDG specification has relative values ignored. */
+function xdgDirectory(variable: string | undefined, fallback: string, env: Environment): string {
+  return join(variable && isAbsolute(variable) ? variable : join(homeDirectory(env), fallback), 'bowline');
+}
+
+export const configDirectory = (env: Environment): string => xdgDirectory(env.XDG_CONFIG_HOME, '.config', env);
+export const stateDirectory = (env: Environment): string => xdgDirectory(env.XDG_STATE_HOME, '.local/state', env);
+
+/** The files that kubectl would read, in its order. */
+export function kubeconfigPaths(env: Environment): string[] {
+  const listed = (env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
+  return listed.length > 0 ? [...new Set(listed)] : [join(homeDirectory(env), '.kube', 'config')];
+}

@@ -1,0 +1,142 @@
+import { failureKind, messageOf, RefusedError, UsageError } from '../errors.ts';
+import { boundText, MAX_RESULT_BYTES } from '../text/bounded.ts';
+import { didYouMean } from '../text/nearest.ts';
+import { parseArguments, refuseRedactionMark } from '../tools/arguments.ts';
+import { withDeadline } from '../tools/deadline.ts';
+import type { CallContext, Tool } from '../tools/define-tool.ts';
+import { listTool } from '../tools/listing.ts';
+import {
+  MAX_WHOLE_RESULT_BYTES,
+  META,
+  type Check,
+  type ListedTool,
+  type Preview,
+  type ToolResult,
+} from '../tools/protocol.ts';
+import type { Backend, Runtime } from './definition.ts';
+import { CANNOT_ASK, type HostRequest, type ToolHost } from './tool-host.ts';
+
+const DEFAULT_DEADLINE_SECONDS = 60;
+
+type Args = Record<string, unknown>;
+
+/** One client's way to a server's tools: validate, ask, run, redact, bound. */
+export class BackendHost<Context> implements ToolHost {
+  readonly #backend: Backend<Context>;
+  readonly #runtime: Runtime;
+  readonly #tools: readonly Tool<Context>[];
+  readonly #context: Context;
+
+  constructor(backend: Backend<Context>, runtime: Runtime, readsOnly: boolean) {
+    this.#backend = backend;
+    this.#runtime = runtime;
+    this.#tools = backend.tools.filter((tool) => !readsOnly || tool.effect === 'read');
+    this.#context = backend.connect();
+  }
+
+  list(): ListedTool[] {
+    return this.#tools.map(listTool);
+  }
+
+  async call(name: string, rawArgs: unknown, request: HostRequest): Promise<ToolResult> {
+    try {
+      const { tool, args } = this.#validate(name, rawArgs);
+      const approvedId = await this.#confirm(tool, args, request);
+      const seconds = tool.deadlineSeconds?.(args) ?? DEFAULT_DEADLINE_SECONDS;
+      const result = await this.#within(tool, request, seconds, (context) =>
+        tool.run(args, approvedId === undefined ? context : { ...context, previewId: approvedId }),
+      );
+      return this.#finish(typeof result === 'string' ? { text: result } : result, roomFor(tool, request));
+    } catch (error) {
+      return this.#fail(error);
+    }
+  }
+
+  async preview(name: string, rawArgs: unknown, request: HostRequest): Promise<Preview | ToolResult> {
+    try {
+      const { tool, args } = this.#validate(name, rawArgs);
+      return await this.#preview(tool, args, request);
+    } catch (error) {
+      return this.#fail(error);
+    }
+  }
+
+  async doctor(cancellation: AbortSignal): Promise<Check[]> {
+    const checks = await withDeadline(DEFAULT_DEADLINE_SECONDS, cancellation, (signal) =>
+      this.#backend.doctor(this.#context, signal),
+    ).catch((error: unknown): Check[] => [{ status: 'fail', text: messageOf(error) }]);
+    return checks.map((check) => ({ ...check, text: this.#runtime.redactor.redact(check.text) }));
+  }
+
+  async close(): Promise<void> {
+    await this.#backend.disconnect?.(this.#context);
+  }
+
+  #validate(name: string, rawArgs: unknown): { tool: Tool<Context>; args: Args } {
+    const tool = this.#tools.find((candidate) => candidate.name === name);
+    if (!tool) {
+      const names = this.#tools.map((candidate) => candidate.name);
+      throw new UsageError(`There is no tool "${name}" here, or it is switched off.${didYouMean(name, names)}`);
+    }
+    refuseRedactionMark(tool.effect, rawArgs);
+    return { tool, args: parseArguments(name, tool.input, rawArgs) };
+  }
+
+  /** Asks where this server must, and returns the ID of what was approved. */
+  async #confirm(tool: Tool<Context>, args: Args, request: HostRequest): Promise<string | undefined> {
+    if (this.#runtime.confirm === 'host' || tool.effect === 'read') return undefined;
+    const callNeedsIt = await this.#within(tool, request, DEFAULT_DEADLINE_SECONDS, (context) =>
+      tool.needsApproval?.(args, context),
+    );
+    if (!callNeedsIt && tool.effect !== 'always-ask') return undefined;
+    if (!request.ask) throw new RefusedError(`Refused: ${tool.name} was not run. ${CANNOT_ASK}`);
+    const preview = await this.#preview(tool, args, request);
+    if (!(await request.ask(preview.text)))
+      throw new RefusedError(`Refused: the user did not approve. ${tool.name} was not run.`);
+    return preview.id;
+  }
+
+  async #preview(tool: Tool<Context>, args: Args, request: HostRequest): Promise<Preview> {
+    const { redactor } = this.#runtime;
+    const preview = await this.#within(tool, request, DEFAULT_DEADLINE_SECONDS, (context) =>
+      tool.preview?.(args, context),
+    );
+    if (!preview) return { text: `${tool.name} ${JSON.stringify(redactor.redactData(args), null, 2)}` };
+    return { ...preview, text: redactor.redact(preview.text) };
+  }
+
+  #within<Result>(
+    tool: Tool<Context>,
+    request: HostRequest,
+    seconds: number,
+    work: (context: Context & CallContext) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const { redactor } = this.#runtime;
+    const previewId = request.meta[META.previewId];
+    return withDeadline(seconds, request.signal, (signal) =>
+      work({
+        ...this.#context,
+        signal,
+        redactor,
+        maxBytes: roomFor(tool, request),
+        previewId: typeof previewId === 'string' ? previewId : undefined,
+        knownTargetOnly: request.meta[META.knownTargetOnly] === true,
+        progress: (message) => request.progress(redactor.redact(message)),
+      }),
+    );
+  }
+
+  #fail(error: unknown): ToolResult {
+    return this.#finish({ text: messageOf(error), failure: failureKind(error) }, MAX_RESULT_BYTES);
+  }
+
+  #finish(result: ToolResult, maxBytes: number): ToolResult {
+    return { ...result, text: boundText(this.#runtime.redactor.redact(result.text), maxBytes) };
+  }
+}
+
+function roomFor(tool: Pick<Tool, 'maxBytes'>, { meta }: HostRequest): number {
+  const asked = meta[META.maxBytes];
+  const usual = tool.maxBytes ?? MAX_RESULT_BYTES;
+  return typeof asked === 'number' && asked > usual ? Math.min(asked, MAX_WHOLE_RESULT_BYTES) : usual;
+}

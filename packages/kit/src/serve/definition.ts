@@ -1,0 +1,62 @@
+import type { z } from 'zod';
+import type { ConfigSection } from '../config/section.ts';
+import type { Environment } from '../environment.ts';
+import type { Redactor } from '../redaction/redactor.ts';
+import type { Tool } from '../tools/define-tool.ts';
+import type { Check } from '../tools/protocol.ts';
+import type { Confirm } from './transport.ts';
+
+export interface Runtime {
+  env: Environment;
+  /** Already knows the section's secret variables. */
+  redactor: Redactor;
+  confirm: Confirm;
+}
+
+/** A server with its config read. */
+export interface Backend<Context> {
+  /** Only those that the config switches on. */
+  tools: readonly Tool<Context>[];
+  /** Told to the host's model once, at the handshake. */
+  instructions?: string;
+  /** What one client's calls get. What it sets up there belongs to it alone. */
+  connect(): Context;
+  disconnect?(context: Context): void | Promise<void>;
+  doctor(context: Context, signal: AbortSignal): Check[] | Promise<Check[]>;
+  /** HTTP path → the read tool that also answers there, with JSON as its result. */
+  routes?: Readonly<Record<string, string>>;
+  close?(): void | Promise<void>;
+}
+
+/** A flag that sets the section's key of the same name, with `_` for `-`. */
+export interface Flag {
+  /** The placeholder in the help, such as NAME. Absent for a switch. FILE, DIR and PATH start from the working directory. */
+  value?: string;
+  help: string;
+}
+
+export interface Command<Config> {
+  /** Its arguments, for the help. */
+  usage: string;
+  help: string;
+  /** Returns what to print. */
+  run(args: string[], config: Config, runtime: Runtime): Promise<string>;
+}
+
+export interface ServerDefinition<Schema extends z.ZodType = z.ZodType, Context = unknown> {
+  /** The program's name, such as bowline-k8s. */
+  name: string;
+  version: string;
+  summary: string;
+  section: ConfigSection<Schema>;
+  flags?: Readonly<Record<string, Flag>>;
+  commands?: Readonly<Record<string, Command<z.output<Schema>>>>;
+  /** Must be quick, and reach no backend: the handshake waits for it. */
+  open(config: z.output<Schema>, runtime: Runtime): Backend<Context> | Promise<Backend<Context>>;
+}
+
+export function defineServer<Schema extends z.ZodType, Context>(
+  definition: ServerDefinition<Schema, Context>,
+): ServerDefinition<Schema, Context> {
+  return definition;
+}

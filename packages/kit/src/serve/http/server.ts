@@ -1,0 +1,113 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ConfigError, messageOf } from '../../errors.ts';
+import { isLoopback } from '../../http/loopback.ts';
+import { MAX_MESSAGE_BYTES, type ToolResult } from '../../tools/protocol.ts';
+import type { Service } from '../tool-host.ts';
+import { admit, type GateOptions } from './gate.ts';
+import { route, sendError, sendJson } from './routes.ts';
+import { Sessions } from './sessions.ts';
+
+const LIMITS = {
+  maxBodyBytes: MAX_MESSAGE_BYTES,
+  maxConnections: 2048,
+  maxSessions: 1024,
+  idleSessionMs: 30 * 60_000,
+  /** Longer than the minute after which load balancers commonly drop theirs, so that it is they who close. */
+  idleConnectionMs: 65_000,
+  /** How long a stopping server still answers, with `Connection: close`, requests that were already on their way. */
+  lastCallMs: 500,
+  /** Within the 30 seconds that Kubernetes allows by default. */
+  drainMs: 25_000,
+};
+
+export interface HttpOptions extends GateOptions {
+  port: number;
+  stateless: boolean;
+  log: (entry: Record<string, unknown>) => void;
+  limits?: Partial<typeof LIMITS>;
+}
+
+export interface HttpServer {
+  url: string;
+  readsOnly: boolean;
+  /** Lets the calls under way finish, then ends every session. */
+  drain: () => Promise<void>;
+}
+
+export async function listenHttp(service: Service, options: HttpOptions): Promise<HttpServer> {
+  const { host, token, stateless, log } = options;
+  if (token === undefined && !isLoopback(host)) {
+    throw new ConfigError(
+      `Without BOWLINE_HTTP_TOKEN only loopback is served, not ${host}. Set it to a long random value.`,
+    );
+  }
+  const limits = { ...LIMITS, ...options.limits };
+  const readsOnly = stateless || token === undefined;
+  const underWay = new Set<Promise<unknown>>();
+  const track = (work: Promise<unknown>): void => {
+    underWay.add(work);
+    void work.then(() => underWay.delete(work));
+  };
+  const onCall = (tool: string, args: object, result: Promise<ToolResult>): void => {
+    const started = performance.now();
+    const logResult = ({ failure }: ToolResult): void =>
+      log({
+        event: 'call',
+        tool,
+        arguments: Object.keys(args),
+        outcome: failure ?? 'ok',
+        ms: Math.round(performance.now() - started),
+      });
+    track(result.then(logResult));
+  };
+  const sessions = new Sessions(service, { ...limits, readsOnly, onCall });
+  const routing = { sessions, stateless, maxBodyBytes: limits.maxBodyBytes, routes: service.routes ?? {} };
+  let draining = false;
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (draining) response.setHeader('connection', 'close');
+    const url = new URL(request.url ?? '/', 'http://localhost');
+    // Probes come without the token, addressed to the pod's IP, so this says nothing but the status.
+    if (url.pathname === '/healthz') {
+      const status = draining ? 'draining' : service.fault ? 'misconfigured' : 'ok';
+      return sendJson(response, status === 'ok' ? 200 : 503, { status });
+    }
+    admit(request.headers, options);
+    if (request.method === 'POST') track(new Promise((resolve) => response.once('close', resolve)));
+    await route(url, request, response, routing);
+  }
+
+  const server = createServer(
+    {
+      keepAlive: true,
+      keepAliveInitialDelay: 60_000,
+      keepAliveTimeout: limits.idleConnectionMs,
+      requestTimeout: 60_000,
+    },
+    (request, response) => void answer(request, response).catch((error: unknown) => sendError(response, error)),
+  );
+  server.maxConnections = limits.maxConnections;
+  await once(server.listen(options.port, host), 'listening').catch((error: unknown) => {
+    throw new Error(`Cannot listen on ${host}:${options.port}: ${messageOf(error)}`);
+  });
+
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    readsOnly,
+    async drain() {
+      draining = true;
+      await sleep(limits.lastCallMs);
+      server.close();
+      const end = Date.now() + limits.drainMs;
+      // One round more after the last call, in which its answer is written out.
+      do await sleep(20);
+      while (underWay.size > 0 && Date.now() < end);
+      await sleep(20);
+      await sessions.closeAll();
+      server.closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,114 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import {
+  CallToolRequestSchema,
+  ElicitResultSchema,
+  ListToolsRequestSchema,
+  type CallToolResult,
+  type ServerNotification,
+  type ServerRequest,
+} from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { failureKind, messageOf } from '../errors.ts';
+import { visible } from '../text/visible.ts';
+import { DOCTOR_METHOD, META, PREVIEW_METHOD, type ToolResult } from '../tools/protocol.ts';
+import type { HostRequest, Service } from './tool-host.ts';
+
+type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+
+const QUESTION_TIMEOUT_MS = 30 * 60_000;
+const PreviewRequest = z.object({ method: z.literal(PREVIEW_METHOD), params: CallToolRequestSchema.shape.params });
+const DoctorRequest = z.object({ method: z.literal(DOCTOR_METHOD) });
+
+/** The one answer that we elicit is checked by hand, which spares each connection a JSON Schema compiler. */
+const noValidator = {
+  getValidator(): never {
+    throw new Error('Elicited content is not validated by schema here.');
+  },
+};
+
+async function elicitApproval(message: string, extra: Extra): Promise<boolean> {
+  const approve = { type: 'boolean', title: 'Approve', default: false } as const;
+  const requestedSchema = { type: 'object' as const, properties: { approve }, required: ['approve'] };
+  const answer = await extra.sendRequest(
+    { method: 'elicitation/create', params: { message: visible(message), requestedSchema } },
+    ElicitResultSchema,
+    { signal: extra.signal, timeout: QUESTION_TIMEOUT_MS },
+  );
+  return answer.action === 'accept' && answer.content?.approve === true;
+}
+
+function hostRequest(server: Server, extra: Extra): HostRequest {
+  const progressToken = extra._meta?.progressToken;
+  let progress = 0;
+  return {
+    signal: extra.signal,
+    meta: extra._meta ?? {},
+    ask: server.getClientCapabilities()?.elicitation?.form && ((message) => elicitApproval(message, extra)),
+    progress(message) {
+      if (progressToken === undefined) return;
+      const params = { progressToken, progress: ++progress, message };
+      extra.sendNotification({ method: 'notifications/progress', params }).catch(() => {});
+    },
+  };
+}
+
+function toMcp({ text, failure }: ToolResult): CallToolResult {
+  return { content: [{ type: 'text', text }], ...(failure && { isError: true, _meta: { [META.failure]: failure } }) };
+}
+
+const asFailure = (error: unknown): ToolResult => ({ text: messageOf(error), failure: failureKind(error) });
+
+export interface ConnectionOptions {
+  readsOnly: boolean;
+  /** Told of each call as it starts. */
+  onCall?(tool: string, args: object, result: Promise<ToolResult>): void;
+}
+
+export interface Connection {
+  /** Settles once the client has gone, its calls have wound up, and what it set up has ended. */
+  closed: Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Serves one client over a transport. */
+export async function connectClient(
+  service: Service,
+  transport: Transport,
+  options: ConnectionOptions,
+): Promise<Connection> {
+  const server = new Server(
+    { name: service.name, version: service.version },
+    {
+      capabilities: { tools: { listChanged: true } },
+      instructions: service.instructions,
+      jsonSchemaValidator: noValidator,
+    },
+  );
+  const host = service.connect({
+    readsOnly: options.readsOnly,
+    toolsChanged: () => void server.sendToolListChanged().catch(() => {}),
+  });
+  const running = new Set<Promise<ToolResult>>();
+
+  server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: await host.list() }));
+  server.setRequestHandler(DoctorRequest, async (_, extra) => ({ checks: await host.doctor(extra.signal) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
+    const result = host.call(params.name, params.arguments, hostRequest(server, extra)).catch(asFailure);
+    options.onCall?.(params.name, params.arguments ?? {}, result);
+    running.add(result);
+    return toMcp(await result.finally(() => running.delete(result)));
+  });
+  server.setRequestHandler(PreviewRequest, async ({ params }, extra) => {
+    const preview = await host.preview(params.name, params.arguments, hostRequest(server, extra)).catch(asFailure);
+    return 'failure' in preview ? toMcp(preview) : { ...preview };
+  });
+
+  const closed = new Promise<void>((resolve) => (server.onclose = resolve))
+    .then(() => Promise.all(running))
+    .then(() => host.close())
+    .catch(() => {});
+  await server.connect(transport);
+  return { closed, close: () => server.close().then(() => closed) };
+}

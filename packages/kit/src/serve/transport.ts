@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import type { Environment } from '../environment.ts';
+import { UsageError } from '../errors.ts';
+import { bareHost } from '../http/loopback.ts';
+import { serveStdio } from './stdio.ts';
+import type { Service } from './tool-host.ts';
+
+/** For `parseArgs`. */
+export const TRANSPORT_FLAGS = {
+  http: { type: 'string' },
+  stateless: { type: 'boolean' },
+  'allowed-host': { type: 'string', multiple: true },
+  confirm: { type: 'string' },
+} as const;
+
+export const TRANSPORT_HELP = [
+  ['--http [HOST:]PORT', 'Serve /mcp, /sse and /healthz instead of stdio. BOWLINE_HTTP_TOKEN sets the token.'],
+  ['--stateless', 'With --http: keep nothing between requests, and offer only reads.'],
+  ['--allowed-host NAME', 'With --http: accept this name or glob in Host and Origin. May be repeated.'],
+  ['--confirm ask|host', 'Who asks before a change: this server, by elicitation (default), or the host.'],
+] as const;
+
+export type Confirm = 'ask' | 'host';
+
+export interface TransportSettings {
+  confirm: Confirm;
+  http?: { host: string; port: number; stateless: boolean; allowedHosts: string[] };
+}
+
+interface TransportFlags {
+  http?: string | undefined;
+  stateless?: boolean | undefined;
+  'allowed-host'?: string[] | undefined;
+  confirm?: string | undefined;
+}
+
+export function transportSettings(flags: TransportFlags): TransportSettings {
+  const { confirm = 'ask', stateless = false, 'allowed-host': allowed = [] } = flags;
+  if (confirm !== 'ask' && confirm !== 'host')
+    throw new UsageError(`--confirm takes "ask" or "host", not "${confirm}".`);
+  if (flags.http === undefined) {
+    if (stateless || allowed.length > 0) throw new UsageError('--stateless and --allowed-host go with --http.');
+    return { confirm };
+  }
+  const [, host, port] = /^(?:(\[[^\]]+\]|[^:]*):)?(\d{1,5})$/.exec(flags.http) ?? [];
+  if (port === undefined || Number(port) > 65_535) {
+    throw new UsageError(`--http takes PORT, HOST:PORT or [IPv6]:PORT, not "${flags.http}".`);
+  }
+  const allowedHosts = allowed.map((name) => name.toLowerCase());
+  return { confirm, http: { host: bareHost(host || '127.0.0.1'), port: Number(port), stateless, allowedHosts } };
+}
+
+function logLine(entry: Record<string, unknown>): void {
+  process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), ...entry })}\n`);
+}
+
+/** Serves until the host leaves or the process is told to stop. */
+export async function serveService(service: Service, { http }: TransportSettings, env: Environment): Promise<void> {
+  const stop = new AbortController();
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.once(signal, () => stop.abort());
+  if (!http) {
+    if (service.fault) process.stderr.write(`${service.name}: ${service.fault}\n`);
+    return serveStdio(service, stop.signal);
+  }
+
+  const { listenHttp } = await import('./http/server.ts');
+  const token = env.BOWLINE_HTTP_TOKEN?.trim() || undefined;
+  const server = await listenHttp(service, { ...http, token, log: logLine });
+  const notice = token ? undefined : 'BOWLINE_HTTP_TOKEN is not set, so only loopback is served, and only reads.';
+  logLine({ event: 'listening', url: `${server.url}/mcp`, reads_only: server.readsOnly, notice, fault: service.fault });
+  if (!stop.signal.aborted) await once(stop.signal, 'abort');
+  logLine({ event: 'draining' });
+  await server.drain();
+}

@@ -1,0 +1,86 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { CallToolResultSchema, ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { DOCTOR_METHOD, META, PREVIEW_METHOD, type Check, type ListedTool } from '../tools/protocol.ts';
+
+export interface ClientOptions {
+  /** Answers elicitation. Without it the client says that it cannot ask. */
+  approve?: (message: string) => boolean | Promise<boolean>;
+}
+
+export interface CallOptions {
+  meta?: Record<string, unknown>;
+  signal?: AbortSignal;
+  onProgress?: (message: string | undefined) => void;
+}
+
+export interface Answer {
+  text: string;
+  isError: boolean;
+  failure: unknown;
+}
+
+export interface TestClient {
+  mcp: Client;
+  tools(): Promise<ListedTool[]>;
+  call(name: string, args?: object, options?: CallOptions): Promise<Answer>;
+  /** The text of a call that must succeed. */
+  text(name: string, args?: object, options?: CallOptions): Promise<string>;
+  /** The text of a call that must fail. */
+  error(name: string, args?: object, options?: CallOptions): Promise<string>;
+  /** Throws if the call could not run. */
+  preview(name: string, args?: object, options?: CallOptions): Promise<{ text: string; id?: string }>;
+  doctor(): Promise<Check[]>;
+  close(): Promise<void>;
+}
+
+function answerOf(raw: unknown): Answer {
+  const { content, isError = false, _meta } = CallToolResultSchema.parse(raw);
+  const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+  return { text, isError, failure: _meta?.[META.failure] };
+}
+
+/** The SDK's own client, with short ways to say what tests say most. */
+export async function connectTo(transport: Transport, { approve }: ClientOptions = {}): Promise<TestClient> {
+  const mcp = new Client({ name: 'bowline-test', version: '0' }, { capabilities: approve ? { elicitation: {} } : {} });
+  if (approve) {
+    mcp.setRequestHandler(ElicitRequestSchema, async ({ params }) => ({
+      action: 'accept',
+      content: { approve: await approve(params.message) },
+    }));
+  }
+  await mcp.connect(transport);
+
+  const send = (method: string, name: string, args: object = {}, { meta, signal, onProgress }: CallOptions = {}) =>
+    mcp.request({ method, params: { name, arguments: args, _meta: meta } }, z.looseObject({}), {
+      signal,
+      timeout: 600_000,
+      onprogress: onProgress && (({ message }) => onProgress(message)),
+    });
+  const call: TestClient['call'] = async (...request) => answerOf(await send('tools/call', ...request));
+  const expecting =
+    (isError: boolean): TestClient['text'] =>
+    async (...request) => {
+      const answer = await call(...request);
+      if (answer.isError !== isError)
+        throw new Error(`${request[0]} ${isError ? 'did not fail' : 'failed'}: ${answer.text}`);
+      return answer.text;
+    };
+
+  return {
+    mcp,
+    call,
+    text: expecting(false),
+    error: expecting(true),
+    tools: async () => (await mcp.listTools()).tools as ListedTool[],
+    async preview(...request) {
+      const result = await send(PREVIEW_METHOD, ...request);
+      if (result.isError) throw new Error(answerOf(result).text);
+      return result as { text: string; id?: string };
+    },
+    doctor: async () =>
+      (await mcp.request({ method: DOCTOR_METHOD }, z.object({ checks: z.custom<Check[]>() }))).checks,
+    close: () => mcp.close(),
+  };
+}

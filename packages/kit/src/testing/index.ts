@@ -1,0 +1,3 @@
+export * from './catalogue.ts';
+export * from './client.ts';
+export * from './servers.ts';

@@ -1,0 +1,70 @@
+// What Bowline's servers and its agent say to each other on top of MCP.
+import type { FailureKind } from '../errors.ts';
+
+/** From mildest to strictest. */
+export const EFFECTS = ['read', 'edit', 'write', 'always-ask'] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+/** Params as for `tools/call`; the result is a `Preview`, or a failed tool result if the call could not run. */
+export const PREVIEW_METHOD = 'bowline/preview';
+/** No params; the result is `{ checks: Check[] }`. */
+export const DOCTOR_METHOD = 'bowline/doctor';
+
+/** Keys of `_meta`. */
+export const META = {
+  /** On a listed tool: its `Effect`. */
+  effect: 'bowline/effect',
+  /** On a listed tool: its `CredentialUse`. */
+  credential: 'bowline/credential',
+  /** On a listed tool: the arguments that leave the machine, and so must hold no secret. */
+  outbound: 'bowline/outbound',
+  /** On a call: the ID of the preview that was approved. */
+  previewId: 'bowline/preview-id',
+  /** On a call or preview: the credential came with no target, so only one that the server already knows will do. */
+  knownTargetOnly: 'bowline/known-target-only',
+  /** On a call: the result is for a program or a person, and may be this large. */
+  maxBytes: 'bowline/max-bytes',
+  /** On a failed result: its `FailureKind`. */
+  failure: 'bowline/failure',
+} as const;
+
+/** The most that `META.maxBytes` can ask for. */
+export const MAX_WHOLE_RESULT_BYTES = 32 * 1024 * 1024;
+/** One MCP message on any transport: a 5 MB manifest fits, escaped. */
+export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+
+/** The one argument in which a pasted credential may be filled in, and the argument that says where it goes. */
+export interface CredentialUse {
+  argument: string;
+  target: string;
+}
+
+export interface Preview {
+  /** For a person, whole however long. */
+  text: string;
+  /** Stands for what was shown. The call gets it back, and runs only if that still holds. */
+  id?: string;
+}
+
+export interface ToolResult {
+  text: string;
+  failure?: FailureKind;
+}
+
+/** One line of `doctor`. */
+export interface Check {
+  status: 'ok' | 'warn' | 'fail';
+  text: string;
+}
+
+export function formatCheck({ status, text }: Check): string {
+  return `${status.padEnd(4)}  ${text.replaceAll('\n', '\n      ')}`;
+}
+
+export interface ListedTool {
+  name: string;
+  description: string;
+  inputSchema: { type: 'object'; properties: Record<string, object>; required?: string[]; [keyword: string]: unknown };
+  annotations: { readOnlyHint: boolean; destructiveHint: boolean; idempotentHint: boolean; openWorldHint: boolean };
+  _meta: Record<string, unknown>;
+}
