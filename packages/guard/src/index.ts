@@ -1,0 +1,4 @@
+export { judge, type JudgeOptions } from './judge.ts';
+export { coveredByRules, matchesRule, programsIn } from './rules/match.ts';
+export type { GuardSettings } from './settings.ts';
+export type { Decision, Verdict } from './verdict.ts';

@@ -1,0 +1,32 @@
+import { readFileSync, statSync } from 'node:fs';
+import { parse } from 'yaml';
+
+const MAX_BYTES = 16 * 1024 * 1024;
+const MAX_CACHED = 64;
+const cache = new Map<string, { stamp: string; context: string }>();
+
+/** A file's current context, empty if it sets none or is not there. Throws if it cannot be read. */
+function contextIn(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false, bigint: true });
+  if (!stats) return '';
+  if (!stats.isFile() || stats.size > MAX_BYTES) throw new Error(`${file} is not a kubeconfig`);
+  const stamp = `${stats.ino} ${stats.size} ${stats.ctimeNs}`;
+  const cached = cache.get(file);
+  if (cached?.stamp === stamp) return cached.context;
+
+  const config = parse(readFileSync(file, 'utf8'), { logLevel: 'error' }) as { 'current-context'?: unknown } | null;
+  const context = config?.['current-context'] ?? '';
+  if (typeof context !== 'string') throw new Error(`${file} is not a kubeconfig`);
+  if (cache.size >= MAX_CACHED) cache.clear();
+  cache.set(file, { stamp, context });
+  return context;
+}
+
+/** The current context as kubectl merges these files: the first that sets one wins. Undefined if one is unreadable. */
+export function currentContext(files: readonly string[]): string | undefined {
+  try {
+    return files.map(contextIn).find((context) => context !== '') ?? '';
+  } catch {
+    return undefined;
+  }
+}

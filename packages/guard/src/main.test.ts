@@ -1,0 +1,79 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+
+const PROGRAM = join(import.meta.dirname, '../bin/bowline-guard.js');
+const home = mkdtempSync(join(tmpdir(), 'bowline-guard-'));
+afterAll(() => rmSync(home, { recursive: true }));
+
+function file(name, text) {
+  writeFileSync(join(home, name), text);
+  return join(home, name);
+}
+const env = { HOME: home, KUBECONFIG: file('kubeconfig', 'current-context: acme-prod') };
+const run = (args, input = '', program = PROGRAM) =>
+  spawnSync(process.execPath, [program, ...args], { env, input, encoding: 'utf8' });
+
+describe('check', () => {
+  test('prints the decision and the reason', () => {
+    const { status, stdout } = run(['check', '--', 'kubectl delete ns shop']);
+    expect(stdout).toMatch(/^decision: deny\nreason: .*"acme-prod"/);
+    expect(status).toBe(3);
+  });
+
+  test('takes a config, and a line as several words', () => {
+    const config = file('local.json', '// mine\n{ "guard": { "local_contexts": ["acme-*"] }, "k8s": { "other": 1 } }');
+    const { status, stdout } = run(['check', '--config', config, '--json', '--', 'sh', '-c', 'kubectl delete ns shop']);
+    expect(JSON.parse(stdout)).toMatchObject({ decision: 'allow', reason: expect.stringContaining('is local') });
+    expect(status).toBe(0);
+  });
+
+  test('without a line it shows its usage', () => {
+    expect(run(['check'])).toMatchObject({ status: 2, stderr: expect.stringContaining('Usage:') });
+  });
+});
+
+describe('hook', () => {
+  const event = (command, tool_name = 'Bash') =>
+    JSON.stringify({ session_id: 's1', cwd: home, hook_event_name: 'PreToolUse', tool_name, tool_input: { command } });
+  const answer = (command) => JSON.parse(run(['hook'], event(command)).stdout).hookSpecificOutput;
+
+  test('never grants', () => {
+    expect(run(['hook'], event('ls'))).toMatchObject({ status: 0, stdout: '' });
+    expect(run(['hook'], event(undefined, 'Read'))).toMatchObject({ status: 0, stdout: '' });
+  });
+
+  test('asks the person, naming the context', () => {
+    expect(answer('kubectl apply -f a.yaml')).toEqual({
+      hookEventName: 'PreToolUse',
+      permissionDecision: 'ask',
+      permissionDecisionReason: expect.stringContaining('acme-prod'),
+    });
+  });
+
+  test('refuses the model, with the same alias throughout a conversation', () => {
+    const first = answer('kubectl delete ns shop');
+    expect(first).toMatchObject({
+      permissionDecision: 'deny',
+      permissionDecisionReason: expect.stringMatching(/ctx#/),
+    });
+    expect(answer('kubectl delete ns shop')).toEqual(first);
+  });
+
+  test.each(['{', '{}', event(['ls'])])('blocks on the input %s', (input) => {
+    expect(run(['hook'], input)).toMatchObject({ status: 2, stdout: '' });
+  });
+
+  test('blocks on a bad config, and names the key', () => {
+    const config = file('bad.json', '{ "guard": { "local_context": [] } }');
+    const stderr = expect.stringContaining('local_contexts');
+    expect(run(['hook', '--config', config], event('ls'))).toMatchObject({ status: 2, stderr });
+  });
+
+  test('blocks when its own code is missing', () => {
+    cpSync(PROGRAM, join(home, 'bin/guard.mjs'));
+    expect(run(['hook'], event('ls'), join(home, 'bin/guard.mjs')).status).toBe(2);
+  });
+});

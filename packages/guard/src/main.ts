@@ -1,0 +1,58 @@
+import { text } from 'node:stream/consumers';
+import { parseArgs } from 'node:util';
+import { EXIT_STATUS, messageOf, UsageError, visible } from '@bowline/kit';
+import manifest from '../package.json' with { type: 'json' };
+import { answerHook } from './cli/hook.ts';
+import { loadSettings } from './cli/load-settings.ts';
+import { judge } from './judge.ts';
+
+const HELP = `${manifest.description}
+
+Usage:
+  bowline-guard check [--config FILE] [--json] -- LINE   Print the verdict. Exits with 0 for allow, 3 for ask and deny.
+  bowline-guard hook [--config FILE]                     Answer Claude Code's PreToolUse event on stdin.`;
+
+/** The only status with which a hook blocks a call; after any other failure the host runs the command. */
+const BLOCKS = EXIT_STATUS.usage;
+
+const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
+/** Several words are a line that lacks its quotes. One that holds a space was a single argument, and stays one. */
+const lineOf = (words: string[]): string =>
+  words.map((word) => (words.length > 1 && /\s/.test(word) ? quote(word) : word)).join(' ');
+
+async function run(): Promise<string | undefined> {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      config: { type: 'string' },
+      json: { type: 'boolean' },
+      help: { type: 'boolean', short: 'h' },
+      version: { type: 'boolean' },
+    },
+  });
+  const [command, ...words] = positionals;
+  const { env } = process;
+  if (values.help) return HELP;
+  if (values.version) return manifest.version;
+  if (command === 'hook' && words.length === 0) {
+    const answer = answerHook(await text(process.stdin), await loadSettings(values.config, env), env);
+    return answer && JSON.stringify(answer);
+  }
+  if (command !== 'check' || words.length === 0) throw new UsageError(`Give a command and its arguments.\n\n${HELP}`);
+
+  const config = await loadSettings(values.config, env);
+  const { decision, reason, rule, readOnly } = judge(lineOf(words), { config, env, cwd: process.cwd() });
+  if (decision !== 'allow') process.exitCode = EXIT_STATUS.refused;
+  return values.json
+    ? JSON.stringify({ decision, reason, rule, read_only: readOnly })
+    : `decision: ${decision}\nreason: ${reason}`;
+}
+
+try {
+  const output = await run();
+  if (output) process.stdout.write(`${output}\n`);
+} catch (error) {
+  process.stderr.write(`bowline-guard: ${visible(messageOf(error))}\n`);
+  process.exitCode = BLOCKS;
+}

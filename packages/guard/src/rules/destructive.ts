@@ -1,0 +1,126 @@
+import { type Command, isFlag, literal, setOf, type Word } from '../shell/command.ts';
+import { beforeDashes, operandsBegin } from '../shell/options.ts';
+
+export interface DestructiveRule {
+  programs: string;
+  /** The leading operands, each with its alternatives: `system|volume prune`. */
+  verb?: string;
+  /** One argument must match this. */
+  with?: RegExp;
+  /** No argument may match this. */
+  unless?: RegExp;
+  /** Completes "It …". */
+  does: string;
+  /** A line that the rule must catch. */
+  example: string;
+}
+
+const force = /^(-[a-zA-Z]*f|--f(o(r(ce?)?)?)?$)/;
+const dryRun = /^--dry-?run(=(client|server|true))?$/;
+const discards = 'discards uncommitted work';
+const dropsHistory = 'discards commits that may exist nowhere else';
+const wipesDisk = 'overwrites a disk or its partitions';
+const destroysInfrastructure = 'destroys infrastructure';
+
+// GNU programs and git accept any unambiguous start of a long option, hence `--r` and `--ha`.
+// oxfmt-ignore
+export const DESTRUCTIVE: readonly DestructiveRule[] = [
+  { programs: 'rm grm', with: /^(-[a-zA-Z]*[rR]|--r)/, does: 'removes folders with all that is in them', example: 'rm -rf build' },
+  { programs: 'find', with: /^-delete$/, does: 'removes every file that it finds', example: 'find . -delete' },
+  { programs: 'rsync', with: /^--(del|remove-source)/, unless: dryRun, does: 'removes files', example: 'rsync -a --delete a/ b/' },
+  { programs: 'shred truncate', does: 'destroys what files hold', example: 'shred key' },
+  { programs: 'chmod chown chgrp', with: /^(-[a-zA-Z]*R|--rec)/, does: 'changes the permissions of a whole tree', example: 'chmod -R 777 .' },
+  { programs: 'dd', does: 'can overwrite a file or a disk', example: 'dd if=/dev/zero of=/dev/sda' },
+  { programs: 'mkfs mke2fs mkswap wipefs blkdiscard', does: wipesDisk, example: 'mkfs.ext4 /dev/sda1' },
+  { programs: 'fdisk sfdisk sgdisk parted', unless: /^(-l|--list)$/, does: wipesDisk, example: 'parted /dev/sda rm 1' },
+  { programs: 'lvremove vgremove pvremove', does: 'removes a volume', example: 'lvremove vg/data' },
+  { programs: 'zfs zpool', verb: 'destroy', does: 'removes a volume', example: 'zfs destroy tank/data' },
+  { programs: 'shutdown reboot halt poweroff', does: 'stops the machine', example: 'shutdown -h now' },
+  { programs: 'systemctl', verb: 'reboot|poweroff|halt|kexec', does: 'stops the machine', example: 'systemctl reboot' },
+  { programs: 'crontab', with: /^-[a-z]*r/, does: 'removes every scheduled job', example: 'crontab -r' },
+  { programs: 'iptables ip6tables', with: /^(-F|--flush)$/, does: 'removes every firewall rule', example: 'iptables -F' },
+  { programs: 'git', verb: 'reset', with: /^--ha/, does: discards, example: 'git reset --hard' },
+  { programs: 'git', verb: 'clean', unless: /^(-[dfxXq]*n[dfxXq]*|--dry-run)$/, does: 'removes untracked files', example: 'git clean -fd' },
+  { programs: 'git', verb: 'checkout', with: /^(-f|--force|--|\.)$/, does: discards, example: 'git checkout -- .' },
+  { programs: 'git', verb: 'switch', with: /^(-f|--force|--discard-changes)$/, does: discards, example: 'git switch -f main' },
+  { programs: 'git', verb: 'restore', unless: /^(-S|--staged)$/, does: discards, example: 'git restore .' },
+  { programs: 'git', verb: 'restore', with: /^(-S?WS?|--worktree)$/, does: discards, example: 'git restore -S -W .' },
+  { programs: 'git', verb: 'stash drop|clear', does: discards, example: 'git stash clear' },
+  { programs: 'git', verb: 'push', with: /^(-[a-zA-Z]*[fd]|--(for|mi|de|pru)|[+:].)/, unless: dryRun, does: 'overwrites or removes history on the remote', example: 'git push --force' },
+  { programs: 'git', verb: 'branch', with: /^-[a-zA-Z]*D/, does: dropsHistory, example: 'git branch -D old' },
+  { programs: 'git', verb: 'branch', with: force, does: dropsHistory, example: 'git branch --delete --force old' },
+  { programs: 'git', verb: 'reflog expire|delete', does: dropsHistory, example: 'git reflog expire --all' },
+  { programs: 'git', verb: 'filter-branch|filter-repo', does: 'rewrites history', example: 'git filter-repo --path a' },
+  { programs: 'helm', verb: 'uninstall|delete|del|un', unless: dryRun, does: 'removes a release', example: 'helm uninstall web' },
+  { programs: 'helmfile', verb: 'destroy|delete', does: 'removes releases', example: 'helmfile destroy' },
+  { programs: 'flux', verb: 'uninstall|delete', does: 'removes what Flux manages', example: 'flux uninstall' },
+  { programs: 'argocd', verb: 'app|appset|proj delete', does: 'removes what Argo CD manages', example: 'argocd app delete web' },
+  { programs: 'kubeadm', verb: 'reset', does: 'takes a node apart', example: 'kubeadm reset' },
+  { programs: 'etcdctl', verb: 'del', does: 'removes keys from etcd', example: 'etcdctl del --prefix /' },
+  { programs: 'terraform tofu terragrunt pulumi cdk', verb: 'destroy', does: destroysInfrastructure, example: 'terraform destroy' },
+  { programs: 'terragrunt', verb: 'run-all|run destroy', does: destroysInfrastructure, example: 'terragrunt run-all destroy' },
+  { programs: 'terraform tofu terragrunt', verb: 'apply', with: /^--?(destroy|auto-approve)/, does: 'can destroy infrastructure', example: 'terraform apply -destroy' },
+  { programs: 'terraform tofu', verb: 'state|workspace rm|delete', does: 'discards state', example: 'terraform state rm a.b' },
+  { programs: 'aws', with: /^(delete-|terminate-|rb$|rm$|--delete$)/, unless: dryRun, does: 'removes cloud resources', example: 'aws ec2 terminate-instances' },
+  { programs: 'gcloud gsutil az doctl eksctl kops', with: /^(delete|rm|rb)$/, does: 'removes cloud resources', example: 'gcloud sql instances delete db' },
+  { programs: 'docker podman', verb: 'system|volume prune|rm|remove|reset', does: 'removes volumes or images', example: 'docker system prune' },
+  { programs: 'docker podman', verb: 'compose down', with: /^(-v|--volumes)$/, does: 'removes volumes', example: 'docker compose down -v' },
+  { programs: 'dropdb', does: 'removes a database', example: 'dropdb shop' },
+  { programs: 'psql mysql mariadb sqlite3', with: /\b(drop\s+(table|database|schema)|truncate\s|delete\s+from)/i, does: 'removes data', example: 'psql -c "drop table orders"' },
+  { programs: 'redis-cli valkey-cli', with: /^flush(all|db)$/i, does: 'removes data', example: 'redis-cli flushall' },
+];
+
+const BY_PROGRAM = new Map<string, DestructiveRule[]>();
+for (const rule of DESTRUCTIVE) {
+  for (const program of setOf(rule.programs)) BY_PROGRAM.set(program, [...(BY_PROGRAM.get(program) ?? []), rule]);
+}
+
+const rulesFor = (program: string): DestructiveRule[] => BY_PROGRAM.get(program.replace(/^mkfs\..*/, 'mkfs')) ?? [];
+
+export const mayDestroy = (program: string): boolean => rulesFor(program).length > 0;
+
+function hasVerb(args: readonly Word[], verb = ''): boolean {
+  const expected = [...setOf(verb)].map((choices) => choices.split('|'));
+  return operandsBegin(
+    args,
+    expected.map((choices) => (word) => choices.includes(word.value)),
+  );
+}
+
+/** `-e -n` excludes a file named `-n`, and a later `--no-dry-run` takes an earlier one back. */
+function isExempt(args: readonly Word[], pattern: RegExp): boolean {
+  const flags = beforeDashes(args);
+  if (flags.some(({ value }) => /^--(no-dry|dry-run=(none|false))/.test(value))) return false;
+  return flags.some(
+    ({ value }, at) => pattern.test(value) && !/^(-\w*[eo]|--exclude)$/.test(flags[at - 1]?.value ?? ''),
+  );
+}
+
+/** The first rule that a command meets. `looseFlags` are those that a dynamic argument may hold. */
+export function destructiveRule(
+  { program, args }: Command,
+  looseFlags: ReadonlySet<string>,
+): DestructiveRule | undefined {
+  const rules = rulesFor(program);
+  if (rules.length === 0 || (args.length <= 2 && args.at(-1)?.value === '--help' && !args.slice(0, -1).some(isFlag)))
+    return undefined;
+  const own = program === 'rm' ? beforeDashes(args) : args;
+  const open = own.some(({ kind }) => kind === 'dynamic');
+  const anyFlag = own.some((word) => word.kind !== 'literal' && /^-[\w-]*[${`*?[]/.test(word.value));
+  const words = open ? [...own, ...[...looseFlags].map(literal)] : own;
+  return rules.find(
+    (rule) =>
+      hasVerb(args, rule.verb) &&
+      (!rule.with || anyFlag || words.some(({ value }) => rule.with?.test(value))) &&
+      !(rule.unless && isExempt(args, rule.unless)),
+  );
+}
+
+/** Whether the program has destructive verbs, and is given its verb by a variable. */
+export function hidesVerb({ program, args }: Command): boolean {
+  const verb = args.find((word, at) => !isFlag(word) && !/^-[^=]+$/.test(args[at - 1]?.value ?? ''));
+  const first = args.findIndex((word) => word === verb);
+  if (verb?.kind !== 'dynamic' || !rulesFor(program).some((rule) => rule.verb)) return false;
+  // In `git --no-pager log $ref` the verb has already been given.
+  return !args.slice(0, first).some((word, at) => !isFlag(word) && args[at - 1]?.value.startsWith('--no-'));
+}

@@ -1,0 +1,85 @@
+import { readCall } from '../kubectl/call.ts';
+import { PLAIN_READS } from '../kubectl/verbs.ts';
+import { type Command, isFlag, type Line, setOf, type Word } from '../shell/command.ts';
+import { leadingOptions } from '../shell/options.ts';
+
+/** No argument makes these change anything. */
+const ALWAYS = setOf(`
+  : [ basename cat cd cksum cmp column comm cut df diff dirname du echo egrep expand expr false fgrep fold grep head
+  hexdump id jq ls md5sum nl nproc od paste popd printenv ps pushd pwd readlink realpath rev seq sha1sum sha256sum
+  sha512sum sleep stat strings tac tail test tr true type uname uptime wc which whoami`);
+
+type Check = (args: readonly Word[]) => boolean;
+
+const without =
+  (pattern: RegExp): Check =>
+  (args) =>
+    !args.some(({ value }) => pattern.test(value));
+
+const operands = (args: readonly Word[]): Word[] => args.filter((word) => !isFlag(word));
+
+const GIT_READS = setOf(`
+  blame cat-file check-ignore describe diff diff-tree for-each-ref grep log ls-files ls-tree merge-base rev-list
+  rev-parse shortlog show show-ref status version`);
+const GIT_LISTINGS = new Map([
+  ['branch', /^(-[arv]+|--(all|remotes|verbose|list|show-current))?$/],
+  ['remote', /^(-v|--verbose|get-url \w+)?$/],
+  ['stash', /^(list|show( -p)?)$/],
+  ['tag', /^(-l|--list)?$/],
+  ['reflog', /^(show)?$/],
+]);
+
+const git: Check = (args) => {
+  const { options, rest } = leadingOptions(args, setOf('-C'));
+  const [verb = '', ...words] = rest.map(({ value }) => value);
+  if (!options.every(({ name }) => /^(-C|-P|--no-pager|--version)$/.test(name))) return false;
+  if (GIT_READS.has(verb)) return without(/^(--(ou|op|ext|textc|filters)|-\w*O)/)(rest);
+  return GIT_LISTINGS.get(verb)?.test(words.join(' ')) ?? rest.length === 0;
+};
+
+/** Only printing by line number or pattern, since a sed script can also write files and run commands. */
+const sed: Check = (args) =>
+  args.filter(isFlag).every(({ value }) => /^-[nEr]+$/.test(value)) &&
+  /^((\d+|\$|\/[^/\\]*\/)(,(\+?\d+|\$|\/[^/\\]*\/))?[pqd];?)+$/.test(operands(args)[0]?.value ?? '');
+
+const CHECKED = new Map<string, Check>([
+  ['base64', without(/^(-\w*o|--o)/)],
+  ['date', (args) => args.every(({ value }) => /^(\+|-u$|-I|-R$|--(utc|iso|rfc))/.test(value))],
+  ['file', without(/^(-\w*C|--co)/)],
+  ['find', without(/^-(delete|fls|fprint)/)],
+  ['git', git],
+  ['hostname', (args) => args.length === 0],
+  ['printf', without(/^-v/)],
+  ['rg', without(/^--(pre|hostname-bin)/)],
+  ['sed', sed],
+  ['sort', without(/^(-\w*[oT]|--(o|co|te))/)],
+  ['tree', without(/^-\w*[oR]/)],
+  ['uniq', (args) => operands(args).length < 2 && args.every(({ kind }) => kind === 'literal')],
+]);
+
+const kubectl: Check = (args) => {
+  const { verb, action, flags } = readCall(args);
+  const reachesOut = /^(-s|-f|-k|--(server|kubeconfig|kuberc|filename|kustomize|cache-dir|profile.*|log-.*))$/;
+  return action === 'read' && PLAIN_READS.has(verb) && ![...flags.keys()].some((name) => reachesOut.test(name));
+};
+
+/** A variable that no program takes its orders from: a script's own, in lower case, or one for the locale. */
+export const isHarmlessVariable = (name: string): boolean =>
+  /^(LANG|LC_[A-Z]+|TZ|NO_COLOR|COLUMNS|CI)$/.test(name) ||
+  (/^[a-z_][a-z\d_]*$/.test(name) && !/proxy|config/.test(name));
+
+/** `./ls` is not `ls`. */
+export const isSystemProgram = ({ name, program }: Command): boolean =>
+  name.value.replace(/^(\/usr)?\/bin\//, '') === program;
+
+export const hasSideEffects = (line: Line): boolean =>
+  line.sideEffects.some(({ kind, name }) => kind === 'file' || !isHarmlessVariable(name));
+
+/** Whether this command, apart from any that it starts, plainly changes nothing. */
+export function isReadOnly(command: Command, kubectlNames?: ReadonlySet<string>): boolean {
+  const { program, args, assigned, transparent } = command;
+  if (!isSystemProgram(command) || ![...assigned.keys()].every(isHarmlessVariable)) return false;
+  if (transparent || ALWAYS.has(program)) return true;
+  const check = kubectlNames?.has(program) ? kubectl : CHECKED.get(program);
+  return check !== undefined && args.every(({ kind }) => kind !== 'dynamic') && check(args);
+}
