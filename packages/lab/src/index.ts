@@ -14,3 +14,5 @@ export { helmPath } from './services/helm.ts';
 export { kubectlPath } from './services/kubectl.ts';
 export { kustomizePath } from './services/kustomize.ts';
 export { Unavailable } from './unavailable.ts';
+export { peakResidentMb } from './measure/memory.ts';
+export { type SeededCluster, startSeededCluster } from './seed/seed.ts';

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Client } from 'undici';
 import { freePort } from '../process/ports.ts';
 import { supervise } from '../process/supervise.ts';
 import type { Defer } from '../process/teardown.ts';
 import { fromConda } from '../programs/conda.ts';
+import { connectRaw, type RawRequest } from './api.ts';
 import { type Endpoint, writeKubeconfig } from './kubectl.ts';
 import { writeControlPlanePki } from './pki.ts';
 
@@ -17,6 +17,8 @@ export interface ApiServer extends Endpoint {
   /** Of a member of system:masters, as is the kubeconfig. */
   token: string;
   kubeconfig: string;
+  request: RawRequest;
+  etcd: string;
 }
 
 async function startProgram(folder: string, defer: Defer, name: string, flags: Record<string, string | number>) {
@@ -71,22 +73,12 @@ export async function startApiServer(folder: string, defer: Defer): Promise<ApiS
   });
 
   const endpoint = { server: `https://127.0.0.1:${port}`, caFile: join(folder, 'ca.crt') };
-  const client = new Client(endpoint.server, { connect: { ca: await readFile(endpoint.caFile) } });
-  await apiServer
-    .ready(async () => {
-      const reply = await client.request({
-        method: 'GET',
-        path: '/readyz',
-        headers: { authorization: `Bearer ${token}` },
-      });
-      await reply.body.dump();
-      return reply.statusCode === 200;
-    })
-    .finally(() => client.close());
+  const request = connectRaw(endpoint, token, defer);
+  await apiServer.ready(() => request('/readyz'));
 
   const kubeconfig = join(folder, 'kubeconfig-root');
   await writeKubeconfig(kubeconfig, endpoint, { token });
-  return { ...endpoint, folder, token, kubeconfig };
+  return { ...endpoint, folder, token, kubeconfig, request, etcd };
 }
 
 export async function startControllers({ folder, kubeconfig }: ApiServer, defer: Defer): Promise<void> {

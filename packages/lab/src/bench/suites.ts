@@ -1,0 +1,4 @@
+import type { Suite } from '../measure/figures.ts';
+
+/** Each file of this folder exports one `suite`, and has a line here. */
+export const suites: Record<string, () => Promise<{ suite: Suite }>> = {};

@@ -1,0 +1,25 @@
+import { request } from 'undici';
+
+async function call<Reply>(etcd: string, method: string, body: object): Promise<Reply> {
+  const reply = await request(`${etcd}/v3/kv/${method}`, { method: 'POST', body: JSON.stringify(body) });
+  if (reply.statusCode !== 200) throw new Error(`etcd refused a ${method}: ${await reply.body.text()}`);
+  return (await reply.body.json()) as Reply;
+}
+
+/**
+ * Stores up to 128 copies of an object that the API server wrote, each with some strings replaced. That is many times
+ * quicker than the API. A replacement is as long as the original, which keeps the protobuf encoding valid.
+ */
+export async function copyStoredObject(etcd: string, key: string, copies: Record<string, string>[]): Promise<void> {
+  const { kvs } = await call<{ kvs: [{ value: string }] }>(etcd, 'range', { key: btoa(key) });
+  const stored = atob(kvs[0].value);
+  const success = copies.map((replacements) => {
+    const rewrite = (bytes: string) =>
+      Buffer.from(
+        Object.entries(replacements).reduce((text, [from, to]) => text.replaceAll(from, to), bytes),
+        'latin1',
+      ).toString('base64');
+    return { requestPut: { key: rewrite(key), value: rewrite(stored) } };
+  });
+  await call(etcd, 'txn', { success });
+}
