@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { ConfigFile } from '../config/file.ts';
 import type { ConfigSection } from '../config/section.ts';
 import type { Environment } from '../environment.ts';
 import type { Redactor } from '../redaction/redactor.ts';
@@ -11,6 +12,8 @@ export interface Runtime {
   /** Already knows the section's secret variables. */
   redactor: Redactor;
   confirm: Confirm;
+  /** The file that the section came from, for a server that must hide it and what it names. */
+  configFile?: ConfigFile;
 }
 
 /** A server with its config read. */

@@ -35,7 +35,7 @@ export async function configure<Schema extends z.ZodType>(
   const data = { [section.key]: isObject ? { ...written, ...launch.overrides } : written };
   const config = checkConfig(file, schema, data)[section.key] as z.output<Schema>;
   const secrets = [...section.secretVariables(config), 'BOWLINE_HTTP_TOKEN'].map((name) => env[name]);
-  return { config, runtime: { env, confirm, redactor: new Redactor(secrets) } };
+  return { config, runtime: { env, confirm, redactor: new Redactor(secrets), configFile: file } };
 }
 
 const ERRORS: Record<FailureKind, new (message: string) => Error> = {

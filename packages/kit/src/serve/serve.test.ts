@@ -233,3 +233,10 @@ describe('HTTP', () => {
     ['[::1]:8080', '::1'],
   ])('reads --http %s', (http, host) => expect(transportSettings({ http }).http).toMatchObject({ host, port: 8080 }));
 });
+
+it('tells a server which file its config came from', async () => {
+  const open = vi.fn((config, runtime) => notes.open(config, runtime));
+  const file = parseConfig('{ "other": {} }', '/etc/notes.json');
+  await openServer({ ...notes, open }, { loadConfig: () => file, overrides: {}, env: {}, confirm: 'ask' });
+  expect(open.mock.calls[0][1].configFile).toBe(file);
+});
