@@ -15,6 +15,7 @@ catalog:
   '@types/node': 20.19.43
   diff: 10.0.1
   fast-check: 4.11.1
+  js-yaml: 5.6.1
   undici: 7.30.5
   vitest: 4.1.12
   yaml: 2.9.1

@@ -162,6 +162,7 @@ describe('the kubeconfig', () => {
   test.each([
     '\uFEFFapiVersion: v1\r\ncurrent-context: kind-dev\r\n',
     '---\n# mine\ncurrent-context: "kind-dev" # for now\n',
+    'current-context: kind-dev\nusers:\n- user: {client-key-data: !!binary aGk=}\n---\n',
     '{\n\t"current-context": "kind-dev"\n}',
   ])('is read as saved: %j', (text) => expect(decide(homeWith(text))).toBe('allow'));
 

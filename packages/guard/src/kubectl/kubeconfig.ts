@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { parse } from 'yaml';
+import { loadAll, YAML11_SCHEMA } from 'js-yaml';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 const MAX_CACHED = 64;
@@ -14,7 +14,10 @@ function contextIn(file: string): string {
   const cached = cache.get(file);
   if (cached?.stamp === stamp) return cached.context;
 
-  const config = parse(readFileSync(file, 'utf8'), { logLevel: 'error' }) as { 'current-context'?: unknown } | null;
+  // kubectl reads the first document, as YAML 1.1.
+  const [config] = loadAll(readFileSync(file, 'utf8'), { schema: YAML11_SCHEMA }) as ({
+    'current-context'?: unknown;
+  } | null)[];
   const context = config?.['current-context'] ?? '';
   if (typeof context !== 'string') throw new Error(`${file} is not a kubeconfig`);
   if (cache.size >= MAX_CACHED) cache.clear();

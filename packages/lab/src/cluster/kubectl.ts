@@ -1,5 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { run } from '../process/run.ts';
 import { kubectlPath } from '../services/kubectl.ts';
 
@@ -35,5 +35,5 @@ export async function writeKubeconfig(path: string, { server, caFile }: Endpoint
     users: [{ name: 'lab', user }],
     contexts: [{ name: 'lab', context: { cluster: 'lab', user: 'lab', namespace: 'default' } }],
   };
-  await writeFile(path, stringify(kubeconfig, { lineWidth: 0 }), { mode: 0o600 });
+  await writeFile(path, dump(kubeconfig, { lineWidth: -1 }), { mode: 0o600 });
 }
