@@ -1,0 +1,101 @@
+import { readFileSync, statSync } from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import {
+  configDirectory,
+  type ConfigFile,
+  type Environment,
+  expandHome,
+  homeDirectory,
+  kubeconfigPaths,
+  stateDirectory,
+} from '@bowline/kit';
+import { loadAll, YAML11_SCHEMA } from 'js-yaml';
+import { CREDENTIAL_PATH_VARIABLES } from '../variables.ts';
+import { entriesOf, ifThere } from './paths.ts';
+
+const list = (names: string): string[] => names.trim().split(/\s+/);
+
+const IN_HOME = list(`
+  .kube .ssh .aws .azure .oci .aliyun .bluemix .gsutil .boto .s3cfg .docker .minikube .talos .tsh .argocd .gnupg
+  .password-store .vault-token .terraform.d/credentials.tfrc.json .terraformrc .pulumi/credentials.json
+  .netrc .git-credentials .npmrc .pypirc .pgpass .my.cnf .cargo/credentials.toml .gem/credentials .m2/settings.xml
+  .claude .claude.json .codex .cursor/mcp.json .bash_history .zsh_history .Xauthority .mozilla
+  .local/share/keyrings .local/state/bowline Library/Keychains Library/Preferences/helm`);
+const IN_CONFIG = list(
+  'bowline gcloud doctl hcloud k3d argocd helm gh glab-cli op sops rclone git/credentials google-chrome chromium',
+);
+const ON_SYSTEM = list(`
+  /etc/kubernetes /etc/rancher /etc/ssh /etc/ssl/private /etc/shadow /var/lib/kubelet
+  /run/secrets /var/run/secrets /run/credentials`);
+
+const MAX_BYTES = 16 * 1024 * 1024;
+
+function textOf(path: string): string {
+  const stats = ifThere(() => statSync(path));
+  return stats?.isFile() && stats.size <= MAX_BYTES ? (ifThere(() => readFileSync(path, 'utf8')) ?? '') : '';
+}
+
+/** The texts that stand, at any depth, under a key that fits. */
+function valuesUnder(keys: RegExp, value: unknown, key = '', seen = new Set<object>()): string[] {
+  if (typeof value === 'string') return value && keys.test(key) ? [value] : [];
+  // YAML's aliases can repeat a part without end.
+  if (typeof value !== 'object' || value === null || seen.has(value)) return [];
+  seen.add(value);
+  return Object.entries(value).flatMap(([name, item]) =>
+    valuesUnder(keys, item, Array.isArray(value) ? key : name, seen),
+  );
+}
+
+/** A kubeconfig may keep its keys and tokens in other files. */
+function namedByKubeconfig(path: string): string[] {
+  const text = textOf(path);
+  if (!/(client-key|tokenFile)["']?\s*:/.test(text)) return [];
+  try {
+    const documents = loadAll(text, { schema: YAML11_SCHEMA, json: true });
+    return valuesUnder(/^(client-key|tokenFile)$/, documents).map((file) => resolve(dirname(path), file));
+  } catch {
+    // The file itself is hidden all the same, and the parser's message would quote it.
+    return [];
+  }
+}
+
+function namedBySshConfig(env: Environment): string[] {
+  const home = homeDirectory(env);
+  const lines = textOf(join(home, '.ssh/config')).matchAll(/^[ \t]*IdentityFile[ \t=]+"?([^"\r\n]*[^"\s])/gim);
+  return [...lines].map(([, path = '']) => resolve(home, expandHome(path.replace(/^%d/, '~'), env)));
+}
+
+/** The config file, and the credentials that its other sections name. Alone, this server does not have their schemas. */
+export function namedByConfig({ path, directory, data }: ConfigFile, env: Environment): string[] {
+  const named = valuesUnder(/^kubeconfig$|(identity|key|token|password)_file$/, data);
+  return [resolve(path), ...named.map((file) => resolve(directory, expandHome(file, env)))];
+}
+
+/** The folders where a file planted by a command would be obeyed later. They are hidden even before they exist. */
+export const obeyedFolders = (env: Environment): string[] => [
+  configDirectory(env),
+  stateDirectory(env),
+  ...['.ssh', '.kube'].map((name) => join(homeDirectory(env), name)),
+];
+
+/** Every place on this machine where credentials are known to lie, as written: symlinks are not resolved. */
+export function credentialPaths(configured: readonly string[], env: Environment): string[] {
+  const home = homeDirectory(env);
+  const configHomes = new Set([join(home, '.config'), dirname(configDirectory(env))]);
+  const places = [
+    ...configured,
+    ...obeyedFolders(env),
+    ...ON_SYSTEM,
+    ...IN_HOME.map((name) => join(home, name)),
+    ...[...configHomes].flatMap((folder) => IN_CONFIG.map((name) => join(folder, name))),
+    ...CREDENTIAL_PATH_VARIABLES.flatMap((name) => env[name]?.split(delimiter).filter(Boolean) ?? []).map((path) =>
+      resolve(expandHome(path, env)),
+    ),
+  ];
+  // Dotfile managers leave a link in the usual place, and the file elsewhere.
+  const linked = places.flatMap((folder) =>
+    entriesOf(folder).flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : [])),
+  );
+  const kubeconfigs = new Set([...kubeconfigPaths(env), join(home, '.kube/config'), ...configured]);
+  return [...places, ...linked, ...[...kubeconfigs].flatMap(namedByKubeconfig), ...namedBySshConfig(env)];
+}

@@ -1,0 +1,39 @@
+import { readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { codeOf, isInside } from '@bowline/kit';
+
+const MAX_LINKS = 40;
+
+/** Undefined for what is missing or closed to us. Other failures are not hidden. */
+export function ifThere<Result>(look: () => Result): Result | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (/^(ENOENT|ENOTDIR|EACCES|EPERM|EROFS|EINVAL|ELOOP)$/.test(codeOf(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+export const linkTarget = (path: string): string | undefined => ifThere(() => readlinkSync(path));
+
+export const entriesOf = (folder: string) => ifThere(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+
+/** Where a path leads, through every symlink, also when its end does not exist yet. */
+export function realPath(path: string, links = 0): string {
+  const real = ifThere(() => realpathSync.native(path));
+  if (real !== undefined) return real;
+  const place = join(realPath(dirname(path), links), basename(path));
+  const target = links < MAX_LINKS ? linkTarget(place) : undefined;
+  return target === undefined ? place : realPath(resolve(dirname(place), target), links + 1);
+}
+
+/** The folders between `root` and a path inside it, outermost first. */
+export function foldersBetween(root: string, path: string): string[] {
+  const parent = dirname(path);
+  return parent === root || !isInside(root, parent) ? [] : [...foldersBetween(root, parent), parent];
+}
+
+export function outermost(paths: Iterable<string>): string[] {
+  const all = new Set(paths);
+  return [...all].filter((path) => !foldersBetween('/', path).some((folder) => all.has(folder)));
+}

@@ -1,0 +1,58 @@
+import { accessSync, constants, lstatSync } from 'node:fs';
+import { formatBytes } from '@bowline/kit';
+import { isProtectedName } from '../boundary/boundary.ts';
+import { ifThere } from '../boundary/paths.ts';
+import { type Git, nulSeparated } from './store.ts';
+
+const MAX_FILE_BYTES = 32 * 1024 * 1024;
+const MAX_TOTAL_BYTES = 2 * 1024 ** 3;
+const USUAL_MODES = new Set([0o644, 0o664, 0o755, 0o775]);
+
+export interface Selection {
+  paths: string[];
+  /** Too large, or unreadable. A rewind leaves them alone. */
+  skipped: string[];
+  /** Git keeps only whether a file is executable, and a private file must not come back readable by all. */
+  modes: [path: string, mode: number][];
+  /** Why there can be no snapshot. */
+  obstacle?: string;
+}
+
+export function select(root: string, candidates: Iterable<string>): Selection {
+  const selection: Selection = { paths: [], skipped: [], modes: [] };
+  let total = 0;
+  for (const path of candidates) {
+    const file = `${root}/${path}`;
+    const stats = ifThere(() => lstatSync(file, { throwIfNoEntry: false }));
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink()) || path.split('/').some(isProtectedName)) continue;
+    const mode = stats.mode & 0o777;
+    const unusual = stats.isFile() && !USUAL_MODES.has(mode);
+    if (stats.size > MAX_FILE_BYTES || (unusual && !ifThere(() => (accessSync(file, constants.R_OK), true)))) {
+      selection.skipped.push(path);
+      continue;
+    }
+    selection.paths.push(path);
+    if (unusual) selection.modes.push([path, mode]);
+    total += stats.size;
+  }
+  return total > MAX_TOTAL_BYTES
+    ? { ...selection, obstacle: `its files hold more than ${formatBytes(MAX_TOTAL_BYTES)}` }
+    : selection;
+}
+
+export const splitNul = (output: string): string[] => output.split('\0').slice(0, -1);
+
+export async function dropFromIndex(git: Git, paths: readonly string[]): Promise<void> {
+  if (paths.length > 0) await git(['update-index', '--force-remove', '-z', '--stdin'], nulSeparated(paths));
+}
+
+/** Makes the index hold exactly these files, and gives their tree. Unlike `git add`, it reaches into nested repositories. */
+export async function writeTree(git: Git, paths: readonly string[]): Promise<string> {
+  const wanted = new Set(paths);
+  await dropFromIndex(
+    git,
+    splitNul(await git(['ls-files', '-z'])).filter((path) => !wanted.has(path)),
+  );
+  await git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], nulSeparated(paths));
+  return (await git(['write-tree'])).trim();
+}

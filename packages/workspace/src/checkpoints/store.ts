@@ -1,0 +1,78 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { link, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf } from '@bowline/kit';
+import { runProgram } from '../programs.ts';
+
+/** Files are kept byte for byte, whatever the workspace's .gitattributes say. */
+const ATTRIBUTES = '* -text -filter -ident !working-tree-encoding !diff\n';
+
+export type Git = (args: string[], input?: string) => Promise<string>;
+
+export const nulSeparated = (paths: readonly string[]): string => paths.map((path) => `${path}\0`).join('');
+
+/** One workspace's own git repository, in Bowline's state. It reads none of the user's git settings. */
+export class Store {
+  readonly root: string;
+  readonly folder: string;
+  readonly #program: string;
+
+  constructor(program: string, root: string, state: string) {
+    this.#program = program;
+    this.root = root;
+    this.folder = join(state, 'checkpoints', createHash('sha256').update(root).digest('hex').slice(0, 16));
+  }
+
+  /** Each use has an index of its own, so that neither a second server nor a crash leaves one locked. */
+  async use<Result>(signal: AbortSignal | undefined, work: (git: Git) => Promise<Result>): Promise<Result> {
+    await this.#create();
+    const [shared, own] = [join(this.folder, 'index'), join(this.folder, `index-${randomUUID()}`)];
+    // A link keeps the file's time, by which git tells which of its entries may be stale.
+    await link(shared, own).catch(() => {});
+    const env = { GIT_DIR: this.folder, GIT_WORK_TREE: this.root, GIT_INDEX_FILE: own };
+    try {
+      const result = await work((args, input) => this.#run(args, env, input, signal));
+      if (existsSync(own)) await rename(own, shared);
+      return result;
+    } finally {
+      await rm(own, { force: true });
+    }
+  }
+
+  async #create(): Promise<void> {
+    if (existsSync(this.folder)) return;
+    const draft = `${this.folder}-${randomUUID()}`;
+    await mkdir(join(draft, 'info'), { recursive: true, mode: 0o700 });
+    try {
+      await writeFile(join(draft, 'info/attributes'), ATTRIBUTES, { mode: 0o600 });
+      await this.#run(['init', '--quiet', '--bare', '--template=', '--shared=0600', draft], {});
+      await rename(draft, this.folder);
+    } catch (error) {
+      await rm(draft, { recursive: true, force: true });
+      if (codeOf(error) !== 'ENOTEMPTY') throw error;
+    }
+  }
+
+  async #run(args: string[], place: object, input?: string, signal?: AbortSignal): Promise<string> {
+    const env = {
+      ...place,
+      GIT_CONFIG_NOSYSTEM: '1',
+      GIT_ATTR_NOSYSTEM: '1',
+      GIT_AUTHOR_NAME: 'Bowline',
+      GIT_AUTHOR_EMAIL: '',
+      GIT_COMMITTER_NAME: 'Bowline',
+      GIT_COMMITTER_EMAIL: '',
+    };
+    const settings = ['-c', 'core.quotePath=false'];
+    const { status, stdout, stderr } = await runProgram(this.#program, [...settings, ...args], {
+      cwd: this.root,
+      env,
+      input,
+      signal,
+    });
+    if (status !== 0)
+      throw new Error(`The checkpoints in ${this.folder} cannot be used: git ${args[0]}: ${stderr.trim()}`);
+    return stdout;
+  }
+}

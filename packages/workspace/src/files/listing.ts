@@ -1,0 +1,108 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { isInside } from '@bowline/kit';
+import ignore, { type Ignore } from 'ignore';
+import type { Boundary } from '../boundary/boundary.ts';
+import { entriesOf, ifThere } from '../boundary/paths.ts';
+
+export const MAX_ENTRIES = 200_000;
+const MAX_IGNORE_BYTES = 1024 * 1024;
+
+export interface Listing {
+  /** From the root. */
+  files: string[];
+  links: string[];
+  /** The real folders that have a `.git`, even a broken one: a command could break it for a while. */
+  repositories: string[];
+  /** False if it stopped at `MAX_ENTRIES`. It goes level by level, so what is missing lies deepest. */
+  complete: boolean;
+}
+
+interface ListingOptions {
+  signal: AbortSignal;
+  /** A real path: only what lies in it is listed. */
+  under?: string;
+  /** The text of `.gitignore` files, by real path, to use in place of what is on disk. */
+  ignoreFiles?: ReadonlyMap<string, string>;
+}
+
+/** The rules of one folder, and of those around it. */
+interface Rules {
+  folder: string;
+  matcher: Ignore;
+  outer: Rules | undefined;
+}
+
+function readRules(path: string): string | undefined {
+  const stats = ifThere(() => statSync(path, { throwIfNoEntry: false }));
+  return stats?.isFile() && stats.size < MAX_IGNORE_BYTES ? ifThere(() => readFileSync(path, 'utf8')) : undefined;
+}
+
+const isRepository = (folder: string): boolean =>
+  existsSync(join(folder, '.git/HEAD')) || ifThere(() => statSync(join(folder, '.git')).isFile()) === true;
+
+function withRules(outer: Rules | undefined, folder: string, text: string | undefined): Rules | undefined {
+  return text ? { folder, outer, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) } : outer;
+}
+
+/** A repository starts afresh: no rule from outside it applies. */
+const repositoryRules = (folder: string): Rules | undefined =>
+  withRules(undefined, folder, readRules(join(folder, '.git/info/exclude')));
+
+/** The rules that a folder gets from the repository that it lies in; false if it lies in none. */
+function rulesAbove(path: string): Rules | undefined | false {
+  const folder = dirname(path);
+  if (folder === '/') return false;
+  const outer = isRepository(folder) ? repositoryRules(folder) : rulesAbove(folder);
+  return outer !== false && withRules(outer, folder, readRules(join(folder, '.gitignore')));
+}
+
+function isIgnored(rules: Rules | undefined, path: string): boolean {
+  for (; rules; rules = rules.outer) {
+    const { ignored, unignored } = rules.matcher.test(path.slice(rules.folder.length + 1));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** The workspace's files, less the ignored and the hidden ones. Symlinks are not followed. */
+export async function listFiles(boundary: Boundary, { signal, under, ignoreFiles }: ListingOptions): Promise<Listing> {
+  const { root } = boundary;
+  const hidden = new Set(boundary.hidden);
+  const listing: Listing = { files: [], links: [], repositories: [], complete: true };
+  const above = rulesAbove(root) || undefined;
+  // Whoever works in an ignored folder wants to see its files.
+  const queue = [{ folder: root, rules: isIgnored(above, `${root}/`) ? undefined : above }];
+  let seen = 0;
+
+  for (const [index, { folder, rules: inherited }] of queue.entries()) {
+    if (seen > MAX_ENTRIES) return { ...listing, complete: false };
+    if (index % 100 === 99) await breathe(undefined, { signal });
+    const entries = entriesOf(folder);
+    seen += entries.length;
+    const hasDotGit = entries.some(({ name }) => name === '.git');
+    if (hasDotGit) listing.repositories.push(folder);
+    const ownRepository = hasDotGit && isRepository(folder);
+    const ignoreFile = `${folder}/.gitignore`;
+    const onDisk = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
+    const text = ignoreFiles?.get(ignoreFile) ?? (onDisk ? readRules(ignoreFile) : undefined);
+    const rules = withRules(ownRepository ? repositoryRules(folder) : inherited, folder, text);
+
+    for (const entry of entries) {
+      const path = `${folder}/${entry.name}`;
+      if (entry.name === '.git' || hidden.has(path)) continue;
+      if (under && !path.startsWith(`${under}/`) && !(entry.isDirectory() && isInside(path, under))) continue;
+      if (entry.isDirectory()) {
+        if (!isIgnored(rules, `${path}/`)) queue.push({ folder: path, rules });
+        else if (existsSync(`${path}/.git`)) listing.repositories.push(path);
+      } else if (!isIgnored(rules, path)) {
+        if (entry.isFile()) listing.files.push(path.slice(root.length + 1));
+        else if (entry.isSymbolicLink()) listing.links.push(path.slice(root.length + 1));
+      }
+    }
+  }
+  return listing;
+}
+
+export const INCOMPLETE = `[Only the first ${MAX_ENTRIES} entries of the workspace were looked at. Name a folder to look further.]`;

@@ -1,0 +1,54 @@
+import { listSome, UsageError } from '@bowline/kit';
+
+const unix = (text: string): string => text.replaceAll('\r\n', '\n');
+
+function* occurrences(text: string, part: string, step: number): Generator<number> {
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + step)) yield at;
+}
+
+function lineNumbers(text: string, offsets: readonly number[]): string[] {
+  let [line, done] = [1, 0];
+  return offsets.map((offset) => {
+    for (; done < offset; done++) if (text[done] === '\n') line++;
+    return String(line);
+  });
+}
+
+/** Matches whatever the line ends are. New lines end as the line of the match does; all others stay as they are. */
+export function replaceText(
+  text: string,
+  old: string,
+  replacement: string,
+  all: boolean,
+): { text: string; count: number } {
+  const [plain, wanted, lines] = [unix(text), unix(old), unix(replacement).split('\n')];
+  if (wanted === lines.join('\n')) throw new UsageError('`old` and `new` are the same, so nothing would change.');
+  // Matches that overlap are ambiguous too.
+  const found = [...occurrences(plain, wanted, all ? wanted.length : 1)];
+  if (found.length === 0) {
+    throw new UsageError(
+      '`old` is not in the file. Read it again, and copy the text exactly, with its indentation and without line numbers.',
+    );
+  }
+  if (found.length > 1 && !all) {
+    const where = listSome(lineNumbers(plain, found));
+    throw new UsageError(
+      `\`old\` is in the file ${found.length} times, at lines ${where}. Give more of the text around it, or set \`all\`.`,
+    );
+  }
+
+  let [inPlain, inText] = [0, 0];
+  const advanceTo = (offset: number): number => {
+    for (; inPlain < offset; inPlain++) inText += text.startsWith('\r\n', inText) ? 2 : 1;
+    return inText;
+  };
+  let [result, done, lineBreak] = ['', 0, -1];
+  const lastBreak = text.lastIndexOf('\n');
+  for (const offset of found) {
+    const start = advanceTo(offset);
+    if (lineBreak < start) lineBreak = start > lastBreak ? lastBreak : text.indexOf('\n', start);
+    result += text.slice(done, start) + lines.join(text[lineBreak - 1] === '\r' ? '\r\n' : '\n');
+    done = advanceTo(offset + wanted.length);
+  }
+  return { text: result + text.slice(done), count: found.length };
+}

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { constants, type Stats } from 'node:fs';
+import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { codeOf, decodeText, formatBytes, UsageError } from '@bowline/kit';
+
+const MAX_FILE_BYTES = 32 * 1024 * 1024;
+export const BOM = '\uFEFF';
+
+export interface TextFile {
+  /** Without the byte order mark. */
+  text: string;
+  bom: boolean;
+  stats: Stats;
+}
+
+/** Undefined if there is no such file. `name` is for messages. */
+export async function loadText(real: string, name: string): Promise<TextFile | undefined> {
+  // Opening a named pipe would otherwise wait for a writer.
+  const file = await open(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(
+    (error: unknown) => {
+      if (codeOf(error) === 'ENOTDIR') throw new UsageError(`A part of the path ${name} is a file, not a folder.`);
+      if (codeOf(error) !== 'ENOENT') throw error;
+    },
+  );
+  if (!file) return undefined;
+  try {
+    const stats = await file.stat();
+    if (stats.isDirectory()) throw new UsageError(`${name} is a folder. Use glob to list it.`);
+    if (!stats.isFile()) throw new UsageError(`${name} is not a regular file.`);
+    if (stats.size > MAX_FILE_BYTES) {
+      throw new UsageError(`${name} is larger than ${formatBytes(MAX_FILE_BYTES)}. Use bash, with head, tail or grep.`);
+    }
+    const bytes = await file.readFile();
+    const text = decodeText(bytes, name);
+    if (text.includes('\0')) throw new UsageError(`${name} is not a text file.`);
+    return { text, bom: bytes.toString('utf8', 0, 3) === BOM, stats };
+  } finally {
+    await file.close();
+  }
+}
+
+export async function requireText(real: string, name: string): Promise<TextFile> {
+  const file = await loadText(real, name);
+  if (!file) throw new UsageError(`There is no file ${name}. Use glob to find it, or write to create it.`);
+  return file;
+}
+
+/** Whole or not at all, with the mode and, where we may set it, the owner of the file that it replaces. */
+export async function saveText(real: string, content: string, replaces: Stats | undefined): Promise<void> {
+  await mkdir(dirname(real), { recursive: true });
+  const draft = join(dirname(real), `.bowline-${randomUUID()}.tmp`);
+  try {
+    const file = await open(draft, 'wx', replaces ? 0o600 : 0o666);
+    try {
+      await file.writeFile(content);
+      if (replaces) {
+        await file.chown(replaces.uid, replaces.gid).catch(() => {});
+        await file.chmod(replaces.mode & 0o7777);
+      }
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(draft, real);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}

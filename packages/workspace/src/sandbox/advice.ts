@@ -1,0 +1,49 @@
+import { programsIn } from '@bowline/guard';
+import { shorten } from '@bowline/kit';
+import type { Boundary } from '../boundary/boundary.ts';
+
+const WANTS_CREDENTIALS = [
+  { programs: ['kubectl', 'oc', 'helm'], instead: 'Use k8s_get and the other k8s tools, or k8s_login to log in.' },
+  { programs: ['ssh', 'scp', 'sftp'], instead: 'Use ssh_connect, and then ssh.' },
+];
+/** In a pipeline the status is the last command's, so the output has to tell. */
+const LOOKS_FAILED =
+  /refused|unreachable|unable to connect|could not resolve|not found|not set|not permitted|denied|error/i;
+const NO_NETWORK =
+  /network is unreachable|connection refused|ECONNREFUSED|couldn't connect|could not resolve|name resolution|EAI_AGAIN|ENOTFOUND|ENETUNREACH/i;
+const NO_WRITING = /read-only file system|EROFS|resource busy/i;
+
+const MOST_WORDS = 200;
+
+interface Run {
+  line: string;
+  failed: boolean;
+  output: string;
+  network: boolean;
+}
+
+/** A hidden folder looks empty, which must not pass for an answer. */
+function hiddenPathIn(line: string, boundary: Boundary): string | undefined {
+  const words = line.replace(/"?\$\{?HOME\}?"?/g, '~').match(/[\w~./@+-]{2,250}/g) ?? [];
+  return words.slice(0, MOST_WORDS).find((word) => boundary.hides(boundary.resolve(word)));
+}
+
+/** Says that the sandbox is to blame, where it likely is, so that a model does not set out to repair the machine. */
+export function adviceFor({ line, failed, output, network }: Run, boundary: Boundary): string[] {
+  const programs = failed || LOOKS_FAILED.test(output) ? programsIn(line) : [];
+  const advice = WANTS_CREDENTIALS.flatMap((rule) => {
+    const program = rule.programs.find((name) => programs.includes(name));
+    return program
+      ? `The sandbox keeps all credentials from ${program}, and approval does not lift it. ${rule.instead}`
+      : [];
+  });
+  if (advice.length === 0 && !network && NO_NETWORK.test(output)) {
+    advice.push('The sandbox has no network. The user can give it one with workspace.network.');
+  }
+  const hidden = hiddenPathIn(line, boundary);
+  if (hidden) advice.push(`The sandbox hides ${shorten(hidden, 80)}, as a place for credentials.`);
+  if (NO_WRITING.test(output)) {
+    advice.push('The sandbox can write only the workspace and $TMPDIR, and never .git/hooks, .git/config or .bowline.');
+  }
+  return advice.map((text) => `[${text}]`);
+}

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import type { Policy, Sandbox } from './policy.ts';
+
+/** Other programs' temporary files and each user's runtime folder are replaced by empty ones. */
+const PRIVATE = ['/tmp', '/run/user'];
+
+/** Root has its capabilities taken too. The filter is read from descriptor 3. */
+const NO_PRIVILEGES = ['--cap-drop', 'ALL', '--seccomp', '3'];
+
+/** A later mount covers an earlier one, so the strictest come last. */
+function mounts({ root, writable, pinned, readOnly, hidden }: Policy): string[][] {
+  return [
+    ['--ro-bind', '/', '/'],
+    ['--dev', '/dev'],
+    ['--proc', '/proc'],
+    ...PRIVATE.filter(existsSync).map((path) => ['--tmpfs', path]),
+    [writable ? '--bind' : '--ro-bind', root, root],
+    ...pinned.toSorted().map((path) => ['--bind', path, path]),
+    ...readOnly.map((path) => ['--ro-bind', path, path]),
+    ...hidden.map(({ path, folder }) =>
+      folder ? ['--tmpfs', path, '--remount-ro', path] : ['--ro-bind', '/dev/null', path],
+    ),
+  ];
+}
+
+export const bubblewrap = (program: string, filter: Buffer): Sandbox => ({
+  name: 'bubblewrap',
+  launch: (policy) => ({
+    // No --new-session: the command already starts without a terminal, and must stay in the group that a time-out ends.
+    prefix: [
+      program,
+      '--unshare-all',
+      ...(policy.network ? ['--share-net'] : []),
+      '--die-with-parent',
+      ...NO_PRIVILEGES,
+      ...mounts(policy).flat(),
+      '--chdir',
+      policy.root,
+      '--',
+    ],
+    temp: '/tmp',
+    input: filter,
+  }),
+});

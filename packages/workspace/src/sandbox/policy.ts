@@ -1,0 +1,27 @@
+/** What one command may do: the one description that each system's sandbox is made from. All paths are real. */
+export interface Policy {
+  root: string;
+  writable: boolean;
+  /** Inside the root, and not to be changed. */
+  readOnly: readonly string[];
+  /** Folders inside the root that may be written but not moved, which would take what they hold from under its rule. */
+  pinned: readonly string[];
+  hidden: readonly { path: string; folder: boolean }[];
+  network: boolean;
+}
+
+/** How to start a command under a policy. */
+export interface Launch {
+  /** The words before the command's own. */
+  prefix: string[];
+  /** The command's private temporary folder, as it sees it. */
+  temp: string;
+  /** Given to the prefix on descriptor 3. */
+  input?: Buffer;
+  cleanUp?: () => Promise<void>;
+}
+
+export interface Sandbox {
+  name: string;
+  launch(policy: Policy): Launch;
+}

@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Writable } from 'node:stream';
+import { type Environment, matchesAnyGlob, OutputBuffer } from '@bowline/kit';
+import { NETWORK_VARIABLES, PASSED_VARIABLES } from '../variables.ts';
+import type { Launch, Policy, Sandbox } from './policy.ts';
+
+/** How long output may still arrive after the shell has ended. */
+const DRAIN_MS = 1000;
+
+/** Node gives a child sockets, which `> /dev/stderr` cannot open. This puts real pipes in between. */
+const THROUGH_PIPES = 'exec "$@" > >(exec "$0") 2> >(exec "$0" >&2)';
+
+export interface Shell {
+  bash: string;
+  cat: string;
+  env: Environment;
+  /** Undefined if there is none that works. */
+  sandbox: Sandbox | undefined;
+}
+
+export interface Outcome {
+  /** The exit status, or the name of the signal that ended it. */
+  status: number | string;
+  stdout: OutputBuffer;
+  stderr: OutputBuffer;
+}
+
+function environment(env: Environment, network: boolean, temp: string): Environment {
+  const passed = Object.entries(env).filter(
+    ([name, value = '']) =>
+      matchesAnyGlob(PASSED_VARIABLES, name) || (network && NETWORK_VARIABLES.includes(name) && !value.includes('@')),
+  );
+  const cache = join(temp, '.cache');
+  const own = {
+    TMPDIR: temp,
+    XDG_CACHE_HOME: cache,
+    npm_config_cache: join(cache, 'npm'),
+    TERM: 'dumb',
+    NO_COLOR: '1',
+  };
+  return { ...Object.fromEntries(passed), ...own };
+}
+
+/** Runs a line to its end or until the signal fires, and then ends all that it started. */
+export async function runLine(
+  { bash, cat, env, sandbox }: Shell,
+  line: string,
+  policy: Policy,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  signal.throwIfAborted();
+  const launch: Launch = sandbox?.launch(policy) ?? { prefix: [], temp: tmpdir() };
+  const child = spawn(
+    bash,
+    ['--norc', '-c', THROUGH_PIPES, cat, ...launch.prefix, bash, '--norc', '-c', line, 'bash'],
+    {
+      cwd: policy.root,
+      env: environment(env, policy.network, launch.temp),
+      stdio: ['ignore', 'pipe', 'pipe', launch.input ? 'pipe' : 'ignore'],
+      detached: true,
+    },
+  );
+  const [stdout, stderr] = [new OutputBuffer(), new OutputBuffer()];
+  child.stdout?.on('data', (chunk: Buffer) => stdout.write(chunk));
+  child.stderr?.on('data', (chunk: Buffer) => stderr.write(chunk));
+  (child.stdio[3] as Writable | null)?.on('error', () => {}).end(launch.input);
+
+  const endGroup = (): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // Nothing of it is left.
+    }
+  };
+  let drain: NodeJS.Timeout | undefined;
+  child.once('exit', () => (drain = setTimeout(endGroup, DRAIN_MS)));
+  signal.addEventListener('abort', endGroup);
+  try {
+    const [code, signalName] = (await once(child, 'close')) as [number | null, string];
+    return { status: code ?? signalName, stdout, stderr };
+  } finally {
+    clearTimeout(drain);
+    signal.removeEventListener('abort', endGroup);
+    endGroup();
+    await launch.cleanUp?.();
+  }
+}

@@ -1,0 +1,49 @@
+import { RefusedError } from '@bowline/kit';
+import { z } from 'zod';
+import { runCommand } from '../sandbox/command.ts';
+import type { OpenShell } from '../sandbox/open.ts';
+import { defineTool, type Session } from '../workspace.ts';
+import { argument } from './arguments.ts';
+
+/** Beside the command's own time: waiting for its turn, and the checkpoint. */
+const PREPARATION_SECONDS = 120;
+
+interface Settings {
+  network: boolean;
+  /** The host applies the guard itself, and may have been told not to. */
+  hostGuards: boolean;
+}
+
+export function bash(shell: OpenShell, { network, hostGuards }: Settings) {
+  const reach = `writes only the workspace and $TMPDIR, has no credentials, and ${network ? 'can use the' : 'has no'} network`;
+
+  function verdictOn(command: string, { judge }: Session) {
+    const verdict = judge(command);
+    if (verdict.decision === 'deny' && !hostGuards) throw new RefusedError(`Refused: ${verdict.modelReason}`);
+    return verdict;
+  }
+
+  return defineTool({
+    name: 'bash',
+    effect: shell.sandbox ? 'write' : 'always-ask',
+    openWorld: network || !shell.sandbox,
+    description:
+      'Use to run a bash command in the workspace, such as a build, a test or git. Each call is a fresh process. ' +
+      (shell.sandbox ? `It ${reach}. ` : '') +
+      'For files use read, edit, glob and grep; for clusters and other machines, the k8s and ssh tools.',
+    input: { command: argument, timeout_seconds: z.int().min(1).max(3600).default(120) },
+    deadlineSeconds: (args) => args.timeout_seconds + PREPARATION_SECONDS,
+    needsApproval: ({ command }, session) => verdictOn(command, session).decision === 'ask',
+    preview({ command }, session) {
+      const { decision, reason } = verdictOn(command, session);
+      const where = shell.sandbox
+        ? `Runs in ${session.workspace.root}, in a sandbox that ${reach}.`
+        : `Runs in ${session.workspace.root} with NO SANDBOX (${shell.fault}). It can read your credentials, change any of your files and use the network.`;
+      return { text: [`$ ${command}`, '', ...(decision === 'ask' && !hostGuards ? [reason] : []), where].join('\n') };
+    },
+    run({ command, timeout_seconds: seconds }, context) {
+      const { readOnly } = verdictOn(command, context);
+      return runCommand({ line: command, seconds, readOnly, network }, shell, context);
+    },
+  });
+}

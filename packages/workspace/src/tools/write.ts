@@ -1,0 +1,27 @@
+import { byteLength, formatBytes } from '@bowline/kit';
+import { z } from 'zod';
+import type { Boundary } from '../boundary/boundary.ts';
+import { applyChange, type Change, previewChange } from '../files/change.ts';
+import { loadText } from '../files/text-file.ts';
+import { defineTool } from '../workspace.ts';
+import { path } from './arguments.ts';
+
+const plan =
+  (args: { path: string; content: string }) =>
+  async (boundary: Boundary): Promise<Change> => {
+    const real = boundary.writable(args.path);
+    const name = boundary.nameOf(real);
+    const before = await loadText(real, name);
+    const summary = `${before ? 'Replaced' : 'Created'} ${name} (${formatBytes(byteLength(args.content))}).`;
+    return { real, name, before, after: args.content, summary };
+  };
+
+export const write = defineTool({
+  name: 'write',
+  effect: 'edit',
+  description:
+    'Use to create a text file in the workspace, with its folders, or to replace all of one. To change part of a file use edit.',
+  input: { path, content: z.string() },
+  preview: (args, context) => previewChange(plan(args), context),
+  run: (args, context) => applyChange('write', plan(args), context),
+});

@@ -1,0 +1,67 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Verdict } from '@bowline/guard';
+import { ConfigError, expandHome, stateDirectory, toolsWith } from '@bowline/kit';
+import type { Runtime } from '@bowline/kit/serve';
+import { type Boundary, watchBoundary } from './boundary/boundary.ts';
+import { namedByConfig } from './boundary/credentials.ts';
+import { ifThere, realPath } from './boundary/paths.ts';
+import { Checkpoints } from './checkpoints/checkpoints.ts';
+import { Store } from './checkpoints/store.ts';
+import type { WorkspaceConfig } from './config.ts';
+import type { Listing } from './files/listing.ts';
+import { findProgram } from './programs.ts';
+import { Turns } from './turns.ts';
+
+type Work<Result> = (boundary: Boundary) => Result | Promise<Result>;
+
+/** The folder that all clients of this server share. */
+export class Workspace {
+  readonly root: string;
+  /** Undefined if they are switched off, or there is no git. */
+  readonly checkpoints: Checkpoints | undefined;
+  readonly #wantsCheckpoints: boolean;
+  readonly #boundary: () => Boundary;
+  readonly #turns = new Turns();
+
+  constructor(config: WorkspaceConfig, { env, configFile }: Runtime) {
+    const root = realPath(resolve(expandHome(config.root, env)));
+    if (!ifThere(() => statSync(root))?.isDirectory())
+      throw new ConfigError(`workspace.root: ${root} is not a folder.`);
+    if (root === '/')
+      throw new ConfigError('The workspace cannot be the whole machine. Set workspace.root, or pass --root DIR.');
+    this.root = root;
+    this.#boundary = watchBoundary(
+      root,
+      [...config.hidden_paths, ...(configFile ? namedByConfig(configFile, env) : [])],
+      env,
+    );
+    this.#boundary();
+    const git = config.checkpoints ? findProgram('git', root, env) : undefined;
+    this.#wantsCheckpoints = config.checkpoints;
+    this.checkpoints = git === undefined ? undefined : new Checkpoints(new Store(git, root, stateDirectory(env)));
+  }
+
+  reading<Result>(signal: AbortSignal, work: Work<Result>): Promise<Result> {
+    return this.#turns.take(false, signal, () => work(this.#boundary()));
+  }
+
+  changing<Result>(signal: AbortSignal, work: Work<Result>): Promise<Result> {
+    return this.#turns.take(true, signal, () => work(this.#boundary()));
+  }
+
+  /** Saves the files before the call that `label` names. Gives what the call's result should say about that. */
+  async checkpoint(label: string, listing: Listing | undefined, signal: AbortSignal): Promise<string[]> {
+    if (!this.#wantsCheckpoints) return [];
+    const obstacle =
+      this.checkpoints && listing ? await this.checkpoints.save(label, listing, signal) : 'git is not installed';
+    return obstacle ? [`[No checkpoint was made, because ${obstacle}.]`] : [];
+  }
+}
+
+export interface Session {
+  workspace: Workspace;
+  judge: (command: string) => Verdict;
+}
+
+export const defineTool = toolsWith<Session>();
