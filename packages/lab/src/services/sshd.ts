@@ -1,0 +1,187 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { chmod, copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { tempFolder } from '../process/cleanup.ts';
+import { freePort } from '../process/ports.ts';
+import { run } from '../process/run.ts';
+import { supervise, type Supervised } from '../process/supervise.ts';
+import { withTeardown } from '../process/teardown.ts';
+import { fromDebian } from '../programs/debian.ts';
+
+/** Who "tester" is when the lab runs as root. */
+const SPARE_UID = 54_321;
+// A root sshd insists on /run/sshd, which it gets in a mount namespace of its own.
+const WITH_OWN_RUN = [
+  'unshare',
+  '--mount',
+  'sh',
+  '-c',
+  'mount -t tmpfs -o mode=755 tmpfs /run && mkdir /run/sshd && exec "$@"',
+  'sh',
+];
+
+const COPIED = /(?:bin\/(?:sshd|tcsh)|\/sshd-(?:session|auth)|\/libnss_wrapper\.so|\/libwrap\.so\.0)$/;
+/** From 9.8 on, sshd leaves each connection to further programs. */
+const SPLIT_PROGRAMS = { SshdSessionPath: 'sshd-session', SshdAuthPath: 'sshd-auth' };
+
+/** Whether `root: true` can work here. */
+export const canServeRoot = (): boolean => spawnSync('env', [...WITH_OWN_RUN, 'true']).status === 0;
+
+/** The folder with ssh, ssh-keygen, ssh-agent and ssh-add. */
+export async function openSshPrograms(): Promise<string> {
+  const packages = ['openssh-server', 'openssh-client', 'libnss-wrapper', 'libwrap0', 'tcsh'];
+  return join(await fromDebian('openssh', packages), 'usr/bin');
+}
+
+/** Writes a key pair at `file` and `file`.pub, and gives the public key's type and text. */
+export async function generateKey(file: string, type = 'ed25519', ...options: string[]): Promise<string> {
+  const size = type === 'rsa' ? ['-b', '2048'] : [];
+  await run(join(await openSshPrograms(), 'ssh-keygen'), [
+    '-q',
+    '-t',
+    type,
+    ...size,
+    '-N',
+    '',
+    '-C',
+    '',
+    '-f',
+    file,
+    ...options,
+  ]);
+  return (await readFile(`${file}.pub`, 'utf8')).trim();
+}
+
+export interface SshdOptions {
+  /** Log in as root, which takes root. Otherwise as "tester". Either account exists for this server alone. */
+  root?: boolean;
+  /** A path, or `tcsh`. */
+  shell?: string;
+  password?: string;
+  hostKeyTypes?: string[];
+  /** Lines of sshd_config, which win over the lab's. */
+  config?: string[];
+}
+
+/** sshd serves each connection from a session of its own, which killing its group would miss. */
+function descendantsOf(pid: number): number[] {
+  try {
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
+    return children.flatMap((child) => [child, ...descendantsOf(child)]);
+  } catch {
+    return [];
+  }
+}
+
+async function stopWithConnections({ pid, stop }: Supervised): Promise<void> {
+  const descendants = descendantsOf(pid).map(String);
+  // First, since the watcher that carries it out is a descendant too.
+  await stop();
+  // Some have ended meanwhile.
+  await run('sh', ['-c', 'kill -9 "$@"; true', 'sh', ...descendants]);
+}
+
+/** The account may not be able to reach the cache, so the server gets copies. Gives the settings that point to them. */
+async function copyPrograms(folder: string): Promise<string[]> {
+  const root = join(await openSshPrograms(), '../..');
+  // Which of these lie under /usr differs between releases.
+  const files = (await readdir(root, { recursive: true })).filter((file) => COPIED.test(file));
+  for (const file of files) await copyFile(join(root, file), join(folder, basename(file)));
+  return Object.entries(SPLIT_PROGRAMS)
+    .filter(([, name]) => existsSync(join(folder, name)))
+    .map(([setting, name]) => `${setting} ${join(folder, name)}`);
+}
+
+/** OpenSSH on loopback. */
+export function startSshd({
+  root = false,
+  shell = '/bin/bash',
+  password,
+  hostKeyTypes = ['ed25519'],
+  config = [],
+}: SshdOptions = {}) {
+  return withTeardown(async (defer) => {
+    const { path: folder, remove } = tempFolder('sshd');
+    defer(remove);
+    const own = join(folder, 'server');
+    const home = join(own, 'home');
+    await chmod(folder, 0o755);
+    await mkdir(home, { recursive: true });
+    const programSettings = await copyPrograms(own);
+
+    const port = await freePort();
+    const identityFile = join(folder, 'id_ed25519');
+    const knownHosts = join(folder, 'known_hosts');
+    const authorizedKeys = join(own, 'authorized_keys');
+    const hostKeys = await Promise.all(hostKeyTypes.map((type) => generateKey(join(own, `host_${type}`), type)));
+    await writeFile(authorizedKeys, `${await generateKey(identityFile)}\n`);
+    await writeFile(knownHosts, hostKeys.map((key) => `[127.0.0.1]:${port} ${key}\n`).join(''));
+
+    const dropsRoot = !root && process.getuid?.() === 0;
+    const uid = dropsRoot ? SPARE_UID : process.getuid?.();
+    const user = root ? 'root' : 'tester';
+    const hash = password ? (await run('openssl', ['passwd', '-6', '-stdin'], { stdin: password })).trim() : '*';
+    const account = `${user}:${hash}:${uid}:${uid}::${home}:${shell === 'tcsh' ? join(own, shell) : shell}`;
+    await writeFile(join(own, 'passwd'), `${account}\nsshd:*:65534:65534::/run/sshd:/bin/false\n`);
+    await writeFile(join(own, 'group'), `${user}:x:${uid}:\n`);
+    const settings = [
+      ...config,
+      ...programSettings,
+      ...hostKeyTypes.map((type) => `HostKey ${own}/host_${type}`),
+      `ListenAddress 127.0.0.1:${port}`,
+      `AuthorizedKeysFile ${authorizedKeys}`,
+      `PasswordAuthentication ${password ? 'yes' : 'no'}`,
+      'KbdInteractiveAuthentication no',
+      'StrictModes no',
+      'UsePAM no',
+      'PidFile none',
+    ];
+    await writeFile(join(own, 'sshd_config'), `${settings.join('\n')}\n`);
+    if (dropsRoot) await run('chown', ['-R', `${uid}:${uid}`, own]);
+
+    const asUser = dropsRoot ? ['setpriv', `--reuid=${uid}`, `--regid=${uid}`, '--clear-groups'] : [];
+    const accounts = [
+      `LD_PRELOAD=${own}/libnss_wrapper.so`,
+      `NSS_WRAPPER_PASSWD=${own}/passwd`,
+      `NSS_WRAPPER_GROUP=${own}/group`,
+    ];
+    const sshd = [
+      'env',
+      `LD_LIBRARY_PATH=${own}`,
+      ...accounts,
+      join(own, 'sshd'),
+      '-D',
+      '-e',
+      '-f',
+      join(own, 'sshd_config'),
+    ];
+    const log = join(folder, 'sshd.log');
+    let server: Supervised;
+    const start = async () => {
+      await writeFile(log, '');
+      server = supervise('env', [...(root ? WITH_OWN_RUN : asUser), ...sshd], { log, env: { PATH: process.env.PATH } });
+      await server.ready(() => readFileSync(log, 'utf8').includes('Server listening'));
+    };
+    defer(() => stopWithConnections(server));
+    await start();
+
+    return {
+      addr: `127.0.0.1:${port}`,
+      port,
+      user,
+      home,
+      identityFile,
+      knownHosts,
+      authorizedKeys,
+      /** Type and text of each, in the order of `hostKeyTypes`. */
+      hostKeys,
+      /** Since the last start. */
+      log: () => readFileSync(log, 'utf8'),
+      /** As a reboot would: connections and commands end. */
+      restart: () => stopWithConnections(server).then(start),
+    };
+  });
+}
+
+export type Sshd = Awaited<ReturnType<typeof startSshd>>;

@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import {
+  type ConfigOf,
+  defineSection,
+  didYouMean,
+  homeDirectory,
+  type SchemaParts,
+  sourceKeys,
+  variableName,
+} from '@bowline/kit';
+import { z } from 'zod';
+import { ADDRESS_FORMS, parseAddress } from './hosts/address.ts';
+import { isAddressRule } from './hosts/allowed-addresses.ts';
+
+// Neither may look like an option or hold shell syntax: both can reach `ssh -G` and a ProxyCommand.
+export const hostName = z.string().regex(/^\w[\w.-]{0,127}$/, 'must be letters, digits, dots, dashes and underscores');
+export const userName = z.string().regex(/^\w[\w.@+:\\-]{0,127}$/, 'must be a login name');
+
+const hostEntry = ({ path }: SchemaParts) =>
+  z.strictObject({
+    name: hostName.describe('What the model and the user call this host.'),
+    addr: z.string().refine(parseAddress, `must be ${ADDRESS_FORMS}`).optional().describe(`${ADDRESS_FORMS}.`),
+    user: userName.optional().describe('Whom to log in as.'),
+    identity_file: path.optional().describe('A private key.'),
+    password_env: variableName.optional().describe('The variable that holds the password.'),
+    jump: hostName.optional().describe('Another entry, through which this one is reached.'),
+    ssh_config: z
+      .boolean()
+      .default(false)
+      .describe('Take what is not given here from the OpenSSH config for this name.'),
+    insecure_skip_host_key_check: z.boolean().default(false).describe('Trust whatever answers at the address.'),
+  });
+
+export type HostEntry = z.output<ReturnType<typeof hostEntry>>;
+
+function* problemsOf(entry: HostEntry, entries: HostEntry[]): Generator<[key: string, message: string]> {
+  const named = (name: string | undefined) => entries.find((other) => other.name === name);
+  if (named(entry.name) !== entry) yield ['name', `"${entry.name}" is the name of an earlier host`];
+  for (const key of ['addr', 'user'] as const) {
+    if (!entry[key] && !entry.ssh_config) yield [key, 'is required, unless ssh_config is true'];
+  }
+  if (entry.jump && !named(entry.jump)) {
+    yield [
+      'jump',
+      `no host is named "${entry.jump}".${didYouMean(
+        entry.jump,
+        entries.map(({ name }) => name),
+      )}`,
+    ];
+  }
+  const passed = new Set<HostEntry>();
+  for (let hop = named(entry.jump); hop && !passed.has(hop); hop = named(hop.jump)) passed.add(hop);
+  if (passed.has(entry)) yield ['jump', `leads back to "${entry.name}"`];
+}
+
+export const sshSection = defineSection({
+  key: 'ssh',
+  schema: (parts) =>
+    z.strictObject({
+      ...sourceKeys,
+      known_hosts: parts.path.prefault('~/.ssh/known_hosts').describe('The host keys to trust. It is never written.'),
+      allowed_addresses: z
+        .array(z.string().refine(isAddressRule, 'must be a glob such as *.example.com, or a range such as 10.0.0.0/8'))
+        .optional()
+        .describe('Where ssh_connect may go. An empty list removes that tool.'),
+      hosts: z
+        .array(hostEntry(parts))
+        .superRefine((entries, context) => {
+          for (const [index, entry] of entries.entries()) {
+            for (const [key, message] of problemsOf(entry, entries)) {
+              context.addIssue({ code: 'custom', path: [index, key], message });
+            }
+          }
+        })
+        .default([])
+        .describe('The hosts that are there from the start.'),
+    }),
+  secretVariables: ({ hosts }) => hosts.flatMap((host) => host.password_env ?? []),
+  // Beside SSH_AUTH_SOCK, a ProxyCommand may need anything: AWS_PROFILE, a Kerberos cache, a proxy.
+  inheritedVariables: ['*'],
+  credentialPaths: ({ hosts }, env) => [
+    join(homeDirectory(env), '.ssh'),
+    ...hosts.flatMap((host) => host.identity_file ?? []),
+  ],
+});
+
+export type SshConfig = ConfigOf<typeof sshSection>;
+
+export const offersConnect = (config: SshConfig): boolean => config.allowed_addresses?.length !== 0;

@@ -1,0 +1,20 @@
+import type { Client } from 'ssh2';
+import type { HostKey } from '../host-keys/trust.ts';
+
+export interface Connection {
+  client: Client;
+  user: string;
+  hostKey: HostKey;
+  /** The credential that was accepted, for a person. */
+  credential: string;
+  /** The server's name for itself, such as OpenSSH_9.2p1. */
+  software: string;
+  /** Whether the key that we logged in with runs one fixed command, whatever is asked. */
+  forcesCommand: boolean;
+  /** By `performance.now()`. */
+  openedAt: number;
+  isOpen(): boolean;
+  closed: Promise<void>;
+  /** Closes the way to the host too: its jump or its ProxyCommand. */
+  close(): void;
+}

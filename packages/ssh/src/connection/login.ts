@@ -1,0 +1,128 @@
+import { ConfigError, type Environment, messageOf, RefusedError, untilAborted } from '@bowline/kit';
+import ssh2, { type AuthHandlerMiddleware } from 'ssh2';
+import { credentialsOf } from '../credentials/attempts.ts';
+import { Negotiation } from '../credentials/negotiation.ts';
+import { readKnownHosts } from '../host-keys/known-hosts.ts';
+import { HostKeyCheck, type Trust } from '../host-keys/trust.ts';
+import { loginOf, type Target } from '../hosts/target.ts';
+import type { Connection } from './connection.ts';
+import { overCommand, overJump, overTcp, type Transport } from './transport.ts';
+
+const LOGIN_SECONDS = 20;
+const KEEPALIVE = { keepaliveInterval: 10_000, keepaliveCountMax: 3 };
+
+export interface LoginOptions {
+  trust: Trust;
+  env: Environment;
+  signal: AbortSignal;
+}
+
+/** Speaks SSH over the transport until the server has let us in. */
+async function handshake(
+  target: Target,
+  transport: Transport,
+  check: HostKeyCheck,
+  negotiation: Negotiation,
+): Promise<Connection> {
+  const client = new ssh2.Client();
+  const closing = new AbortController();
+  const closed = new Promise<void>((resolve) => closing.signal.addEventListener('abort', () => resolve()));
+  const close = () => {
+    if (closing.signal.aborted) return;
+    closing.abort();
+    client.end();
+    transport.close();
+  };
+  const heard = { software: '', forcesCommand: false };
+  let shownKey: Buffer = Buffer.alloc(0);
+
+  await new Promise<void>((resolve, reject) => {
+    const fail = (error: Error) => {
+      reject(error);
+      close();
+    };
+    client
+      .on('ready', resolve)
+      .on('change password', () => fail(new Error('the password has expired.')))
+      .on('end', () => fail(new Error('the connection was closed.')))
+      .on('close', () => fail(new Error('the connection was closed.')))
+      .on('error', (error) => {
+        // ssh2 goes on to the next credential after this one.
+        if (error.level === 'agent') negotiation.addFault(`The SSH agent did not sign: ${error.message}.`);
+        else fail(error);
+      })
+      .connect({
+        ...KEEPALIVE,
+        sock: transport.stream,
+        username: target.user,
+        readyTimeout: 0,
+        algorithms: { serverHostKey: check.algorithms() },
+        // Must stay synchronous: ssh2 takes a promise for a yes.
+        hostVerifier(key: Buffer) {
+          try {
+            check.judge((shownKey = key));
+            return true;
+          } catch (refusal) {
+            reject(refusal as Error);
+            return false;
+          }
+        },
+        authHandler: ((methods) => negotiation.next(methods)) satisfies AuthHandlerMiddleware,
+        // ssh2 tells these two things in no other way.
+        debug(line) {
+          heard.software ||= /^Remote ident: 'SSH-[\d.]+-([^\s']+)/.exec(line)?.[1] ?? '';
+          heard.forcesCommand ||= /^Debug output from server: .*(?:key options:.* command\b|Forced command)/.test(line);
+        },
+      });
+  });
+
+  try {
+    check.remember(shownKey);
+  } catch (error) {
+    close();
+    throw error;
+  }
+  return {
+    ...heard,
+    client,
+    user: target.user,
+    hostKey: check.judge(shownKey),
+    credential: negotiation.lastOffered,
+    openedAt: performance.now(),
+    isOpen: () => !closing.signal.aborted,
+    closed,
+    close,
+  };
+}
+
+/** A new connection to the target, through its jumps, each with its own host key check and credentials. */
+export async function logIn(target: Target, options: LoginOptions): Promise<Connection> {
+  const { trust, env } = options;
+  const cannot = `Cannot log in to ${target.name} (${loginOf(target)})`;
+  const credentials = await credentialsOf(target, env);
+  if (credentials.attempts.length === 0) throw new ConfigError(`${cannot}. ${credentials.faults.join(' ')}`);
+  const negotiation = new Negotiation(target.user, credentials);
+  const check = new HostKeyCheck(
+    target,
+    target.skipsHostKeyCheck ? [] : await readKnownHosts(target.knownHostsFiles),
+    trust,
+  );
+  const jump = target.jump && (await logIn(target.jump, options));
+
+  const timeout = AbortSignal.timeout(LOGIN_SECONDS * 1000);
+  const signal = AbortSignal.any([options.signal, timeout]);
+  let transport: Transport | undefined;
+  try {
+    if (jump) transport = await overJump(jump, target, signal);
+    else transport = target.proxyCommand ? overCommand(target.proxyCommand, env) : await overTcp(target, signal);
+    return await untilAborted(handshake(target, transport, check, negotiation), signal);
+  } catch (error) {
+    transport?.close();
+    if (error instanceof RefusedError) throw error;
+    const silence = transport ? 'it took the connection, but did not finish the SSH handshake' : 'it did not answer';
+    const reason = timeout.aborted ? `${silence} in ${LOGIN_SECONDS} seconds` : messageOf(error).replace(/\.$/, '');
+    const said = transport?.lastWords?.();
+    const details = [negotiation.hasBegun && negotiation.account(), said && `The ProxyCommand said: ${said}`];
+    throw new Error([`${cannot}: ${reason}.`, ...details].filter(Boolean).join(' '), { cause: error });
+  }
+}

@@ -1,0 +1,75 @@
+import { createPrivateKey } from 'node:crypto';
+import { codeOf, messageOf, readTextFile } from '@bowline/kit';
+import ssh2, { type ParsedKey } from 'ssh2';
+import { fieldAt, keyType } from '../host-keys/key-blob.ts';
+
+const MAX_KEY_BYTES = 64 * 1024;
+const OPENSSH_MAGIC = 'openssh-key-v1\0';
+
+/** A key file. `publicKey` finds its copy in the agent, which serves even where the file cannot. */
+export type Identity = { file: string; publicKey: Buffer | undefined } & (
+  | { privateKey: ParsedKey; fault?: undefined }
+  | { privateKey?: undefined; fault: string }
+);
+
+function parse(text: string): ParsedKey | undefined {
+  const [key]: (ParsedKey | Error | undefined)[] = [ssh2.utils.parseKey(text)].flat();
+  return key instanceof Error ? undefined : key;
+}
+
+/** ssh2 reads no PKCS #8, which is what OpenSSL and several clouds write. */
+function fromPkcs8(text: string): ParsedKey | undefined {
+  try {
+    const key = createPrivateKey(text);
+    return parse(key.export({ type: key.asymmetricKeyType === 'rsa' ? 'pkcs1' : 'sec1', format: 'pem' }).toString());
+  } catch {
+    return undefined;
+  }
+}
+
+/** OpenSSH's format keeps the cipher's name and the public key outside the encrypted part (PROTOCOL.key). */
+function openSshHeader(text: string): { encrypted: boolean; publicKey: Buffer } | undefined {
+  const bytes = Buffer.from(/BEGIN OPENSSH PRIVATE KEY-----([^-]*)/.exec(text)?.[1] ?? '', 'base64');
+  if (bytes.toString('latin1', 0, OPENSSH_MAGIC.length) !== OPENSSH_MAGIC) return undefined;
+  let offset = OPENSSH_MAGIC.length;
+  const encrypted = fieldAt(bytes, offset).toString() !== 'none';
+  for (let field = 0; field < 3; field++) offset += 4 + fieldAt(bytes, offset).length;
+  return { encrypted, publicKey: fieldAt(bytes, offset + 4) };
+}
+
+/** Never quotes the file, nor a parser's words on it. */
+function faultOf(text: string, isPublic: boolean): string {
+  const header = openSshHeader(text);
+  if (/^\S+-cert-v01@openssh\.com\s|BEGIN CERTIFICATE/.test(text)) {
+    return 'is a certificate, and logging in with certificates is not supported. Name a private key that is in the host’s authorized_keys.';
+  }
+  if (isPublic) return 'is a public key. Name the private one: usually the same file without .pub.';
+  if (header && keyType(header.publicKey).startsWith('sk-')) {
+    return 'belongs to a FIDO security key, which is not supported. Name an Ed25519, ECDSA or RSA key.';
+  }
+  if (text.startsWith('PuTTY-User-Key-File')) {
+    return 'is a PuTTY key of an unsupported kind. Convert it: puttygen FILE -O private-openssh -o NEW_FILE.';
+  }
+  if (header?.encrypted || /BEGIN ENCRYPTED PRIVATE KEY|Proc-Type: 4,ENCRYPTED/.test(text)) {
+    return 'has a passphrase. The user should load it into the SSH agent with ssh-add; never ask for the passphrase.';
+  }
+  return text.includes('PRIVATE KEY')
+    ? 'is damaged, or in an unsupported format. Use a key as ssh-keygen writes it, or an RSA or ECDSA key in PEM.'
+    : 'is not a private key.';
+}
+
+export async function readIdentity(file: string): Promise<Identity> {
+  let text: string;
+  try {
+    text = (await readTextFile(file, MAX_KEY_BYTES)).trim();
+  } catch (error) {
+    const fault = codeOf(error) === 'ENOENT' ? 'does not exist.' : `cannot be read: ${messageOf(error)}`;
+    return { file, publicKey: undefined, fault: `The key file ${file} ${fault}` };
+  }
+  const key = parse(text) ?? fromPkcs8(text);
+  if (key?.isPrivateKey()) return { file, publicKey: key.getPublicSSH(), privateKey: key };
+
+  const beside = await readTextFile(`${file}.pub`, MAX_KEY_BYTES).then(parse, () => undefined);
+  const publicKey = openSshHeader(text)?.publicKey ?? (key ?? beside)?.getPublicSSH();
+  return { file, publicKey, fault: `The key file ${file} ${faultOf(text, key !== undefined)}` };
+}

@@ -1,0 +1,30 @@
+import { type Environment, listSome, RefusedError, UsageError } from '@bowline/kit';
+import type { SshConfig } from '../config.ts';
+import { findKeyFile } from '../credentials/find-key-file.ts';
+import { ADDRESS_FORMS, formatAddress, parseAddress } from './address.ts';
+import { isAllowed } from './allowed-addresses.ts';
+import { plainTarget, type Target } from './target.ts';
+
+interface Asked {
+  name: string;
+  addr: string;
+  user: string;
+  identity_file?: string | undefined;
+}
+
+/** The target that a model asks for, if the config lets it go there. Nothing is reached yet. */
+export async function newTarget(
+  { name, addr, user, identity_file }: Asked,
+  config: SshConfig,
+  env: Environment,
+): Promise<Target> {
+  if (!parseAddress(addr)) throw new UsageError(`addr must be ${ADDRESS_FORMS}, with no user, scheme or path.`);
+  const target = plainTarget({ name, addr, user }, config, env);
+  if (!isAllowed(config.allowed_addresses, target)) {
+    const allowed = listSome(config.allowed_addresses ?? [], 20);
+    throw new RefusedError(
+      `Refused: ${formatAddress(target)} is outside ssh.allowed_addresses (${allowed}). A range covers IP addresses only, not names.`,
+    );
+  }
+  return identity_file ? { ...target, identityFiles: [await findKeyFile(identity_file, env)] } : target;
+}

@@ -1,0 +1,101 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { codeOf, ConfigError, type Environment, expandHome, homeDirectory, messageOf } from '@bowline/kit';
+import type { SshConfig } from '../config.ts';
+import { parseAddress } from './address.ts';
+import { type PlainEntry, plainTarget, type Target } from './target.ts';
+
+const MAX_JUMPS = 8;
+const TIMEOUT_MS = 10_000;
+
+/** A hop of ProxyJump has a port of its own, though its name may be an alias. */
+type Entry = PlainEntry & { port?: string | undefined };
+
+/** ssh finds its config by the account's home folder. Like the rest of Bowline, we follow HOME. */
+function configOption(env: Environment): string[] {
+  if (homeDirectory(env) === userInfo().homedir) return [];
+  const file = join(homeDirectory(env), '.ssh', 'config');
+  return ['-F', existsSync(file) ? file : 'none'];
+}
+
+/** Asks ssh itself, since no library follows Include and Match as it does. Gives the values of a keyword. */
+async function evaluate(entry: Entry, jumps: string[], env: Environment): Promise<(keyword: string) => string[]> {
+  const { host, port = entry.port } = parseAddress(entry.addr ?? '') ?? {};
+  const given = Object.entries({ HostName: host?.replace('%', '%%'), Port: port, ProxyJump: jumps.join(',') });
+  const options = given.flatMap(([keyword, value]) => (value ? ['-o', `${keyword}=${value}`] : []));
+  const args = [
+    '-G',
+    '-T',
+    ...configOption(env),
+    ...options,
+    ...(entry.user ? ['-l', entry.user] : []),
+    '--',
+    entry.name,
+  ];
+  const { stdout } = await promisify(execFile)('ssh', args, { env, timeout: TIMEOUT_MS }).catch((error: unknown) => {
+    const reason = codeOf(error) === 'ENOENT' ? 'the program ssh is not on the PATH' : messageOf(error).trim();
+    throw new ConfigError(`Cannot read the OpenSSH config for ${entry.name}: ${reason}`);
+  });
+  const lines = stdout.split(/\r?\n/);
+  return (keyword) =>
+    lines.filter((line) => line.startsWith(`${keyword} `)).map((line) => line.slice(keyword.length + 1));
+}
+
+/** One hop of ProxyJump: `[ssh://][user@]host[:port]`, where the host may be an alias. */
+function hopEntry(hop: string): Entry {
+  const [, user, name = hop, port] = /^(?:ssh:\/\/)?(?:(.+)@)?\[?(.+?)\]?(?::(\d+))?$/.exec(hop) ?? [];
+  return { name, user, port };
+}
+
+function agentSocketOf(setting: string | undefined, env: Environment): string | undefined {
+  if (setting === 'none') return undefined;
+  const variable = setting === undefined ? 'SSH_AUTH_SOCK' : /^(?:\$|(?=SSH_AUTH_SOCK$))(\w+)$/.exec(setting)?.[1];
+  return variable ? env[variable] || undefined : setting;
+}
+
+/** The entry, completed from the user's OpenSSH config. Its StrictHostKeyChecking is not taken over. */
+export async function openSshTarget(
+  entry: Entry,
+  config: SshConfig,
+  env: Environment,
+  { jumps = [] as string[], depth = 0 } = {},
+): Promise<Target> {
+  if (depth > MAX_JUMPS) throw new ConfigError(`ProxyJump at ${entry.name} loops, or has over ${MAX_JUMPS} hops.`);
+  const values = await evaluate(entry, jumps, env);
+  const [host = '', user = '', port] = ['hostname', 'user', 'port'].map((keyword) => values(keyword)[0]);
+  const [hostKeyAlias] = values('hostkeyalias');
+  const tokens: Partial<Record<string, string>> = {
+    '%': '%',
+    d: homeDirectory(env),
+    h: host,
+    k: hostKeyAlias ?? entry.name,
+    n: entry.name,
+    p: port,
+    r: user,
+    u: env.USER,
+  };
+  const expand = (text: string) => text.replace(/%(.)/g, (whole, token: string) => tokens[token] ?? whole);
+  const pathOf = (text: string) => expandHome(expand(text), env);
+  const knownHosts = [...values('userknownhostsfile'), ...values('globalknownhostsfile')];
+
+  const hops = entry.jump ? [] : (values('proxyjump')[0]?.split(',') ?? []);
+  const lastHop = hops.pop();
+  const plain = plainTarget(entry, config, env);
+  return {
+    ...plain,
+    host,
+    port: Number(port),
+    user,
+    // The list has ssh's default names in it, of which most do not exist.
+    identityFiles: entry.identity_file ? plain.identityFiles : values('identityfile').map(pathOf).filter(existsSync),
+    identitiesOnly: values('identitiesonly')[0] === 'yes',
+    agentSocket: agentSocketOf(values('identityagent').map(pathOf)[0], env),
+    knownHostsFiles: [...plain.knownHostsFiles, ...knownHosts.flatMap((list) => list.split(/ (?=[/~])/)).map(pathOf)],
+    hostKeyAlias,
+    jump: lastHop ? await openSshTarget(hopEntry(lastHop), config, env, { jumps: hops, depth: depth + 1 }) : undefined,
+    proxyCommand: values('proxycommand').map(expand)[0],
+  };
+}

@@ -1,0 +1,49 @@
+import type { Environment } from '@bowline/kit';
+import type { HostEntry, SshConfig } from '../config.ts';
+import { type Address, DEFAULT_PORT, formatAddress, parseAddress } from './address.ts';
+
+const SYSTEM_KNOWN_HOSTS = '/etc/ssh/ssh_known_hosts';
+
+/** All that it takes to log in to one host. */
+export interface Target extends Address {
+  name: string;
+  user: string;
+  identityFiles: string[];
+  /** Whether the agent's keys are limited to those of `identityFiles`. */
+  identitiesOnly?: boolean;
+  agentSocket: string | undefined;
+  passwordVariable?: string | undefined;
+  knownHostsFiles: string[];
+  /** Its name in known_hosts, where that is not its address. */
+  hostKeyAlias?: string | undefined;
+  skipsHostKeyCheck: boolean;
+  jump?: Target | undefined;
+  proxyCommand?: string | undefined;
+}
+
+export type PlainEntry = Pick<HostEntry, 'name'> & Partial<HostEntry>;
+
+/** A target from the entry alone, without its jump. */
+export function plainTarget(entry: PlainEntry, config: SshConfig, env: Environment): Target {
+  const { host = entry.name, port = DEFAULT_PORT } = parseAddress(entry.addr ?? '') ?? {};
+  return {
+    name: entry.name,
+    host,
+    port,
+    user: entry.user ?? '',
+    identityFiles: entry.identity_file ? [entry.identity_file] : [],
+    agentSocket: env.SSH_AUTH_SOCK || undefined,
+    passwordVariable: entry.password_env,
+    knownHostsFiles: [config.known_hosts, SYSTEM_KNOWN_HOSTS],
+    skipsHostKeyCheck: entry.insecure_skip_host_key_check ?? false,
+  };
+}
+
+export const loginOf = (target: Target): string => `${target.user}@${formatAddress(target)}`;
+
+/** Where a target leads, and by what way. */
+export function routeOf(target: Target): string {
+  const unchecked = target.skipsHostKeyCheck ? ' (HOST KEY NOT CHECKED)' : '';
+  const way = target.jump ? ` via ${routeOf(target.jump)}` : target.proxyCommand ? ' via a ProxyCommand' : '';
+  return loginOf(target) + unchecked + way;
+}

@@ -1,0 +1,23 @@
+import { defineServer } from '@bowline/kit/serve';
+import manifest from '../package.json' with { type: 'json' };
+import { offersConnect, sshSection } from './config.ts';
+import { doctor } from './doctor.ts';
+import { Hosts } from './hosts/hosts.ts';
+import type { SshContext } from './tools/context.ts';
+import { ssh } from './tools/ssh.ts';
+import { sshConnect } from './tools/ssh-connect.ts';
+import { sshHosts } from './tools/ssh-hosts.ts';
+
+export const server = defineServer({
+  name: 'bowline-ssh',
+  version: manifest.version,
+  summary: 'An MCP server that runs commands over SSH, each after a yes, on hosts whose keys it has checked.',
+  section: sshSection,
+  flags: { 'known-hosts': { value: 'FILE', help: 'Default: ~/.ssh/known_hosts.' } },
+  open: (config, { env }) => ({
+    tools: offersConnect(config) ? [ssh, sshConnect, sshHosts] : [ssh, sshHosts],
+    connect: () => ({ hosts: new Hosts(config, env), config, env }),
+    disconnect: ({ hosts }: SshContext) => hosts.close(),
+    doctor,
+  }),
+});
