@@ -258,6 +258,33 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/k8s:
+    devDependencies:
+      '@bowline/kit':
+        specifier: workspace:*
+        version: link:../kit
+      '@bowline/lab':
+        specifier: workspace:*
+        version: link:../lab
+      diff:
+        specifier: 'catalog:'
+        version: 10.0.1
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      js-yaml:
+        specifier: 'catalog:'
+        version: 5.6.1
+      kubernetes-types:
+        specifier: 1.30.0
+        version: 1.30.0
+      undici:
+        specifier: 'catalog:'
+        version: 7.30.5
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/kit:
     dependencies:
       '@modelcontextprotocol/sdk':
@@ -1645,6 +1672,9 @@ packages:
 
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
+
+  kubernetes-types@1.30.0:
+    resolution: {integrity: sha512-Dew1okvhM/SQcIa2rcgujNndZwU8VnSapDgdxlYoB84ZlpAD43U6KLAFqYo17ykSFGHNPrg0qry0bP+GJd9v7Q==}
 
   lightningcss-android-arm64@1.33.0:
     resolution: {integrity: sha512-gEpRTalKdosp4Bb8qWtc2iOgE5SeIHlpS1up9bFq2wAyYhl1UdTObYiHe98zEM9SQvSoqQZ1IQD0JNpg3Ml5pg==}
@@ -3294,6 +3324,8 @@ snapshots:
   jsonfile@4.0.0:
     optionalDependencies:
       graceful-fs: 4.2.12
+
+  kubernetes-types@1.30.0: {}
 
   lightningcss-android-arm64@1.33.0:
     optional: true

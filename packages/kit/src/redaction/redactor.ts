@@ -51,7 +51,8 @@ function redactShapes(text: string): string {
 export class Redactor {
   readonly #lasting = new Set<string>();
   readonly #rotating = new Set<string>();
-  #spellings: string[] = [];
+  /** Worked out at first need, since secrets may be added by the hundred. */
+  #knownSpellings: string[] | undefined;
 
   constructor(secrets: Iterable<string | undefined> = []) {
     for (const secret of secrets) this.add(secret);
@@ -63,6 +64,7 @@ export class Redactor {
 
   /** For a credential that is replaced every so often: only the latest ones are remembered. */
   addRotating(secret: string | undefined): void {
+    if (secret !== undefined && this.#rotating.has(secret)) return;
     const [oldest] = this.#rotating;
     if (oldest !== undefined && this.#rotating.size >= MOST_ROTATING_SECRETS) this.#rotating.delete(oldest);
     this.#learn(this.#rotating, secret);
@@ -73,8 +75,19 @@ export class Redactor {
     const secret = value?.trim().replace(/^(?:Bearer|Basic|Token|ApiKey) +/i, '');
     if (secret === undefined || secret.length < SHORTEST_SECRET || known.has(secret)) return;
     known.add(secret);
-    const spellings = new Set([...this.#lasting, ...this.#rotating].flatMap(spellingsOf));
-    this.#spellings = [...spellings].sort((a, b) => b.length - a.length);
+    this.#knownSpellings = undefined;
+  }
+
+  get #spellings(): string[] {
+    this.#knownSpellings ??= [...new Set([...this.#lasting, ...this.#rotating].flatMap(spellingsOf))].sort(
+      (a, b) => b.length - a.length,
+    );
+    return this.#knownSpellings;
+  }
+
+  /** A redactor for one job, which knows these secrets as well. */
+  knowing(secrets: Iterable<string>): Redactor {
+    return new Redactor([...this.#lasting, ...this.#rotating, ...secrets]);
   }
 
   /** Whether the text holds a secret that this redactor was told of. */

@@ -1,0 +1,166 @@
+import { pipeline, type Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createGunzip } from 'node:zlib';
+import { codeOf, ConfigError, messageOf } from '@bowline/kit';
+import { createDispatcher, isLoopback, proxyFor, readBody, retryAfterMs, TooLargeError } from '@bowline/kit/http';
+import type { Dispatcher } from 'undici';
+import {
+  readCa,
+  storedCredentials,
+  storedKind,
+  type Credential,
+  type Credentials,
+  type Surroundings,
+} from '../credentials/credentials.ts';
+import { ExecHelper } from '../credentials/exec-helper.ts';
+import type { ClusterEntry, UserEntry } from '../kubeconfig/file.ts';
+import { apiError, networkError } from './errors.ts';
+import { impersonationHeaders } from './impersonation.ts';
+import { serverUrl, withQuery, type Query } from './urls.ts';
+
+const MAX_REPLY_BYTES = 64 * 1024 * 1024;
+const MAX_ERROR_BYTES = 8 * 1024 * 1024;
+const MOST_RETRIES = 3;
+const LONGEST_RETRY_WAIT_MS = 5000;
+/** A kept-alive connection that the other side had already closed. */
+const DROPPED = new Set(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']);
+
+export interface Request {
+  method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
+  query?: Query;
+  accept?: string;
+  contentType?: string;
+  /** Sent as JSON. */
+  body?: unknown;
+}
+
+export interface Reply<Body> {
+  body: Body;
+  /** What admission and deprecation had to say. */
+  warnings: string[];
+}
+
+function warningsOf(header: string | string[] = []): string[] {
+  const quoted = [header].flat().flatMap((line) => [...line.matchAll(/\d{3} \S+ "((?:[^"\\]|\\.)*)"/g)]);
+  return quoted.map(([, text = '']) => text.replace(/\\(.)/g, '$1'));
+}
+
+/** Authenticated requests to one API server, as one user. */
+export class Connection {
+  readonly server: string;
+  readonly credentials: Credentials;
+  readonly #url: URL;
+  readonly #cluster: ClusterEntry;
+  readonly #proxy: string | undefined;
+  readonly #impersonation: string[];
+  #pool: { cert: string | undefined; dispatcher: Promise<Dispatcher> } | undefined;
+
+  constructor(cluster: ClusterEntry, user: UserEntry, surroundings: Surroundings) {
+    this.server = serverUrl(cluster.server ?? '');
+    this.#url = new URL(this.server);
+    this.#cluster = cluster;
+    this.#proxy = cluster['proxy-url'] ?? proxyFor(this.#url, surroundings.env);
+    this.#impersonation = impersonationHeaders(user);
+    // As with kubectl, no credential travels without TLS, and a helper runs only if nothing else is given.
+    const sent = this.#url.protocol === 'https:' ? user : {};
+    this.credentials =
+      sent.exec && !storedKind(sent)
+        ? new ExecHelper(sent.exec, cluster, surroundings)
+        : storedCredentials(sent, surroundings.redactor);
+  }
+
+  async json<Body>(path: string, request: Request, signal: AbortSignal): Promise<Reply<Body>> {
+    const { body, warnings } = await this.stream(path, request, signal);
+    const bytes = await readBody(body, MAX_REPLY_BYTES).catch((error: unknown) => this.#fail(error, signal));
+    try {
+      return { body: JSON.parse(bytes.toString()) as Body, warnings };
+    } catch {
+      throw new Error(`${this.server} answered with something that is not JSON. Is it a Kubernetes API server?`);
+    }
+  }
+
+  /** Throws an `ApiError` unless the answer is a success. A write is sent again only if it surely did not run. */
+  async stream(path: string, request: Request, signal: AbortSignal): Promise<Reply<Readable>> {
+    let renewed = false;
+    for (let retries = 0; ; retries++) {
+      const credential = await this.credentials.current(signal);
+      const response = await this.#send(path, request, credential, signal).catch((error: unknown) => {
+        const mayRepeat = !request.method && retries < MOST_RETRIES && DROPPED.has(codeOf(error) ?? '');
+        return mayRepeat ? undefined : this.#fail(error, signal);
+      });
+      if (!response) continue;
+      const { statusCode, headers } = response;
+      const body =
+        headers['content-encoding'] === 'gzip' ? pipeline(response.body, createGunzip(), () => {}) : response.body;
+      if (statusCode < 300) return { body, warnings: warningsOf(headers.warning) };
+
+      const text = await readBody(body, MAX_ERROR_BYTES).then(String, () => '');
+      const wait =
+        statusCode === 429 || (statusCode >= 500 && !request.method) ? retryAfterMs(headers['retry-after']) : undefined;
+      if (statusCode === 401 && !renewed && this.credentials.renew(credential)) renewed = true;
+      else if (wait !== undefined && wait <= LONGEST_RETRY_WAIT_MS && retries < MOST_RETRIES)
+        await sleep(wait, undefined, { signal });
+      else throw apiError(statusCode, text, this.server, this.credentials.kind);
+    }
+  }
+
+  /** What a WebSocket to this server needs. */
+  async socketRoute(signal: AbortSignal): Promise<{ dispatcher: Dispatcher; headers: string[] }> {
+    const credential = await this.credentials.current(signal);
+    return { dispatcher: await this.#dispatcher(credential), headers: this.#identity(credential) };
+  }
+
+  /** Lets the requests that are under way finish. */
+  close(): void {
+    this.#pool?.dispatcher.then((dispatcher) => dispatcher.close()).catch(() => {});
+    this.#pool = undefined;
+  }
+
+  #identity({ authorization }: Credential): string[] {
+    return [
+      'user-agent',
+      'bowline-k8s',
+      ...(authorization ? ['authorization', authorization] : []),
+      ...this.#impersonation,
+    ];
+  }
+
+  async #send(path: string, request: Request, credential: Credential, signal: AbortSignal) {
+    const { method = 'GET', query, accept = 'application/json', contentType = 'application/json', body } = request;
+    const headers = [...this.#identity(credential), 'accept', accept];
+    if (body !== undefined) headers.push('content-type', contentType);
+    // On loopback, compressing takes longer than sending.
+    if (!isLoopback(this.#url.hostname) && !this.#cluster['disable-compression'])
+      headers.push('accept-encoding', 'gzip');
+    return (await this.#dispatcher(credential)).request({
+      origin: this.#url.origin,
+      path: this.server.slice(this.#url.origin.length) + withQuery(path, query),
+      method,
+      headers,
+      body: body === undefined ? undefined : JSON.stringify(body),
+      signal,
+    });
+  }
+
+  #dispatcher({ cert, key }: Credential): Promise<Dispatcher> {
+    if (this.#pool && this.#pool.cert === cert) return this.#pool.dispatcher;
+    this.close();
+    const servername = this.#cluster['tls-server-name'];
+    const dispatcher = readCa(this.#cluster).then((ca) => {
+      const rejectUnauthorized = !this.#cluster['insecure-skip-tls-verify'];
+      return createDispatcher({ proxy: this.#proxy, tls: { ca, cert, key, rejectUnauthorized, servername } });
+    });
+    this.#pool = { cert, dispatcher };
+    dispatcher.catch(() => (this.#pool = undefined));
+    return dispatcher;
+  }
+
+  #fail(error: unknown, signal: AbortSignal): never {
+    if (signal.aborted) throw new Error(`Gave up on ${this.server}. ${messageOf(signal.reason)}`);
+    if (error instanceof ConfigError) throw error;
+    if (error instanceof TooLargeError) throw new Error(`${error.message} Narrow the request with a selector.`);
+    // The next call reads the CA's file again.
+    if (/CERT|SIGNATURE/.test(codeOf(error) ?? '')) this.close();
+    throw networkError(error, this.server);
+  }
+}

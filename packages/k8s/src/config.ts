@@ -1,0 +1,65 @@
+import { isAbsolute } from 'node:path';
+import { defineSection, kubeconfigPaths, sourceKeys, type ConfigOf, type SchemaParts } from '@bowline/kit';
+import { z } from 'zod';
+
+export const TOKEN_VARIABLE = 'BOWLINE_K8S_TOKEN';
+
+const names = z.array(z.string().min(1));
+const fileName = z.string().regex(/^(?!\.\.?$)[^/\\\0]+$/, 'must be a plain name, with no slash and not ".."');
+
+function scopeSchema({ path }: SchemaParts) {
+  const folders = z.array(
+    z
+      .string()
+      .refine((folder) => isAbsolute(folder) || folder.startsWith('~/'), 'must be an absolute path')
+      .pipe(path),
+  );
+  return z.strictObject({
+    contexts: names.optional().describe('Only these contexts (globs).'),
+    namespaces: names.optional().describe('Only these namespaces (globs).'),
+    enabled_resource_kinds: names.optional().describe('Only these kinds, in any spelling.'),
+    scale_replica_cap: z.int().min(0).optional().describe('The most replicas that a write may set.'),
+    exec_allowed_pods: names.optional().describe('The pods that k8s_exec may enter (globs).'),
+    exec_allowed_commands: names.optional().describe('The programs that k8s_exec may start, exactly as written.'),
+    kube_manifest_paths: folders.optional().describe('The folders whose manifests may be applied by path.'),
+  });
+}
+
+export const k8sSection = defineSection({
+  key: 'k8s',
+  schema: (parts) =>
+    z
+      .strictObject({
+        ...sourceKeys,
+        kubeconfig: parts.path.optional().describe('In place of $KUBECONFIG and ~/.kube/config.'),
+        context: z.string().min(1).optional().describe("For calls that name none. Default: the kubeconfig's current."),
+        namespace: z.string().min(1).optional().describe("For calls that name none. Default: the context's."),
+        allow_writes: z
+          .union([z.boolean(), names], { error: 'must be true, false or a list of context globs' })
+          .default(false)
+          .describe('Whether anything may be changed: true, or the contexts (globs) in which.'),
+        toolset: z.enum(['compact']).default('compact').describe('Which tools are offered.'),
+        scope: scopeSchema(parts).prefault({}),
+        in_cluster: z.boolean().default(false).describe("Use the pod's service account, and no kubeconfig."),
+        service_account_dir: parts.path
+          .optional()
+          .describe('Where that account is mounted, if not in the usual place.'),
+        credentials_dir: parts.path.optional().describe('The folder of kubeconfigs that credentials_ref picks from.'),
+        workspace: fileName.optional().describe('The subfolder of credentials_dir.'),
+        credentials_ref: fileName.optional().describe('The kubeconfig there. No other credential is then used.'),
+      })
+      .refine((config) => !config.credentials_ref || (config.credentials_dir && config.workspace), {
+        path: ['credentials_ref'],
+        error: 'needs k8s.credentials_dir and k8s.workspace beside it',
+      }),
+  secretVariables: () => [TOKEN_VARIABLE],
+  // A credential helper may need any variable: AWS_PROFILE, CLOUDSDK_CONFIG, a company's own.
+  inheritedVariables: ['*'],
+  credentialPaths: (config, env) =>
+    [config.kubeconfig, config.credentials_dir, config.service_account_dir, ...kubeconfigPaths(env)].filter(
+      (path) => path !== undefined,
+    ),
+});
+
+export type K8sConfig = ConfigOf<typeof k8sSection>;
+export type Scope = K8sConfig['scope'];

@@ -1,0 +1,56 @@
+import { listSome, messageOf, type Check } from '@bowline/kit';
+import type { Cluster } from './clusters/cluster.ts';
+import type { Clusters } from './clusters/clusters.ts';
+import { allowsNamespace, mayWrite } from './clusters/scope.ts';
+import { whoAmI } from './clusters/who-am-i.ts';
+import type { K8sConfig } from './config.ts';
+
+function modeOf({ allow_writes: allowed }: K8sConfig): string {
+  if (Array.isArray(allowed) && allowed.length > 0) return `writes allowed in ${listSome(allowed)}, each after a yes`;
+  return allowed === true ? 'writes allowed, each after a yes' : 'read-only';
+}
+
+async function scopeChecks(cluster: Cluster): Promise<Check[]> {
+  const { scope } = cluster.config;
+  const checks: Check[] = Object.entries(scope).map(([key, value]) => ({
+    status: 'ok',
+    text: `scope.${key}: ${JSON.stringify(value)}`,
+  }));
+  if (!allowsNamespace(scope, cluster.defaultNamespace)) {
+    checks.push({
+      status: 'warn',
+      text: `the namespace ${cluster.defaultNamespace} is out of scope, so each call must name another. Set k8s.namespace.`,
+    });
+  }
+  for (const kind of scope.enabled_resource_kinds ?? []) {
+    await cluster
+      .resolve(kind)
+      .catch((error: unknown) =>
+        checks.push({ status: 'warn', text: `scope.enabled_resource_kinds: ${messageOf(error)}` }),
+      );
+  }
+  return checks;
+}
+
+export async function doctor(clusters: Clusters, signal: AbortSignal): Promise<Check[]> {
+  const checks: Check[] = [{ status: 'ok', text: `mode: ${modeOf(clusters.config)}` }];
+  try {
+    const cluster = await clusters.open(undefined, signal);
+    const { context, link, defaultNamespace, server } = cluster;
+    const access = mayWrite(clusters.config, context.name) ? 'writable' : 'read-only';
+    checks.push({
+      status: 'ok',
+      text: `context: ${context.name} (${access})  namespace: ${defaultNamespace}  server: ${server}`,
+    });
+    if (context.cluster['insecure-skip-tls-verify'])
+      checks.push({ status: 'warn', text: "the kubeconfig skips the check of this server's certificate" });
+    checks.push({
+      status: 'ok',
+      text: `user: ${await whoAmI(link.connection, signal)}, by ${link.connection.credentials.kind}`,
+    });
+    checks.push(...(await scopeChecks(cluster)));
+  } catch (error) {
+    checks.push({ status: 'fail', text: messageOf(error) });
+  }
+  return checks;
+}

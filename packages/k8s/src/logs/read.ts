@@ -1,0 +1,48 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Redactor } from '@bowline/kit';
+import { PODS, type Pod } from '../api/builtin.ts';
+import type { Cluster } from '../clusters/cluster.ts';
+
+/** Of a longer log, the end is kept. */
+const KEPT_BYTES = 4 * 1024 * 1024;
+/** The kubelet sends this as the log itself, with status 200. */
+const NO_LOG = /^unable to retrieve container logs for \S+$/;
+
+export interface LogRequest {
+  container: string;
+  previous?: boolean | undefined;
+  tailLines: number;
+  sinceSeconds?: number | undefined;
+}
+
+export interface Log {
+  /** Redacted. */
+  lines: string[];
+  /** Whether there are earlier lines, which were not read. */
+  isCut: boolean;
+}
+
+/** Undefined if the node no longer has that run's log. */
+export async function readLog(
+  cluster: Cluster,
+  { metadata }: Pod,
+  request: LogRequest,
+  redactor: Redactor,
+): Promise<Log | undefined> {
+  const target = { resource: PODS, namespace: metadata.namespace, name: metadata.name, subresource: 'log' };
+  const chunks: Buffer[] = [];
+  let [size, dropped] = [0, false];
+  for await (const chunk of (await cluster.stream(target, { ...request })) as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    for (; size > KEPT_BYTES && chunks.length > 1; dropped = true) size -= chunks.shift()?.length ?? 0;
+  }
+  const text = Buffer.concat(chunks)
+    .toString()
+    .replace(/\r?\n$/, '');
+  if (NO_LOG.test(text)) return undefined;
+  // The first line after a cut may be half a secret. Colour codes inside one would hide its shape.
+  const whole = stripVTControlCharacters(dropped ? text.replace(/^.*\n?/, '') : text);
+  const lines = whole === '' ? [] : redactor.redact(whole).split(/\r?\n/);
+  return { lines, isCut: dropped || lines.length >= request.tailLines };
+}

@@ -1,0 +1,26 @@
+const FACTORS: Readonly<Record<string, number>> = {
+  n: 1e-9,
+  u: 1e-6,
+  m: 1e-3,
+  k: 1e3,
+  M: 1e6,
+  G: 1e9,
+  T: 1e12,
+  P: 1e15,
+  E: 1e18,
+  Ki: 2 ** 10,
+  Mi: 2 ** 20,
+  Gi: 2 ** 30,
+  Ti: 2 ** 40,
+  Pi: 2 ** 50,
+  Ei: 2 ** 60,
+};
+
+/** Cores for "250m", bytes for "64Mi". An absent quantity is 0. */
+export function parseQuantity(quantity: string | number | undefined): number {
+  const [, number, suffix = ''] = /^([+-]?[\d.]+(?:[eE][+-]?\d+)?)([A-Za-z]*)$/.exec(String(quantity)) ?? [];
+  return Number(number ?? 0) * (FACTORS[suffix] ?? 1);
+}
+
+export const formatCpu = (cores: number): string => `${Math.round(cores * 1000)}m`;
+export const formatMemory = (bytes: number): string => `${Math.round(bytes / 2 ** 20)}Mi`;

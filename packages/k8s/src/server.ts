@@ -1,0 +1,36 @@
+import { defineServer, type Backend } from '@bowline/kit/serve';
+import manifest from '../package.json' with { type: 'json' };
+import { Clusters } from './clusters/clusters.ts';
+import { Contexts } from './clusters/contexts.ts';
+import { k8sSection } from './config.ts';
+import { doctor } from './doctor.ts';
+import type { K8sContext } from './tools/define.ts';
+import { toolsFor } from './tools/toolsets.ts';
+
+export const server = defineServer({
+  name: 'bowline-k8s',
+  version: manifest.version,
+  summary: manifest.description,
+  section: k8sSection,
+  flags: {
+    kubeconfig: { value: 'FILE', help: 'Default: $KUBECONFIG, else ~/.kube/config.' },
+    context: { value: 'NAME', help: "For calls that name none. Default: the kubeconfig's current one." },
+    namespace: { value: 'NAME', help: "For calls that name none. Default: the context's." },
+    'allow-writes': { help: 'Offer the tools that change things. Each call needs a yes.' },
+    'in-cluster': { help: "Use the pod's service account." },
+  },
+  open(config, { env, redactor }): Backend<K8sContext> {
+    const closing = new AbortController();
+    const contexts = new Contexts(config, { env, redactor, closing: closing.signal });
+    return {
+      tools: toolsFor(config),
+      connect: () => ({ clusters: new Clusters(contexts) }),
+      disconnect: ({ clusters }) => clusters.logins.links.close(),
+      doctor: ({ clusters }, signal) => doctor(clusters, signal),
+      close() {
+        closing.abort();
+        contexts.links.close();
+      },
+    };
+  },
+});

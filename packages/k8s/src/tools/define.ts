@@ -1,0 +1,18 @@
+import { toolsWith } from '@bowline/kit';
+import { z } from 'zod';
+import type { Clusters } from '../clusters/clusters.ts';
+
+export interface K8sContext {
+  clusters: Clusters;
+}
+
+export const defineTool = toolsWith<K8sContext>();
+
+/** Some models fill in every argument, with "" for those that they mean to leave out. */
+export const optionalText = z
+  .string()
+  .transform((text) => text || undefined)
+  .optional();
+
+export const namespace = optionalText;
+export const context = optionalText;

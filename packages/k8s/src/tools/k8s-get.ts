@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { get, VIEW_NAMES } from '../views/get.ts';
+import { context, defineTool, namespace, optionalText } from './define.ts';
+
+export const k8sGet = defineTool({
+  name: 'k8s_get',
+  effect: 'read',
+  description:
+    'Use to read anything in a Kubernetes cluster. A list is a table, unhealthy rows first; a name gives a description with events. Secret values are never shown.',
+  input: {
+    kind: z.string().min(1).describe('Any kind (po, deploy, a CRD), or contexts, api-resources, changes'),
+    name: optionalText,
+    namespace,
+    all_namespaces: z.boolean().optional(),
+    context,
+    selector: optionalText.describe('Labels: app=web'),
+    field_selector: optionalText,
+    view: z.enum(VIEW_NAMES).optional().describe('logs: of a pod or workload. top: pods, nodes or cluster'),
+    filter: optionalText.describe('Only rows or lines with this text; a|b for either'),
+    fields: z.array(z.string()).optional().describe('yaml: only these, as spec.containers.image'),
+    container: optionalText,
+    previous: z.boolean().optional().describe('logs: the run that crashed'),
+    tail: z.int().min(1).optional(),
+    since: optionalText.describe('As 10m'),
+    cursor: optionalText,
+  },
+  run: get,
+});

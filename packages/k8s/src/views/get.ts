@@ -1,0 +1,92 @@
+import { listSome, UsageError } from '@bowline/kit';
+import { EVENTS } from '../api/builtin.ts';
+import type { Clusters } from '../clusters/clusters.ts';
+import { describeView } from './describe/describe.ts';
+import { eventsView } from './events.ts';
+import { contextsView, resourcesView } from './inventory.ts';
+import { logsView, type LogOptions } from './logs.ts';
+import type { Output, ViewRequest } from './request.ts';
+import { rolloutView } from './rollout.ts';
+import { tableView } from './table.ts';
+import { clusterUsage, topView } from './top.ts';
+import { yamlView } from './yaml.ts';
+
+export const VIEW_NAMES = ['table', 'wide', 'describe', 'yaml', 'logs', 'events', 'rollout', 'top'] as const;
+type ViewName = (typeof VIEW_NAMES)[number];
+
+export interface GetArguments extends LogOptions {
+  kind: string;
+  name?: string | undefined;
+  namespace?: string | undefined;
+  all_namespaces?: boolean | undefined;
+  context?: string | undefined;
+  selector?: string | undefined;
+  field_selector?: string | undefined;
+  view?: ViewName | undefined;
+  filter?: string | undefined;
+  cursor?: string | undefined;
+  fields?: string[] | undefined;
+}
+
+interface View {
+  /** The arguments that only some views take. One that a view would ignore is refused. */
+  takes: readonly (keyof GetArguments)[];
+  show(request: ViewRequest, args: GetArguments): Promise<string>;
+}
+
+const OF_LISTS = ['selector', 'field_selector', 'cursor'] as const;
+const VIEWS: Record<ViewName, View> = {
+  table: { takes: [...OF_LISTS, 'filter'], show: (request) => tableView(request) },
+  wide: { takes: [...OF_LISTS, 'filter'], show: (request) => tableView(request, true) },
+  describe: { takes: [], show: describeView },
+  yaml: { takes: [...OF_LISTS, 'fields'], show: (request, { fields }) => yamlView(request, fields) },
+  logs: { takes: ['selector', 'filter', 'container', 'previous', 'tail', 'since'], show: logsView },
+  events: { takes: [...OF_LISTS, 'filter', 'since'], show: (request, { since }) => eventsView(request, since) },
+  rollout: { takes: [], show: rolloutView },
+  top: { takes: [...OF_LISTS, 'filter'], show: topView },
+};
+
+function viewFor(args: GetArguments, kind: string): View {
+  const usual = kind === EVENTS.kind ? 'events' : args.name === undefined ? 'table' : 'describe';
+  const name = args.view ?? (args.fields ? 'yaml' : usual);
+  for (const key of new Set(Object.values(VIEWS).flatMap(({ takes }) => takes))) {
+    if (args[key] === undefined || args[key] === false || VIEWS[name].takes.includes(key)) continue;
+    const takers = VIEW_NAMES.filter((other) => VIEWS[other].takes.includes(key));
+    throw new UsageError(`${key} does nothing in the view "${name}". It is for: ${listSome(takers)}.`);
+  }
+  return VIEWS[name];
+}
+
+/** Everything that `k8s_get` reads. */
+export async function get(
+  args: GetArguments,
+  { clusters, signal, ...output }: Output & { clusters: Clusters; signal: AbortSignal },
+): Promise<string> {
+  const { name, filter, cursor } = args;
+  const listing = { filter: filter ?? name, cursor, maxBytes: output.maxBytes };
+  const word = args.kind.trim().toLowerCase();
+  if (/^contexts?$/.test(word)) return contextsView(clusters, listing);
+  const cluster = await clusters.open(args.context, signal);
+  if (/^api-?resources$/.test(word)) return resourcesView(cluster, listing);
+  if (word === 'cluster' && args.view === 'top') return clusterUsage(cluster);
+
+  const resource = await cluster.resolve(args.kind);
+  if (args.all_namespaces && args.namespace !== undefined)
+    throw new UsageError('Give namespace or all_namespaces, not both.');
+  const namespace = args.all_namespaces ? undefined : cluster.within(resource, args.namespace).namespace;
+  const selectors = { labelSelector: args.selector, fieldSelector: args.field_selector };
+  const request = {
+    cluster,
+    resource,
+    namespace,
+    name,
+    selectors,
+    filter,
+    cursor,
+    redactor: output.redactor,
+    maxBytes: output.maxBytes,
+  };
+  // A name with no namespace can only be searched for.
+  const isSearch = args.all_namespaces && resource.namespaced && name !== undefined && resource.kind !== EVENTS.kind;
+  return viewFor(isSearch ? { ...args, view: args.view ?? 'table' } : args, resource.kind).show(request, args);
+}
