@@ -13,6 +13,7 @@ export * from './redaction/redactor.ts';
 export * from './redaction/shapes.ts';
 export * from './text/bounded.ts';
 export * from './text/columns.ts';
+export * from './text/excerpts.ts';
 export * from './text/glob.ts';
 export * from './text/nearest.ts';
 export * from './text/output-buffer.ts';

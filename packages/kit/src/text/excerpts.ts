@@ -1,0 +1,57 @@
+import type { CallContext } from '../tools/define-tool.ts';
+import type { Redactor } from '../redaction/redactor.ts';
+import { byteLength, fairShares, shorten } from './bounded.ts';
+import { oneLine } from './columns.ts';
+import { markUntrusted } from './untrusted.ts';
+
+/** Read past a cut, so that a secret that lies across it is still whole when it is redacted. */
+const OVERLAP = 16 * 1024;
+
+const redactedStart = (text: string, maxBytes: number, redactor: Redactor): string =>
+  redactor.redact(text.slice(0, maxBytes + OVERLAP));
+
+/** Somebody else's words for a message: redacted, on one line, and short. */
+export function briefly(text: string, redactor: Redactor, maxBytes = 300): string {
+  return shorten(oneLine(redactedStart(text, maxBytes, redactor)), maxBytes);
+}
+
+export interface Excerpt {
+  /** Lines that say what it is and where it is from. */
+  heading: string[];
+  text: string;
+}
+
+export interface ExcerptList {
+  /** Our own words, above the excerpts. */
+  intro: string;
+  /** Labels the untrusted block. */
+  source: string;
+  excerpts: Excerpt[];
+  /** How to get what was cut. */
+  advice: string;
+}
+
+/** Numbered excerpts, marked as untrusted. They share the room fairly, and their headings are served first. */
+export function formatExcerpts(
+  { intro, source, excerpts, advice }: ExcerptList,
+  { maxBytes, redactor }: Pick<CallContext, 'maxBytes' | 'redactor'>,
+): string {
+  const cutNote = (numbers: number[]): string => `\nCut to fit: ${numbers.join(', ')}. ${advice}`;
+  const numbers = excerpts.map((_, index) => index + 1);
+  const lines = excerpts.flatMap(({ heading }) => heading);
+  const separators = lines.length + excerpts.length * '[00] \n\n'.length;
+  const room = maxBytes - byteLength(`${intro}\n${markUntrusted('', source)}${cutNote(numbers)}`) - separators;
+
+  const clean = lines.map((line) => briefly(line, redactor, maxBytes));
+  const lineShares = fairShares(clean.map(byteLength), room * 0.6);
+  const fitted = clean.map((line, index) => shorten(line, lineShares[index] ?? 0));
+  const texts = excerpts.map(({ text }) => redactedStart(text.trim(), maxBytes, redactor));
+  const shares = fairShares(texts.map(byteLength), room - byteLength(fitted.join('')));
+
+  const blocks = excerpts.map(({ heading }, index) => {
+    const text = shorten(texts[index] ?? '', shares[index] ?? 0);
+    return `[${index + 1}] ${[...fitted.splice(0, heading.length), text].filter(Boolean).join('\n')}`;
+  });
+  const cut = numbers.filter((_, index) => byteLength(texts[index] ?? '') > (shares[index] ?? 0));
+  return `${intro}\n${markUntrusted(blocks.join('\n\n'), source)}${cut.length > 0 ? cutNote(cut) : ''}`;
+}
