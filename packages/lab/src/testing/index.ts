@@ -1,5 +1,6 @@
 export * from '../index.ts';
 export { describeWith } from './describe.ts';
+export { configSnippets } from './snippets.ts';
 export {
   apply,
   busybox,
