@@ -389,6 +389,27 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/rag:
+    devDependencies:
+      '@bowline/kit':
+        specifier: workspace:*
+        version: link:../kit
+      '@bowline/lab':
+        specifier: workspace:*
+        version: link:../lab
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      minisearch:
+        specifier: 7.2.0
+        version: 7.2.0
+      stemmer:
+        specifier: 2.0.1
+        version: 2.0.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
 packages:
 
   '@babel/runtime@7.29.20':
@@ -1788,6 +1809,9 @@ packages:
     resolution: {integrity: sha512-Lbgzdk0h4juoQ9fCKXW4by0UJqj+nOOrI9MJ1sSj4nI8aI2eo1qmvQEie4VD1glsS250n15LsWsYtCugiStS5A==}
     engines: {node: '>=18'}
 
+  minisearch@7.2.0:
+    resolution: {integrity: sha512-dqT2XBYUOZOiC5t2HRnwADjhNS2cecp9u+TJRiJ1Qp/f5qjkeT5APcGPjHw+bz89Ms8Jp+cG4AlE+QZ/QnDglg==}
+
   mri@1.2.0:
     resolution: {integrity: sha512-tzzskb3bG8LvYGFF/mDTpq3jpI6Q9wc3LEmBaghu+DdCssd1FakN7Bc0hVNmEyGq1bq3RgfkCb3cmQLpNPOroA==}
     engines: {node: '>=4'}
@@ -2086,6 +2110,10 @@ packages:
 
   std-env@4.3.0:
     resolution: {integrity: sha512-OtU/EgQ1kIm5KwqQpBC6ZEMXrZRui11w8zgfTWp8cdO9B8OaPsbA8bTHO2P+HNo1VlUTGMVBwPhydu6poeXiag==}
+
+  stemmer@2.0.1:
+    resolution: {integrity: sha512-bkWvSX2JR4nSZFfs113kd4C6X13bBBrg4fBKv2pVdzpdQI2LA5pZcWzTFNdkYsiUNl13E4EzymSRjZ0D55jBYg==}
+    hasBin: true
 
   strip-ansi@6.0.1:
     resolution: {integrity: sha512-Y38VPSHcqkFrCpFnQ9vuSXmquuv5oXOKpGeT6aGrr3o3Gc9AlVa6JBfUSOCnbxGGZF+/0ooI7KrPuUSztUdU5A==}
@@ -3405,6 +3433,8 @@ snapshots:
     dependencies:
       mime-db: 1.54.0
 
+  minisearch@7.2.0: {}
+
   mri@1.2.0: {}
 
   ms@2.1.3: {}
@@ -3742,6 +3772,8 @@ snapshots:
   statuses@2.0.2: {}
 
   std-env@4.3.0: {}
+
+  stemmer@2.0.1: {}
 
   strip-ansi@6.0.1:
     dependencies:

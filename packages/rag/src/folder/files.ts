@@ -1,0 +1,79 @@
+import { closeSync, constants, openSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf, decodeText, formatBytes, isInside, messageOf } from '@bowline/kit';
+
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const DOCUMENT_TYPES = '.md, .markdown, .mdx, .txt, .text or .rst';
+
+export const isMarkdown = (name: string): boolean => /\.(?:md|markdown|mdx)$/i.test(name);
+const isDocument = (name: string): boolean => isMarkdown(name) || /\.(?:txt|text|rst)$/i.test(name);
+const isPassedOver = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
+
+export interface DocumentFile {
+  /** From the corpus's folder, as it is cited. */
+  name: string;
+  /** With no link in it. */
+  path: string;
+  size: number;
+  /** Changes with the content. */
+  version: string;
+}
+
+export type Entry = DocumentFile | { name: string; problem: string };
+
+export const problemOf = (error: unknown): string => codeOf(error) ?? messageOf(error);
+
+function fileEntry(name: string, path: string, { size, mtimeMs, ctimeMs, ino }: Stats): Entry {
+  if (size > MAX_FILE_BYTES) return { name, problem: `larger than ${formatBytes(MAX_FILE_BYTES)}` };
+  return { name, path, size, version: `${ino} ${size} ${mtimeMs} ${ctimeMs}` };
+}
+
+/**
+ * The documents under `root`, a real path, each once. Links are followed last and only within it: a mounted ConfigMap
+ * is made of them. Synchronous calls are several times quicker for many small files, and the caller may pause between.
+ */
+export function* listDocuments(root: string, beforeReading: (folder: string) => void): Generator<Entry> {
+  const seen = new Set<string>();
+  const links: { name: string; path: string }[] = [];
+
+  function* visit(name: string, path: string): Generator<Entry> {
+    if (seen.has(path)) return;
+    seen.add(path);
+    try {
+      const stats = statSync(path);
+      if (stats.isFile() && isDocument(path)) yield fileEntry(name, path, stats);
+      if (!stats.isDirectory()) return;
+      beforeReading(path);
+      for (const entry of readdirSync(path, { withFileTypes: true })) {
+        if (isPassedOver(entry.name)) continue;
+        const inner = { name: name ? `${name}/${entry.name}` : entry.name, path: join(path, entry.name) };
+        if (entry.isSymbolicLink()) links.push(inner);
+        else if (entry.isDirectory() || isDocument(entry.name)) yield* visit(inner.name, inner.path);
+      }
+    } catch (error) {
+      if (path === root) throw error;
+      if (codeOf(error) !== 'ENOENT') yield { name, problem: problemOf(error) };
+    }
+  }
+
+  yield* visit('', root);
+  for (const { name, path } of links) {
+    try {
+      const target = realpathSync.native(path);
+      if (isInside(root, target)) yield* visit(name, target);
+      else if (isDocument(name) || statSync(target).isDirectory()) yield { name, problem: 'a link out of the folder' };
+    } catch {
+      if (isDocument(name)) yield { name, problem: 'a broken link' };
+    }
+  }
+}
+
+export function readDocument({ path }: DocumentFile): string {
+  // It may have become a link or a pipe since it was listed.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    return decodeText(readFileSync(file), 'it');
+  } finally {
+    closeSync(file);
+  }
+}
