@@ -63,7 +63,7 @@ describe('the program', () => {
     writeFileSync(join(process.env.HOME, 'runbooks/disk.md'), '# Full disk\nRotate the logs.');
     writeFileSync(config, configSnippets('rag.md')['A folder']);
     const client = await connectStdio(programPath('rag'), ['--config', config]);
-    onTestFinished(client.close);
+    onTestFinished(() => client.close());
     expect(await client.text('rag_runbooks', { query: 'disks' })).toContain('source: disk.md:1');
   });
 

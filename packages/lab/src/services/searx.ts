@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import { tempFolder } from '../process/cleanup.ts';
 import { freePort, listening } from '../process/ports.ts';
 import { run } from '../process/run.ts';
@@ -34,7 +34,7 @@ export interface Page {
   content: string;
 }
 
-/** searx, whose only engine looks these pages up in SQLite, so that it calls nobody. Without `database` that engine fails. */
+/** searx, whose only engine looks these pages up in SQLite, so that it calls nobody. Delete `database` to make it fail. */
 export const startSearx = (pages: Page[]) =>
   withTeardown(async (defer) => {
     const [root, folder, port] = [await searxRoot(), tempFolder('searx'), await freePort()];
@@ -42,7 +42,7 @@ export const startSearx = (pages: Page[]) =>
     await run(PYTHON, ['-c', CREATE_DATABASE], { cwd: folder.path, stdin: JSON.stringify(pages) });
 
     const example = await readFile(join(root, 'usr/share/doc/searx/examples/settings.yml'), 'utf8');
-    const defaults = parse(example, { uniqueKeys: false }) as Record<string, object>;
+    const defaults = load(example, { json: true }) as Record<string, object>;
     const database = join(folder.path, 'pages.db');
     const shared = join(root, 'usr/share/python3-searx');
     const lookUp = "SELECT title, url, content FROM pages WHERE content LIKE '%' || :query || '%'";

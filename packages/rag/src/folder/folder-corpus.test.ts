@@ -14,7 +14,7 @@ async function open(files) {
   };
   for (const [name, text] of Object.entries(files)) write(name, text);
   const client = await connectInProcess(server, { path: at('books') });
-  onTestFinished(client.close);
+  onTestFinished(() => client.close());
   const search = async (query, top_k) => (await client.call('rag_runbooks', { query, top_k })).text;
   const sources = async (query) => [...(await search(query)).matchAll(/^source: (.*),/gm)].map(([, source]) => source);
   return { at, write, client, search, sources };

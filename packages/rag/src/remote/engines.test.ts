@@ -21,7 +21,7 @@ async function fromDocs(heading, origin, { secret = 'Bearer test-key', ...change
   const env = Object.fromEntries(Object.values(corpus.headers_env ?? {}).map((name) => [name, secret]));
   const moved = { ...corpus, url: corpus.url.replace(/^https?:\/\/[^/]+/, origin), ...changes };
   const client = await connectInProcess(server, { corpora: [moved] }, { env });
-  onTestFinished(client.close);
+  onTestFinished(() => client.close());
   return client;
 }
 

@@ -15,7 +15,7 @@ afterAll(api.stop);
 async function open(corpus = {}, env = {}) {
   const corpora = [{ name: 'wiki', enabled: true, url: api.url, headers_env: { Authorization: 'AUTH' }, ...corpus }];
   const client = await connectInProcess(server, { corpora }, { env: { AUTH: `Bearer ${SECRET}`, ...env } });
-  onTestFinished(client.close);
+  onTestFinished(() => client.close());
   return client;
 }
 const text = async (...settings) => (await open(...settings)).text('rag_wiki', { query: 'a&b' });
