@@ -309,6 +309,9 @@ importers:
 
   packages/lab:
     devDependencies:
+      '@bowline/guard':
+        specifier: workspace:*
+        version: link:../guard
       '@types/proper-lockfile':
         specifier: 4.1.4
         version: 4.1.4

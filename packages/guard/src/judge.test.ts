@@ -163,6 +163,7 @@ describe('the kubeconfig', () => {
     '\uFEFFapiVersion: v1\r\ncurrent-context: kind-dev\r\n',
     '---\n# mine\ncurrent-context: "kind-dev" # for now\n',
     'current-context: kind-dev\nusers:\n- user: {client-key-data: !!binary aGk=}\n---\n',
+    `users:\n- user: {client-key-data: ${'A'.repeat(99)}=, "a-data": "${'B'.repeat(100)}"}\ncurrent-context: kind-dev`,
     '{\n\t"current-context": "kind-dev"\n}',
   ])('is read as saved: %j', (text) => expect(decide(homeWith(text))).toBe('allow'));
 

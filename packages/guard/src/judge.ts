@@ -1,4 +1,3 @@
-import { createHmac, randomUUID } from 'node:crypto';
 import { INSTEAD, judgeKubectl } from './kubectl/findings.ts';
 import { mentionsIrreversible } from './kubectl/verbs.ts';
 import { destructiveRule, hidesVerb, mayDestroy } from './rules/destructive.ts';
@@ -24,7 +23,10 @@ export interface JudgeOptions {
 
 let processSalt: string | undefined;
 
-function contextAlias(context: string, salt = (processSalt ??= randomUUID())): string {
+function contextAlias(context: string, givenSalt: string | undefined): string {
+  // Loaded late, since most lines name no context and the hook starts before each.
+  const { createHmac, randomUUID } = process.getBuiltinModule('node:crypto');
+  const salt = givenSalt ?? (processSalt ??= randomUUID());
   return `ctx#${createHmac('sha256', salt).update(context).digest('hex').slice(0, 8)}`;
 }
 

@@ -1,4 +1,4 @@
-/** The `guard` section of the config. It stands apart from its schema, which the hook loads only when there is a file. */
+/** The `guard` section of the config. It stands apart from its schema, which the hook loads only to explain a fault. */
 export interface GuardSettings {
   binaries: readonly string[];
   guarded_tools: readonly string[];

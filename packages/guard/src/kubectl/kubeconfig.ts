@@ -3,6 +3,8 @@ import { loadAll, YAML11_SCHEMA } from 'js-yaml';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 const MAX_CACHED = 64;
+/** Certificates and keys are nearly all of a kubeconfig, and would be nearly all of the parser's time. */
+const EMBEDDED_FILE = /(-data"?: "?)[A-Za-z\d+/=]{64,}/g;
 const cache = new Map<string, { stamp: string; context: string }>();
 
 /** A file's current context, empty if it sets none or is not there. Throws if it cannot be read. */
@@ -14,8 +16,9 @@ function contextIn(file: string): string {
   const cached = cache.get(file);
   if (cached?.stamp === stamp) return cached.context;
 
+  const text = readFileSync(file, 'utf8').replace(EMBEDDED_FILE, '$1AA==');
   // kubectl reads the first document, as YAML 1.1.
-  const [config] = loadAll(readFileSync(file, 'utf8'), { schema: YAML11_SCHEMA }) as ({
+  const [config] = loadAll(text, { schema: YAML11_SCHEMA }) as ({
     'current-context'?: unknown;
   } | null)[];
   const context = config?.['current-context'] ?? '';
