@@ -1,6 +1,8 @@
 // Builds the package in the working directory. Its `dependencies` stay outside; all else is bundled.
 // The entries are its exports' sources and the files given as arguments.
+// `--commonjs FILE` adds a program that must start quickly, and so does without Node's loader for ES modules.
 import { readFileSync, rmSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { build } from 'rolldown';
 
 const SOURCE_CONDITION = 'bowline-source';
@@ -8,11 +10,23 @@ const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const exported = Object.values(manifest.exports ?? {}).flatMap((target) => target[SOURCE_CONDITION] ?? []);
 const dependencies = Object.keys(manifest.dependencies ?? {});
 
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { commonjs: { type: 'string' } } });
+
+const bundle = (input, format, extension) =>
+  build({
+    input,
+    platform: 'node',
+    external: (id) => /\.node$|^cpu-features$/.test(id) || dependencies.includes(id),
+    resolve: { conditionNames: [SOURCE_CONDITION, 'node', 'default'], mainFields: ['module', 'main'] },
+    output: {
+      dir: 'dist',
+      format,
+      entryFileNames: `[name].${extension}`,
+      chunkFileNames: `chunk-[name]-[hash].${extension}`,
+      comments: false,
+    },
+  });
+
 rmSync('dist', { recursive: true, force: true });
-await build({
-  input: [...exported, ...process.argv.slice(2)],
-  platform: 'node',
-  external: (id) => /\.node$|^cpu-features$/.test(id) || dependencies.includes(id),
-  resolve: { conditionNames: [SOURCE_CONDITION, 'node', 'default'], mainFields: ['module', 'main'] },
-  output: { dir: 'dist', format: 'esm', chunkFileNames: 'chunk-[name]-[hash].js', comments: false },
-});
+await bundle([...exported, ...positionals], 'esm', 'js');
+if (values.commonjs) await bundle(values.commonjs, 'cjs', 'cjs');

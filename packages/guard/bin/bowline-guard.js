@@ -4,4 +4,4 @@ process.on('uncaughtException', (error) => {
   console.error(`bowline-guard: ${error.message}`);
   process.exit(2);
 });
-await import('../dist/main.js');
+require('../dist/main.cjs');

@@ -73,7 +73,7 @@ describe('hook', () => {
   });
 
   test('blocks when its own code is missing', () => {
-    cpSync(PROGRAM, join(home, 'bin/guard.mjs'));
-    expect(run(['hook'], event('ls'), join(home, 'bin/guard.mjs')).status).toBe(2);
+    cpSync(PROGRAM, join(home, 'bin/guard.cjs'));
+    expect(run(['hook'], event('ls'), join(home, 'bin/guard.cjs')).status).toBe(2);
   });
 });

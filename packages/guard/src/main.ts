@@ -49,10 +49,9 @@ async function run(): Promise<string | undefined> {
     : `decision: ${decision}\nreason: ${reason}`;
 }
 
-try {
-  const output = await run();
-  if (output) process.stdout.write(`${output}\n`);
-} catch (error) {
-  process.stderr.write(`bowline-guard: ${visible(messageOf(error))}\n`);
-  process.exitCode = BLOCKS;
-}
+run()
+  .then((output) => output && process.stdout.write(`${output}\n`))
+  .catch((error: unknown) => {
+    process.stderr.write(`bowline-guard: ${visible(messageOf(error))}\n`);
+    process.exitCode = BLOCKS;
+  });
