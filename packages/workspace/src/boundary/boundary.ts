@@ -48,6 +48,8 @@ export class Boundary {
   /** The real path of something that may be written. */
   writable(path: string): string {
     const real = this.readable(path);
+    if (path.endsWith('/'))
+      throw new UsageError(`${path} names a folder. Give a file, and its folders are made for it.`);
     const names = [resolve(this.root, path), real].flatMap((spelling) => this.nameOf(spelling).split('/'));
     const linked = ['.git', '.git/hooks', '.git/config', '.bowline'].map((name) => realPath(join(this.root, name)));
     if (names.some(isProtectedName) || linked.some((place) => isInside(place, real))) {

@@ -19,6 +19,7 @@ interface Run {
   line: string;
   failed: boolean;
   output: string;
+  stderr: string;
   network: boolean;
 }
 
@@ -29,7 +30,7 @@ function hiddenPathIn(line: string, boundary: Boundary): string | undefined {
 }
 
 /** Says that the sandbox is to blame, where it likely is, so that a model does not set out to repair the machine. */
-export function adviceFor({ line, failed, output, network }: Run, boundary: Boundary): string[] {
+export function adviceFor({ line, failed, output, stderr, network }: Run, boundary: Boundary): string[] {
   const programs = failed || LOOKS_FAILED.test(output) ? programsIn(line) : [];
   const advice = WANTS_CREDENTIALS.flatMap((rule) => {
     const program = rule.programs.find((name) => programs.includes(name));
@@ -37,12 +38,14 @@ export function adviceFor({ line, failed, output, network }: Run, boundary: Boun
       ? `The sandbox keeps all credentials from ${program}, and approval does not lift it. ${rule.instead}`
       : [];
   });
-  if (advice.length === 0 && !network && NO_NETWORK.test(output)) {
+  // What a command prints when it succeeds is data: a log may well say "connection refused".
+  const complaints = failed ? output : stderr;
+  if (advice.length === 0 && !network && NO_NETWORK.test(complaints)) {
     advice.push('The sandbox has no network. The user can give it one with workspace.network.');
   }
   const hidden = hiddenPathIn(line, boundary);
   if (hidden) advice.push(`The sandbox hides ${shorten(hidden, 80)}, as a place for credentials.`);
-  if (NO_WRITING.test(output)) {
+  if (NO_WRITING.test(complaints)) {
     advice.push('The sandbox can write only the workspace and $TMPDIR, and never .git/hooks, .git/config or .bowline.');
   }
   return advice.map((text) => `[${text}]`);

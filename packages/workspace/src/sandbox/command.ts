@@ -48,7 +48,8 @@ export function runCommand(
       ending = `Timed out after ${seconds} s, and ended with all that it had started. Raise timeout_seconds if it needs longer.`;
     }
     const output = formatOutput(ending, { stdout, stderr }, redactor, maxBytes - ROOM_FOR_NOTES);
-    const advice = shell.sandbox ? adviceFor({ line, failed: status !== 0, output, network }, boundary) : [];
+    const outcome = { line, failed: status !== 0, output, stderr: stderr.text(redactor, maxBytes), network };
+    const advice = shell.sandbox ? adviceFor(outcome, boundary) : [];
     return { text: [output, ...advice, ...notes].join('\n'), ...(status !== 0 && { failure: 'failed' }) };
   }
   return reads ? workspace.reading(signal, run) : workspace.changing(signal, run);

@@ -42,6 +42,17 @@ describeWith(bubblewrapPath, 'bash under bubblewrap', (bwrap) => {
     expect(await ok('cat; echo "$PWD:$A"')).toBe(`Exit status 0.\n--- stdout ---\n${machine.root}:`);
   });
 
+  test('runs the very line that was judged, and adds nothing to what a log says', async () => {
+    const { ok, fails } = await open({ log: 'connection refused' });
+    expect(await fails('-x')).toContain('-x: command not found');
+    expect(await ok('cat log')).toMatch(/refused$/);
+  });
+
+  test('keeps the output of a script that ends its own process group', async () => {
+    const { fails } = await open();
+    expect(await fails('sleep 0.2; echo done; kill 0')).toContain('done');
+  });
+
   test('keeps both ends of a flood', async () => {
     const { ok } = await open();
     expect(await ok('seq 1000000')).toMatch(/^Exit status 0.\n--- stdout ---\n1\n.*bytes left out.*\n1000000$/s);

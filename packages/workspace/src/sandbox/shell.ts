@@ -10,8 +10,8 @@ import type { Launch, Policy, Sandbox } from './policy.ts';
 /** How long output may still arrive after the shell has ended. */
 const DRAIN_MS = 1000;
 
-/** Node gives a child sockets, which `> /dev/stderr` cannot open. This puts real pipes in between. */
-const THROUGH_PIPES = 'exec "$@" > >(exec "$0") 2> >(exec "$0" >&2)';
+/** Node gives a child sockets, which `> /dev/stderr` cannot open. This puts real pipes in between, which outlast a `kill 0`. */
+const THROUGH_PIPES = 'exec "$@" > >(trap "" TERM; exec "$0") 2> >(trap "" TERM; exec "$0" >&2)';
 
 export interface Shell {
   bash: string;
@@ -55,7 +55,7 @@ export async function runLine(
   const launch: Launch = sandbox?.launch(policy) ?? { prefix: [], temp: tmpdir() };
   const child = spawn(
     bash,
-    ['--norc', '-c', THROUGH_PIPES, cat, ...launch.prefix, bash, '--norc', '-c', line, 'bash'],
+    ['--norc', '-c', THROUGH_PIPES, cat, ...launch.prefix, bash, '--norc', '-c', '--', line, 'bash'],
     {
       cwd: policy.root,
       env: environment(env, policy.network, launch.temp),

@@ -62,6 +62,7 @@ describe('write', () => {
     const { client, machine } = await open();
     const args = { path: 'a/b/new.txt', content: 'hi\n' };
     expect((await client.preview('write', args)).text).toBe('--- /dev/null\n+++ b/a/b/new.txt\n@@ -0,0 +1,1 @@\n+hi');
+    expect(await client.error('write', { ...args, path: 'a/' })).toContain('names a folder');
     expect(readdirSync(machine.root)).toEqual([]);
     await client.text('write', args);
     expect(machine.read('a/b/new.txt')).toBe('hi\n');
