@@ -74,8 +74,18 @@ describeWith(bubblewrapPath, 'with a working sandbox', (bwrap) => {
   });
 
   test('the program obeys the guard section, and hides its config and the keys that this names', async () => {
-    const config = { guard: { local_contexts: ['acme-*'] }, ssh: { hosts: [{ identity_file: 'deploy-key' }] } };
-    const files = { ...production, 'bowline.json': JSON.stringify(config), 'deploy-key': 'canary', notes: 'plain' };
+    const config = {
+      guard: { local_contexts: ['acme-*'] },
+      k8s: { credentials_dir: 'clusters' },
+      ssh: { hosts: [{ identity_file: 'deploy-key' }] },
+    };
+    const files = {
+      ...production,
+      'bowline.json': JSON.stringify(config),
+      'deploy-key': 'canary',
+      'clusters/prod': 'canary',
+      notes: 'plain',
+    };
     const client = await start(new Machine(files, bwrap), ['--config', 'bowline.json']);
     expect(await client.error('bash', irreversible)).toMatch(/^Exit status 1/);
     expect(await client.text('grep', { pattern: '.' })).toBe('notes:1:plain');

@@ -11,7 +11,9 @@ test('the quick check accepts just what the schema does, with the same result', 
   const value = fc.oneof(fc.boolean(), fc.array(fc.string(), { maxLength: 2 }), fc.jsonValue({ maxDepth: 1 }));
   fc.assert(
     fc.property(fc.oneof(fc.dictionary(key, value, { maxKeys: 2 }), value), (section) => {
-      expect(isPlainlyValid(section) ? Object.assign({}, DEFAULTS, section) : undefined).toEqual(schema.safeParse(section).data);
+      expect(isPlainlyValid(section) ? Object.assign({}, DEFAULTS, section) : undefined).toEqual(
+        schema.safeParse(section).data,
+      );
     }),
     { seed: 7, numRuns: 1000 },
   );

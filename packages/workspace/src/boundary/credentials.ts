@@ -67,7 +67,7 @@ function namedBySshConfig(env: Environment): string[] {
 
 /** The config file, and the credentials that its other sections name. Alone, this server does not have their schemas. */
 export function namedByConfig({ path, directory, data }: ConfigFile, env: Environment): string[] {
-  const named = valuesUnder(/^kubeconfig$|(identity|key|token|password)_file$/, data);
+  const named = valuesUnder(/^(kubeconfig|identity_file|credentials_dir|service_account_dir)$/, data);
   return [resolve(path), ...named.map((file) => resolve(directory, expandHome(file, env)))];
 }
 
