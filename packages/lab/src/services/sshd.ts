@@ -185,3 +185,17 @@ export function startSshd({
 }
 
 export type Sshd = Awaited<ReturnType<typeof startSshd>>;
+
+/** ssh-agent, holding these keys in this order. */
+export function startSshAgent(keyFiles: string[]) {
+  return withTeardown(async (defer) => {
+    const programs = await openSshPrograms();
+    const { path: folder, remove } = tempFolder('ssh-agent');
+    defer(remove);
+    const socket = join(folder, 'socket');
+    const agent = supervise(join(programs, 'ssh-agent'), ['-D', '-a', socket], { log: join(folder, 'log') });
+    defer(agent.stop);
+    await agent.ready(() => run(join(programs, 'ssh-add'), keyFiles, { env: { SSH_AUTH_SOCK: socket } }));
+    return { socket };
+  });
+}

@@ -22,6 +22,8 @@ export interface Sinks {
 export interface Execution {
   /** Set once the command's own process has ended. Its children may still hold the output open. */
   exit?: { code: number } | { signal: string };
+  /** Settles when `exit` is set. */
+  exited: Promise<unknown>;
   /** Settles when all output has come, or the connection is lost. */
   closed: Promise<unknown>;
   /** Asks the server to kill the command's process group, which it may ignore. */
@@ -35,6 +37,7 @@ interface ChannelInternals {
 
 function watch(channel: ClientChannel, sinks: Sinks): Execution {
   const execution: Execution = {
+    exited: new Promise((resolve) => channel.once('exit', resolve)),
     closed: Promise.all(
       [channel, channel.stderr].map((stream) => new Promise((resolve) => stream.once('close', resolve))),
     ),

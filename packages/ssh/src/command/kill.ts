@@ -3,7 +3,9 @@ import type { Connection } from '../connection/connection.ts';
 import { execute, type Execution } from './execution.ts';
 import { groupsOfCommand, LIST_PROCESSES } from './processes.ts';
 
-const SIGNAL_WAIT_MS = 500;
+/** For a server that is known to pass a signal on, however slow the link, and for one that may not. */
+const SIGNAL_WAIT_MS = { expected: 2000, unsure: 400 };
+const CLOSE_WAIT_MS = 200;
 /** Within the five seconds that a cancelled call has to wind up. */
 const KILL_WAIT_MS = 4000;
 const MAX_LISTING_BYTES = 16 * 1024 * 1024;
@@ -19,35 +21,39 @@ async function runScript({ client }: Connection, script: string): Promise<string
   return output;
 }
 
-/** Under a forced command a second session would run that command again, in place of our script. */
-function mayBeForced({ forcesCommand, software, user }: Connection, { exit }: Execution): boolean {
+/** From 7.9 on, OpenSSH passes an ordinary user's signal on, unless the command is forced. */
+function passesSignalsOn({ software, user }: Connection): boolean {
   const [, major, minor] = /^OpenSSH_(\d+)\.(\d+)/.exec(software) ?? [];
-  // From 7.9 on, OpenSSH passes an ordinary user's signal on unless the command is forced.
-  const ignoredSignal = Number(major) * 100 + Number(minor) >= 709 && user !== 'root' && !exit;
-  return forcesCommand || ignoredSignal;
+  return Number(major) * 100 + Number(minor) >= 709 && user !== 'root';
 }
+
+/** False if the host gave us no shell, or no process to kill. */
+async function killFromBeside(connection: Connection, sentAt: number): Promise<boolean> {
+  const groups = groupsOfCommand(await runScript(connection, LIST_PROCESSES), performance.now() - sentAt);
+  if (groups.length > 0) await runScript(connection, groups.map((group) => `kill -9 -${group}\n`).join(''));
+  return groups.length > 0;
+}
+
+const settles = (work: Promise<unknown>, signal: AbortSignal): Promise<boolean> =>
+  untilAborted(work, signal).then(
+    () => true,
+    () => false,
+  );
 
 /** Kills a command that was sent at `sentAt`. True only if the host then reported its end, and nothing holds its output. */
 export async function kill(connection: Connection, execution: Execution, sentAt: number): Promise<boolean> {
-  const closesWithin = (signal: AbortSignal) =>
-    untilAborted(execution.closed, signal).then(
-      () => true,
-      () => false,
-    );
   const deadline = AbortSignal.timeout(KILL_WAIT_MS);
-  /** False if the host gave us no shell, or no process to kill. */
-  const killFromBeside = async () => {
-    const groups = groupsOfCommand(await runScript(connection, LIST_PROCESSES), performance.now() - sentAt);
-    if (groups.length > 0) await runScript(connection, groups.map((group) => `kill -9 -${group}\n`).join(''));
-    return groups.length > 0;
-  };
-
+  const expected = passesSignalsOn(connection);
   execution.requestKill();
-  let closed = await closesWithin(AbortSignal.timeout(SIGNAL_WAIT_MS));
-  if (!closed) {
-    const killed =
-      !mayBeForced(connection, execution) && (await untilAborted(killFromBeside(), deadline).catch(() => false));
-    closed = await closesWithin(killed ? deadline : AbortSignal.timeout(SIGNAL_WAIT_MS));
+  const signalWait = AbortSignal.timeout(SIGNAL_WAIT_MS[expected ? 'expected' : 'unsure']);
+  await settles(Promise.race([execution.exited, execution.closed]), signalWait);
+  let closed = await settles(execution.closed, AbortSignal.timeout(CLOSE_WAIT_MS));
+
+  // Under a forced command a second session would run that command again, in place of our script.
+  const mayBeForced = connection.forcesCommand() || (expected && !execution.exit);
+  if (!closed && !mayBeForced) {
+    const killed = await untilAborted(killFromBeside(connection, sentAt), deadline).catch(() => false);
+    closed = await settles(execution.closed, killed ? deadline : AbortSignal.timeout(CLOSE_WAIT_MS));
   }
   return closed && execution.exit !== undefined && connection.isOpen();
 }

@@ -10,7 +10,7 @@ export interface Connection {
   /** The server's name for itself, such as OpenSSH_9.2p1. */
   software: string;
   /** Whether the key that we logged in with runs one fixed command, whatever is asked. */
-  forcesCommand: boolean;
+  forcesCommand(): boolean;
   /** By `performance.now()`. */
   openedAt: number;
   isOpen(): boolean;

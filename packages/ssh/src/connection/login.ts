@@ -83,7 +83,9 @@ async function handshake(
     throw error;
   }
   return {
-    ...heard,
+    software: heard.software,
+    // The server tells of it only after it has let us in.
+    forcesCommand: () => heard.forcesCommand,
     client,
     user: target.user,
     hostKey: check.judge(shownKey),
@@ -121,7 +123,7 @@ export async function logIn(target: Target, options: LoginOptions): Promise<Conn
     if (error instanceof RefusedError) throw error;
     const silence = transport ? 'it took the connection, but did not finish the SSH handshake' : 'it did not answer';
     const reason = timeout.aborted ? `${silence} in ${LOGIN_SECONDS} seconds` : messageOf(error).replace(/\.$/, '');
-    const said = transport?.lastWords?.();
+    const said = await transport?.lastWords?.();
     const details = [negotiation.hasBegun && negotiation.account(), said && `The ProxyCommand said: ${said}`];
     throw new Error([`${cannot}: ${reason}.`, ...details].filter(Boolean).join(' '), { cause: error });
   }

@@ -2,18 +2,20 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { Duplex } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { type Environment, messageOf, oneLine, untilAborted } from '@bowline/kit';
 import type { Address } from '../hosts/address.ts';
 import type { Connection } from './connection.ts';
 
 const KEPT_STDERR = 1000;
+const LAST_WORDS_MS = 1000;
 
 /** The bytes to and from an SSH server. */
 export interface Transport {
   stream: Duplex;
   close(): void;
   /** What a ProxyCommand wrote to stderr. */
-  lastWords?(): string;
+  lastWords?(): Promise<string>;
 }
 
 export async function overTcp({ host, port }: Address, signal: AbortSignal): Promise<Transport> {
@@ -52,7 +54,11 @@ export function overCommand(command: string, env: Environment): Transport {
   child.on('error', (error) => stream.destroy(error));
   return {
     stream,
-    lastWords: () => oneLine(said),
+    async lastWords() {
+      // They may come after the broken pipe that made us ask.
+      await finished(child.stderr, { signal: AbortSignal.timeout(LAST_WORDS_MS) }).catch(() => {});
+      return oneLine(said);
+    },
     close() {
       stream.destroy();
       // Its whole group: `aws ssm`, for one, leaves the work to a child.

@@ -1,5 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, isAbsolute, join } from 'node:path';
+import { unescape } from 'node:querystring';
 import { type Environment, expandHome, homeDirectory, nearest, UsageError } from '@bowline/kit';
 
 const USUAL_FOLDERS = ['', '.ssh', 'Downloads', 'Documents', 'Desktop'];
@@ -13,9 +14,9 @@ function unquote(typed: string): string {
   return typed
     .replace(/["`“”‘’]/g, '')
     .trim()
-    .replace(/^(~\/?)?'(.*)'$/, '$1$2')
+    .replace(/(^~?|\/)'(.*)'(?=\/|$)/, '$1$2')
     .replace(/\\([ ()'&[\]])/g, '$1')
-    .replace(/^file:\/\//, '')
+    .replace(/^file:\/\/(.*)/, (_, path: string) => unescape(path))
     .replace(/^(?:\$HOME\/|\$\{HOME\}\/|~\/?)/, '~/');
 }
 

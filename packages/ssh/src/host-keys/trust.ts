@@ -95,7 +95,9 @@ export class HostKeyCheck {
     if (this.#lines.some(({ marker }) => marker === '@cert-authority')) {
       advice.push('Its @cert-authority line does not help: host certificates are not supported.');
     }
-    if (this.#trust.offersConnect) {
+    const { jump, proxyCommand, hostKeyAlias } = this.#target;
+    // ssh_connect knows none of these, so it would reach or pin another host.
+    if (this.#trust.offersConnect && !(jump || proxyCommand || hostKeyAlias)) {
       advice.push(
         'ssh_connect with accept_host_key: true would trust the key until this conversation ends. That is reserved for machines that the user called new or short-lived; otherwise ask the user.',
       );

@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '@bowline/kit';
 import { connectInProcess, type TestClient } from '@bowline/kit/testing';
-import { tempFolder } from '@bowline/lab';
-import { type Sshd, type SshdOptions, startSshd } from '@bowline/lab/services/sshd';
-import { onTestFinished } from 'vitest';
+import { eventually, tempFolder } from '@bowline/lab';
+import { type Sshd, type SshdOptions, startSshAgent, startSshd } from '@bowline/lab/services/sshd';
+import { beforeAll, onTestFinished } from 'vitest';
 import { server } from '../server.ts';
 
 export interface SshClient extends TestClient {
@@ -58,3 +58,28 @@ export function fileWith(text: string): string {
 }
 
 export const loginsAt = (sshd: Sshd): number => sshd.log().match(/^Accepted /gm)?.length ?? 0;
+
+/** A line of known_hosts for a port other than 22. */
+export const knownLine = (addr: string, key = ''): string => `${addr.replace(/^[^:]+/, '[$&]')} ${key}\n`;
+
+/** A server that the tests of a suite share. */
+export function sharedSshd(options?: SshdOptions): Sshd {
+  const sshd = {} as Sshd;
+  beforeAll(async () => Object.assign(sshd, await startSshd(options)).stop);
+  return sshd;
+}
+
+export async function agentWith(...keyFiles: string[]): Promise<{ SSH_AUTH_SOCK: string }> {
+  const { socket, stop } = await startSshAgent(keyFiles);
+  onTestFinished(stop);
+  return { SSH_AUTH_SOCK: socket };
+}
+
+/** Logged in already, so that a short time-out is spent on the command alone. */
+export async function warm(sshd: Sshd): Promise<SshClient> {
+  const web = await openOn(sshd);
+  await web.run('true');
+  return web;
+}
+
+export const soon = <T>(check: () => T): Promise<T> => eventually(check, { intervalMs: 20, timeoutMs: 15_000 });

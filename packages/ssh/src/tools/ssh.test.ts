@@ -2,16 +2,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { META } from '@bowline/kit';
 import { connectInProcess } from '@bowline/kit/testing';
-import { openSshPrograms, type Sshd, startSshd } from '@bowline/lab/services/sshd';
+import { openSshPrograms } from '@bowline/lab/services/sshd';
 import { describeWith } from '@bowline/lab/testing';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { server } from '../server.ts';
-import { entryOf, loginsAt, openOn, ownSshd } from '../testing/clients.ts';
+import { entryOf, loginsAt, openOn, ownSshd, sharedSshd } from '../testing/clients.ts';
 
 describeWith(openSshPrograms, 'ssh', () => {
-  let sshd: Sshd;
-  beforeAll(async () => void (sshd = await startSshd()));
-  afterAll(() => sshd.stop());
+  const sshd = sharedSshd();
 
   it('keeps the streams apart, and judges by the exit code alone', async () => {
     const web = await openOn(sshd);
@@ -72,7 +70,7 @@ describeWith(openSshPrograms, 'ssh', () => {
 
   it('passes stdin and ends it, whether or not it is read', async () => {
     const web = await openOn(sshd);
-    const stdin = 'é\r\n'.repeat(700_000);
+    const stdin = `${'é '.repeat(100)}\r\n`.repeat(8000);
     await web.run('cat > input', { stdin });
     expect(readFileSync(join(sshd.home, 'input'), 'utf8') === stdin).toBe(true);
     expect(await web.run('cat')).toBe('exit code 0\n(no output)');

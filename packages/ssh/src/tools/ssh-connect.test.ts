@@ -1,0 +1,68 @@
+import { copyFileSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { META } from '@bowline/kit';
+import { connectInProcess } from '@bowline/kit/testing';
+import { openSshPrograms } from '@bowline/lab/services/sshd';
+import { describeWith } from '@bowline/lab/testing';
+import { expect, it } from 'vitest';
+import { server } from '../server.ts';
+import { entryOf, open, openOn, ownFolder, sharedSshd } from '../testing/clients.ts';
+import { listen } from '../testing/relay.ts';
+
+describeWith(openSshPrograms, 'ssh_connect', () => {
+  const sshd = sharedSshd();
+  function homeWithKey() {
+    const HOME = ownFolder();
+    const key = join(HOME, 'Documents/my key (2).pem');
+    mkdirSync(join(HOME, 'Documents'));
+    copyFileSync(sshd.identityFile, key);
+    return { HOME, key };
+  }
+
+  it('needs no config, shows the key file that it found, and writes nothing', async () => {
+    const { HOME, key } = homeWithKey();
+    const web = await open({}, { HOME });
+    await web.text('ssh_connect', entryOf(sshd, { identity_file: '~Documnets/my key (2).pem', accept_host_key: true }));
+    expect(web.questions[0]).toContain(`tester@${sshd.addr} with the key ${key}`);
+    expect(await web.run('pwd')).toContain(sshd.home);
+    expect(await web.text('ssh_hosts')).toBe(`web → tester@${sshd.addr}`);
+    expect(readdirSync(HOME)).toEqual(['Documents']);
+  });
+
+  it('uses no other key file than the one that was approved', async () => {
+    const { HOME, key } = homeWithKey();
+    const client = await connectInProcess(server, { known_hosts: sshd.knownHosts }, { env: { HOME }, confirm: 'host' });
+    const args = entryOf(sshd, { identity_file: 'my key (2).pem' });
+    const { id } = await client.preview('ssh_connect', args);
+    renameSync(key, join(HOME, 'my key (2).pem'));
+    expect(await client.error('ssh_connect', args, { meta: { [META.previewId]: id } })).toContain('not what was approved');
+    await client.close();
+  });
+
+  it('remembers no host whose login failed', async () => {
+    const client = await open({ known_hosts: sshd.knownHosts });
+    expect(await client.error('ssh_connect', entryOf(sshd, { user: 'other' }))).toContain('Cannot log in');
+    expect(await client.text('ssh_hosts')).toContain('no hosts yet');
+  });
+
+  it('replaces no name: configured, connected, or taken at the same moment', async () => {
+    const client = await openOn(sshd);
+    expect(await client.error('ssh_connect', entryOf(sshd, { name: 'WEB' }))).toContain('cannot be replaced');
+    const both = await Promise.all([1, 2].map(() => client.call('ssh_connect', entryOf(sshd, { name: 'db' }))));
+    expect(both.filter(({ isError }) => isError)).toHaveLength(1);
+    expect(await client.error('ssh_connect', entryOf(sshd, { name: 'db' }))).toContain('cannot be replaced');
+  });
+
+  it.each(['password', 'password_env', 'jump', 'insecure_skip_host_key_check'])('takes no %s', async (key) => {
+    const client = await open({ known_hosts: sshd.knownHosts });
+    expect((await client.call('ssh_connect', entryOf(sshd, { [key]: 'X' }))).failure).toBe('usage');
+  });
+
+  it('goes only where allowed_addresses lets it, and refuses before asking', async () => {
+    const outside = await listen(() => {});
+    const client = await open({ known_hosts: sshd.knownHosts, allowed_addresses: [sshd.addr] });
+    expect(await client.error('ssh_connect', entryOf(sshd, { addr: outside.addr }))).toContain('outside ssh.allowed_addresses');
+    expect([client.questions, outside.sockets.size]).toEqual([[], 0]);
+    await client.text('ssh_connect', entryOf(sshd));
+  });
+});
