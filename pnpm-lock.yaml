@@ -312,6 +312,9 @@ importers:
       '@bowline/guard':
         specifier: workspace:*
         version: link:../guard
+      '@bowline/kit':
+        specifier: workspace:*
+        version: link:../kit
       '@types/proper-lockfile':
         specifier: 4.1.4
         version: 4.1.4
@@ -327,6 +330,27 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
+
+  packages/rag:
+    devDependencies:
+      '@bowline/kit':
+        specifier: workspace:*
+        version: link:../kit
+      '@bowline/lab':
+        specifier: workspace:*
+        version: link:../lab
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      minisearch:
+        specifier: 7.2.0
+        version: 7.2.0
+      stemmer:
+        specifier: 2.0.1
+        version: 2.0.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/ssh:
     devDependencies:
@@ -388,27 +412,6 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
-
-  packages/rag:
-    devDependencies:
-      '@bowline/kit':
-        specifier: workspace:*
-        version: link:../kit
-      '@bowline/lab':
-        specifier: workspace:*
-        version: link:../lab
-      fast-check:
-        specifier: 'catalog:'
-        version: 4.11.1
-      minisearch:
-        specifier: 7.2.0
-        version: 7.2.0
-      stemmer:
-        specifier: 2.0.1
-        version: 2.0.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -70,7 +70,10 @@ describe('the config', () => {
 describeWith(openSshPrograms, 'the built program', () => {
   const sshd = sharedSshd({ config: ['Ciphers chacha20-poly1305@openssh.com'] });
   const program = programPath('ssh');
-  const configOf = (...hosts: object[]) => ['--config', fileWith(JSON.stringify({ ssh: { known_hosts: sshd.knownHosts, hosts } }))];
+  const configOf = (...hosts: object[]) => [
+    '--config',
+    fileWith(JSON.stringify({ ssh: { known_hosts: sshd.knownHosts, hosts } })),
+  ];
 
   it('runs a command over stdio', async () => {
     const client = await connectStdio(program, configOf(entryOf(sshd)), { approve: () => true });
@@ -79,8 +82,10 @@ describeWith(openSshPrograms, 'the built program', () => {
   });
 
   it('keeps a connected host from another client over HTTP', async () => {
-    const served = await startHttp(program, [...configOf(), '--http', '0'], { BOWLINE_HTTP_TOKEN: 'a-token-for-this-test' });
-    onTestFinished(served.stop);
+    const served = await startHttp(program, [...configOf(), '--http', '0'], {
+      BOWLINE_HTTP_TOKEN: 'a-token-for-this-test',
+    });
+    onTestFinished(() => served.stop());
     const options = { token: 'a-token-for-this-test', approve: () => true };
     const [one, other] = await Promise.all([1, 2].map(() => connectHttp(`${served.url}/mcp`, options)));
     await one.text('ssh_connect', entryOf(sshd));

@@ -128,6 +128,8 @@ export function startSshd({
     const settings = [
       ...config,
       ...programSettings,
+      // The same releases lock out an address whose logins fail, as some tests' do.
+      ...(programSettings.length > 0 ? ['PerSourcePenalties no'] : []),
       ...hostKeyTypes.map((type) => `HostKey ${own}/host_${type}`),
       `ListenAddress 127.0.0.1:${port}`,
       `AuthorizedKeysFile ${authorizedKeys}`,

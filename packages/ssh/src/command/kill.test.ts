@@ -15,14 +15,14 @@ function isRunning(pid: string): boolean {
 }
 
 const pidsIn = (sshd: Sshd, file: string) =>
-  soon(() => /^([\d ]+)\n$/.exec(readFileSync(join(sshd.home, file), 'utf8'))![1].split(' '));
+  soon(() => /^([\d ]+)\n$/.exec(readFileSync(join(sshd.home, file), 'utf8'))[1].split(' '));
 const allEnd = (pids: string[]) => soon(() => expect(pids.filter(isRunning)).toEqual([]));
 const stubborn = (file: string) => `trap '' HUP TERM INT; sleep 60 & echo so far; echo $$ $! > ${file}; wait`;
 const briefly = { timeout_seconds: 1 };
 
 describeWith(openSshPrograms, 'ending a command', () => {
   for (const root of [false, true]) {
-    describe.skipIf(root && !canServeRoot())(root ? 'as root' : 'as an ordinary user', () => {
+    describe.skipIf(root && !canServeRoot())(`as ${root ? 'root' : 'an ordinary user'}`, () => {
       const sshd = sharedSshd({ root });
 
       it('kills the group at the time-out, returns the output so far, and spares a neighbour', async () => {
@@ -62,6 +62,7 @@ describeWith(openSshPrograms, 'ending a command', () => {
         const web = await openOn(sshd);
         const call = web.run(stubborn('left')).catch(() => {});
         const pids = await pidsIn(sshd, 'left');
+        expect(pids.filter(isRunning)).toHaveLength(2);
         await Promise.all([web.close(), call]);
         await allEnd(pids);
       });

@@ -44,7 +44,11 @@ describeWith(openSshPrograms, 'connections', () => {
   it('moves to a new connection if the old one proves dead before the command is sent', async () => {
     const { relay, web } = await throughRelay();
     await web.run('true');
-    for (const socket of relay.sockets) socket.unpipe().resume().once('data', () => socket.resetAndDestroy());
+    for (const socket of relay.sockets)
+      socket
+        .unpipe()
+        .resume()
+        .once('data', () => socket.resetAndDestroy());
     await web.run('echo run >> stale');
     expect(read('stale')).toBe('run\n');
   });
@@ -86,7 +90,9 @@ describeWith(openSshPrograms, 'connections', () => {
     const closed = await openOn(sshd, { addr: `127.0.0.1:${await freePort()}` });
     expect(await closed.fail('true')).toMatch(/Cannot log in to web.*ECONNREFUSED/);
     const other = await listen((socket) => socket.end('HTTP/1.1 400 Bad Request\r\n\r\n'));
-    expect(await (await openOn(sshd, { addr: other.addr })).fail('true')).toMatch(/Cannot log in to web.*(lost|closed)/);
+    expect(await (await openOn(sshd, { addr: other.addr })).fail('true')).toMatch(
+      /Cannot log in to web.*(lost|closed)/,
+    );
   });
 
   it('does not keep trying a host that opens no sessions', async () => {

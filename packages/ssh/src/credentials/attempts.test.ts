@@ -27,7 +27,8 @@ describeWith(openSshPrograms, 'credentials', (programs) => {
     appendFileSync(sshd.authorizedKeys, `${await generateKey(file, type, ...options)}\n`);
     return file;
   }
-  const lock = (file: string, ...options: string[]) => keygen('-p', '-a', '1', '-N', 'a passphrase', '-f', file, ...options);
+  const lock = (file: string, ...options: string[]) =>
+    keygen('-p', '-a', '1', '-N', 'a passphrase', '-f', file, ...options);
 
   describe('a key file', () => {
     it.each([
@@ -47,14 +48,17 @@ describeWith(openSshPrograms, 'credentials', (programs) => {
       expect(await (await openOn(sshd, { identity_file: fileWith(text) })).run('true')).toContain('exit code 0');
     });
 
-    it.each(['RFC4716', 'PEM', 'PKCS8'])('with a passphrase is sent to ssh-add, and then works (%s)', async (format) => {
-      const identity_file = await authorizedKey('ecdsa');
-      const env = await agentWith(...strangers, identity_file);
-      await lock(identity_file, '-m', format);
-      if (format === 'RFC4716') rmSync(`${identity_file}.pub`);
-      expect(await (await openOn(sshd, { identity_file })).fail('true')).toMatch(/has a passphrase.*ssh-add/);
-      await (await openOn(sshd, { identity_file }, env)).run('true');
-    });
+    it.each(['RFC4716', 'PEM', 'PKCS8'])(
+      'with a passphrase is sent to ssh-add, and then works (%s)',
+      async (format) => {
+        const identity_file = await authorizedKey('ecdsa');
+        const env = await agentWith(...strangers, identity_file);
+        await lock(identity_file, '-m', format);
+        if (format === 'RFC4716') rmSync(`${identity_file}.pub`);
+        expect(await (await openOn(sshd, { identity_file })).fail('true')).toMatch(/has a passphrase.*ssh-add/);
+        await (await openOn(sshd, { identity_file }, env)).run('true');
+      },
+    );
 
     it('that cannot serve is named for what it is, and never quoted', async () => {
       await keygen('-s', strangers[1], '-I', 'id', `${strangers[0]}.pub`);
@@ -128,7 +132,9 @@ describeWith(openSshPrograms, 'credentials', (programs) => {
     });
 
     it('that is not set is named', async () => {
-      expect(await (await openOn(sshd, byPassword)).fail('true')).toContain('WEB_PASSWORD, named by password_env, is not set');
+      expect(await (await openOn(sshd, byPassword)).fail('true')).toContain(
+        'WEB_PASSWORD, named by password_env, is not set',
+      );
     });
 
     it('follows a key where the server wants both', async () => {
@@ -153,7 +159,11 @@ describeWith(openSshPrograms, 'credentials', (programs) => {
         peer.on('session', (accept) => accept().on('exec', (start) => start().end('device> ok')));
       });
       const { addr } = await listen((socket) => standIn.injectSocket(socket));
-      const web = await openOn(sshd, { ...byPassword, addr, insecure_skip_host_key_check: true }, { WEB_PASSWORD: PASSWORD });
+      const web = await openOn(
+        sshd,
+        { ...byPassword, addr, insecure_skip_host_key_check: true },
+        { WEB_PASSWORD: PASSWORD },
+      );
       expect(await web.fail('show version')).toMatch(/without an exit code.*device> ok/s);
       expect(answers).toEqual(['', PASSWORD, '']);
     });

@@ -4,7 +4,13 @@ import { expect, it } from 'vitest';
 import { findKeyFile } from './find-key-file.ts';
 
 const HOME = process.env.HOME;
-for (const file of ['Documents/my key (2).pem', '.ssh/prod-1.pem', '.ssh/twice.pem', 'Downloads/twice.pem', 'work/aws/deep.pem']) {
+for (const file of [
+  'Documents/my key (2).pem',
+  '.ssh/prod-1.pem',
+  '.ssh/twice.pem',
+  'Downloads/twice.pem',
+  'work/aws/deep.pem',
+]) {
   mkdirSync(dirname(join(HOME, file)), { recursive: true });
   writeFileSync(join(HOME, file), '');
 }

@@ -21,7 +21,10 @@ describeWith(openSshPrograms, 'host keys', (programs) => {
     ['an old key beside the new', () => line(impostor.hostKeys[0]) + line()],
     ['a list with a pattern', () => `other,[127.0.0.?]:${sshd.port} ${sshd.hostKeys[0]} a comment`],
     ['a line without a port', () => `127.0.0.1 ${sshd.hostKeys[2]}`],
-    ['a BOM, CRLF, tabs and junk', () => `\uFEFF# hosts\n\njunk\n  ${line().replaceAll(' ', '\t')}`.replaceAll('\n', '\r\n')],
+    [
+      'a BOM, CRLF, tabs and junk',
+      () => `\uFEFF# hosts\n\njunk\n  ${line().replaceAll(' ', '\t')}`.replaceAll('\n', '\r\n'),
+    ],
   ])('knows a host by %s', async (_, text) => {
     expect(await (await knowing(text())).run('true')).toContain('exit code 0');
   });

@@ -13,10 +13,20 @@ it.each([
   expect(parseAddress(typed)).toEqual(address);
 });
 
-it.each(['', 'ops@web', 'ssh://web', 'web:0', 'web:65536', 'web:', '-oX=y', 'a b', 'a;b', '127.1', '0x7f000001', '010.0.0.1'])(
-  'refuses "%s"',
-  (typed) => expect(parseAddress(typed)).toBeUndefined(),
-);
+it.each([
+  '',
+  'ops@web',
+  'ssh://web',
+  'web:0',
+  'web:65536',
+  'web:',
+  '-oX=y',
+  'a b',
+  'a;b',
+  '127.1',
+  '0x7f000001',
+  '010.0.0.1',
+])('refuses "%s"', (typed) => expect(parseAddress(typed)).toBeUndefined());
 
 it('reads back what it writes', () => {
   const typed = fc.oneof(fc.ipV4(), fc.ipV6(), fc.domain(), fc.string());

@@ -35,7 +35,9 @@ describeWith(openSshPrograms, 'ssh_connect', () => {
     const args = entryOf(sshd, { identity_file: 'my key (2).pem' });
     const { id } = await client.preview('ssh_connect', args);
     renameSync(key, join(HOME, 'my key (2).pem'));
-    expect(await client.error('ssh_connect', args, { meta: { [META.previewId]: id } })).toContain('not what was approved');
+    expect(await client.error('ssh_connect', args, { meta: { [META.previewId]: id } })).toContain(
+      'not what was approved',
+    );
     await client.close();
   });
 
@@ -61,7 +63,9 @@ describeWith(openSshPrograms, 'ssh_connect', () => {
   it('goes only where allowed_addresses lets it, and refuses before asking', async () => {
     const outside = await listen(() => {});
     const client = await open({ known_hosts: sshd.knownHosts, allowed_addresses: [sshd.addr] });
-    expect(await client.error('ssh_connect', entryOf(sshd, { addr: outside.addr }))).toContain('outside ssh.allowed_addresses');
+    expect(await client.error('ssh_connect', entryOf(sshd, { addr: outside.addr }))).toContain(
+      'outside ssh.allowed_addresses',
+    );
     expect([client.questions, outside.sockets.size]).toEqual([[], 0]);
     await client.text('ssh_connect', entryOf(sshd));
   });
