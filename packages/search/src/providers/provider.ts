@@ -1,0 +1,69 @@
+import { formatPath } from '@bowline/kit';
+import { jsonOf, type HttpReply } from '@bowline/kit/http';
+import { z } from 'zod';
+
+export const FRESHNESS = ['day', 'week', 'month', 'year'] as const;
+
+export interface Question {
+  query: string;
+  count: number;
+  freshness?: (typeof FRESHNESS)[number] | undefined;
+}
+
+export interface Result {
+  title: string;
+  url: string;
+  snippet: string;
+}
+
+export interface Answer {
+  results: Result[];
+  /** A sentence on what may be missing from them. */
+  note?: string | undefined;
+}
+
+export type Refusal = 'bad key' | 'spent quota' | 'challenge' | 'json off' | 'limiter';
+
+export interface ProviderRequest {
+  params?: Record<string, string | undefined>;
+  headers?: Record<string, string>;
+  body?: string;
+}
+
+export interface Provider {
+  /** Absent for one that users host themselves. */
+  origin?: string;
+  path: string;
+  /** Its usual one. Present if it needs a key. */
+  keyVariable?: string;
+  /** `key` is empty if there is none. */
+  request(question: Question, key: string): ProviderRequest;
+  /** The cause of a refusal that this provider is known for. */
+  refusal(status: number, body: string): Refusal | undefined;
+  /** Throws rather than take a reply that it does not understand for an empty one. */
+  read(reply: HttpReply): Answer | Promise<Answer>;
+}
+
+export const optionalText = z
+  .string()
+  .nullish()
+  .transform((text) => text ?? '');
+
+export function readJson<Schema extends z.ZodType>(reply: HttpReply, schema: Schema): z.output<Schema> {
+  const json = jsonOf(reply);
+  if (json === undefined) throw new Error('Its reply is not JSON. Check the url, and any proxy or login in the way.');
+  const { data, error } = schema.safeParse(json);
+  if (!error) return data;
+  throw new Error(
+    `Its reply is not a list of results: "${formatPath(error.issues[0]?.path ?? [])}" is missing or wrong.`,
+  );
+}
+
+export function postJson(body: object, headers: Record<string, string>): ProviderRequest {
+  return { headers: { ...headers, 'content-type': 'application/json' }, body: JSON.stringify(body) };
+}
+
+/** Quotes the words that an engine would take as commands, such as `!g`, which sends the search elsewhere. */
+export function quoteCommands(query: string, command: RegExp): string {
+  return query.replace(/\S+/g, (word) => (command.test(word) ? `"${word}"` : word));
+}

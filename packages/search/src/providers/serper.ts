@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { optionalText, postJson, readJson, type Provider } from './provider.ts';
+
+const reply = z.object({
+  organic: z.array(z.object({ title: optionalText, link: z.string(), snippet: optionalText })),
+});
+
+export const serper: Provider = {
+  origin: 'https://google.serper.dev',
+  path: '/search',
+  keyVariable: 'SERPER_API_KEY',
+  request: ({ query, count, freshness }, key) =>
+    postJson({ q: query, num: count, tbs: freshness && `qdr:${freshness[0]}` }, { 'x-api-key': key }),
+  refusal(status, body) {
+    if (status === 401 || status === 403) return 'bad key';
+    return status === 400 && /not enough credits/i.test(body) ? 'spent quota' : undefined;
+  },
+  read: (response) => ({
+    results: readJson(response, reply).organic.map(({ title, link, snippet }) => ({ title, url: link, snippet })),
+  }),
+};

@@ -1,0 +1,95 @@
+import { briefly, ConfigError } from '@bowline/kit';
+import { ApiClient, headerVariable, isSuccess, retryAdvice, type HttpReply, type HttpRequest } from '@bowline/kit/http';
+import type { Runtime } from '@bowline/kit/serve';
+import type { SearchConfig } from '../config.ts';
+import { PROVIDERS } from '../providers/index.ts';
+import type { Answer, Provider, Question, Refusal } from '../providers/provider.ts';
+import { USER_AGENT } from '../user-agent.ts';
+import { Pacer } from './pacer.ts';
+import type { ProviderSettings } from './settings.ts';
+
+function explain(refusal: Refusal, keyVariable: string | undefined): string {
+  const explanations: Record<Refusal, string> = {
+    'bad key': keyVariable
+      ? `It refused the key in ${keyVariable}. Put a valid one there, and restart.`
+      : 'It wants a login. Name a variable with the Authorization header in api_key_env.',
+    'spent quota':
+      'The quota of its key is spent. Raise the plan, wait for the next period, or add another search.provider.',
+    challenge:
+      'It showed a bot challenge in place of results. Searching again now prolongs that: wait, or set another search.provider.',
+    'json off': 'It refuses to answer in JSON. Add json to search.formats in its settings.yml.',
+    limiter:
+      'Its limiter refused the search. Add this machine to pass_ip in its limiter.toml, or lower requests_per_second.',
+  };
+  return explanations[refusal];
+}
+
+/** A `url` with no path of its own gets the provider's, and so does an instance that lives under a prefix. */
+function endpointFor({ origin, path }: Provider, given: string | undefined): URL {
+  const url = new URL(given ?? origin ?? '');
+  const prefix = url.pathname.replace(/\/$/, '');
+  if (prefix === '' || !origin) url.pathname = prefix.endsWith(path) ? prefix : prefix + path;
+  return url;
+}
+
+/** One provider with its settings: its queue, its connections, and words for its failures. */
+export class ProviderClient {
+  readonly settings: ProviderSettings;
+  readonly endpoint: URL;
+  readonly #provider: Provider;
+  readonly #runtime: Runtime;
+  readonly #client: ApiClient;
+
+  constructor(settings: ProviderSettings, { timeout_seconds, ca_file }: SearchConfig, runtime: Runtime) {
+    this.settings = settings;
+    this.#provider = PROVIDERS[settings.name];
+    this.endpoint = endpointFor(this.#provider, settings.url);
+    this.#runtime = runtime;
+    // Half of the time is kept for the search itself.
+    const pacer = new Pacer(settings.requestsPerSecond, timeout_seconds / 2);
+    this.#client = new ApiClient({
+      env: runtime.env,
+      timeoutSeconds: timeout_seconds,
+      caFile: settings.url && ca_file,
+      pace: (signal) => pacer.wait(signal),
+      isFinal: (reply) => this.#refusalIn(reply) === 'spent quota',
+    });
+  }
+
+  async search(question: Question, signal: AbortSignal): Promise<Answer> {
+    const reply = await this.#client.send(this.#request(question), signal);
+    const refusal = this.#refusalIn(reply);
+    if (refusal) {
+      const Failure = refusal === 'bad key' || refusal === 'json off' ? ConfigError : Error;
+      throw new Failure(`HTTP ${reply.status}. ${explain(refusal, this.settings.keyVariable)}`);
+    }
+    if (!isSuccess(reply)) {
+      const said = briefly(reply.body.toString(), this.#runtime.redactor);
+      const advice = reply.status === 429 ? ' Wait, or lower search.requests_per_second.' : '';
+      throw new Error(`HTTP ${reply.status}${said && `: ${said}`}.${retryAdvice(reply)}${advice}`);
+    }
+    const { results, note } = await this.#provider.read(reply);
+    return { results: results.slice(0, question.count), note };
+  }
+
+  /** Throws if its variable is not set. */
+  key(): string {
+    const { keyVariable } = this.settings;
+    return keyVariable ? headerVariable(this.#runtime.env, keyVariable, 'search.api_key_env or its default') : '';
+  }
+
+  close(): Promise<void> {
+    return this.#client.close();
+  }
+
+  #refusalIn({ status, body }: HttpReply): Refusal | undefined {
+    return this.#provider.refusal(status, body.toString());
+  }
+
+  #request(question: Question): HttpRequest {
+    const { params = {}, headers, body } = this.#provider.request(question, this.key());
+    const url = new URL(this.endpoint);
+    for (const [name, value] of Object.entries(params)) if (value) url.searchParams.set(name, value);
+    return { url, headers: { accept: 'application/json', 'user-agent': USER_AGENT, ...headers }, body };
+  }
+}
