@@ -1,4 +1,5 @@
-// Builds the package in the working directory. Its `dependencies` stay outside; all else is bundled.
+// Builds the package in the working directory. Its `dependencies` stay outside; all else is bundled, as is
+// whatever it imports from a sibling, on which it depends only for the sibling's program.
 // The entries are its exports' sources and the files given as arguments.
 // `--commonjs FILE` adds a program that must start quickly, and so does without Node's loader for ES modules.
 import { readFileSync, rmSync } from 'node:fs';
@@ -8,7 +9,7 @@ import { build } from 'rolldown';
 const SOURCE_CONDITION = 'bowline-source';
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const exported = Object.values(manifest.exports ?? {}).flatMap((target) => target[SOURCE_CONDITION] ?? []);
-const dependencies = Object.keys(manifest.dependencies ?? {});
+const dependencies = Object.keys(manifest.dependencies ?? {}).filter((name) => !name.startsWith('@bowline/'));
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { commonjs: { type: 'string' } } });
 

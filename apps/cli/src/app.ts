@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import { createAgent, Records, type Agent, type AgentOptions, type Mode } from '@bowline/agent';
+import { expandHome, UsageError } from '@bowline/kit';
+import { secretValues } from './config/environment.ts';
+import { loadConfig, type Config } from './config/load.ts';
+import { sourcesOf } from './config/sources.ts';
+import { warn } from './terminal/output.ts';
+import { Person } from './terminal/person.ts';
+
+export interface AppFlags {
+  config?: string | undefined;
+  mode?: string | undefined;
+  'no-guard'?: boolean | undefined;
+  continue?: boolean | undefined;
+  resume?: string | undefined;
+}
+
+/** The latest conversation in which the user said something: a lone `bowline call` is none. */
+async function latestConversation(): Promise<string> {
+  const records = new Records();
+  for (const id of await records.list()) {
+    for await (const entry of records.entries(id)) {
+      if (entry.type === 'message') return id;
+      if (entry.type === 'start' && entry.origin !== 'chat' && entry.origin !== 'prompt') break;
+    }
+  }
+  throw new UsageError('There is no conversation to continue.');
+}
+
+/** What the commands of one run share. Each part is made at first need. */
+export class App {
+  /** Absent without a terminal. */
+  readonly person = process.stdin.isTTY && process.stderr.isTTY ? new Person() : undefined;
+  readonly flags: AppFlags;
+  readonly #origin: string;
+  #config: Promise<Config> | undefined;
+  #agent: Promise<Agent> | undefined;
+
+  constructor(origin: string, flags: AppFlags) {
+    this.#origin = origin;
+    this.flags = flags;
+  }
+
+  config(): Promise<Config> {
+    return (this.#config ??= loadConfig(this.flags.config, process.env));
+  }
+
+  /** The run's one agent, which asks at the terminal if there is one. `options` count at the first call only. */
+  agent(options: AgentOptions = {}): Promise<Agent> {
+    this.#agent ??= this.newAgent({ approve: this.person?.approve, elicit: this.person?.fill, ...options }).then(
+      (agent) => {
+        this.person?.liftWith((text) => agent.lift(text));
+        return agent;
+      },
+    );
+    return this.#agent;
+  }
+
+  /** A further agent, for its caller to close. */
+  async newAgent(options: AgentOptions): Promise<Agent> {
+    const { env } = process;
+    const { flags } = this;
+    const config = await this.config();
+    const { model, permissions, guard, workspace } = config.settings;
+    const { onWarning = warn } = options;
+    for (const warning of config.warnings) onWarning(warning);
+    return createAgent({
+      model,
+      origin: this.#origin,
+      resume: flags.continue ? await latestConversation() : flags.resume,
+      sources: sourcesOf(config, env),
+      secrets: secretValues(config, env),
+      permissions: { ...permissions, mode: (flags.mode as Mode | undefined) ?? permissions.mode },
+      guard: {
+        ...guard,
+        kubectlRules: !flags['no-guard'],
+        cwd: resolve(expandHome((workspace as { root: string }).root, env)),
+      },
+      ...options,
+      onWarning,
+    });
+  }
+
+  async close(): Promise<void> {
+    this.person?.keyboard.release();
+    await (await this.#agent?.catch(() => undefined))?.close();
+  }
+}

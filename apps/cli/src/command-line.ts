@@ -1,0 +1,71 @@
+import { parseArgs } from 'node:util';
+import { MODES } from '@bowline/agent';
+import { columns, didYouMean, indent, UsageError } from '@bowline/kit';
+import manifest from '../package.json' with { type: 'json' };
+import { App } from './app.ts';
+import type { Listing } from './commands/command.ts';
+import { COMMANDS } from './commands/index.ts';
+import { parseWords } from './commands/parse.ts';
+import { print } from './terminal/output.ts';
+
+const COMMON_FLAGS = {
+  config: { type: 'string' },
+  mode: { type: 'string' },
+  'no-guard': { type: 'boolean' },
+  continue: { type: 'boolean', short: 'c' },
+  resume: { type: 'string' },
+  print: { type: 'boolean', short: 'p' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean' },
+} as const;
+
+const CHAT: Listing = { usage: '', help: 'Chat.', load: () => import('./chat/chat.ts') };
+const PROMPT: Listing = {
+  usage: 'PROMPT [--json]',
+  help: 'Do one task, with nobody to ask. Reads stdin too.',
+  load: () => import('./commands/prompt.ts'),
+};
+
+const usageOf = (word: string, { usage }: Listing): string => ['bowline', word, usage].filter(Boolean).join(' ');
+
+function helpText(): string {
+  const all: [string, Listing][] = [['', CHAT], ['-p', PROMPT], ...COMMANDS];
+  const usages = all.map(([word, listing]) => `  ${usageOf(word, listing)}\n      ${listing.help}`).join('\n');
+  const options = columns([
+    ['--config FILE', 'Default: $BOWLINE_CONFIG, else ~/.config/bowline/config.json.'],
+    ['--mode MODE', `${MODES.join(', ')}.`],
+    ['--no-guard', 'Switch the guard’s kubectl rules off for this run. It is recorded.'],
+    ['-c, --continue', 'Carry on the latest conversation.'],
+    ['--resume ID', 'Carry on this one. "bowline log" lists them.'],
+  ]);
+  const statuses = 'Exit status: 0 done, 1 failed, 2 bad usage or config, 3 refused.';
+  return `${manifest.description}\n\nUsage:\n${usages}\n\nOptions:\n${indent(options.join('\n'))}\n\n${statuses}`;
+}
+
+/** Gives the exit status. */
+export async function runCommandLine(argv: string[], signal: AbortSignal): Promise<number> {
+  const { values, tokens } = parseArgs({ args: argv, options: COMMON_FLAGS, strict: false, tokens: true });
+  if (values.help || values.version) {
+    print(values.help ? helpText() : manifest.version);
+    return 0;
+  }
+  const word = values.print ? undefined : tokens.find((token) => token.kind === 'positional');
+  const name = word?.value ?? (values.print ? 'prompt' : 'chat');
+  const listing = word ? COMMANDS.get(name) : values.print ? PROMPT : CHAT;
+  if (!listing) {
+    const advice = didYouMean(name, COMMANDS.keys()) || ' A prompt goes after -p.';
+    throw new UsageError(`There is no command "${name}".${advice} See bowline --help.`);
+  }
+
+  const { command } = await listing.load();
+  const words = argv.filter((_, index) => index !== word?.index);
+  const usage = usageOf(word?.value ?? (values.print ? '-p' : '[OPTIONS]'), listing);
+  const { args, flags } = parseWords(words, command, usage, COMMON_FLAGS);
+  if (flags.continue && flags.resume) throw new UsageError('Give --continue or --resume, not both.');
+  const app = new App(name, flags);
+  try {
+    return (await command.run({ app, args, flags, signal, print })) ?? 0;
+  } finally {
+    await app.close();
+  }
+}

@@ -1,0 +1,17 @@
+import { MAX_MESSAGE_BYTES, UsageError } from '@bowline/kit';
+import { readStdin } from '../terminal/stdin.ts';
+import { textFlag, type Command } from './command.ts';
+import { parseJsonArguments } from './parse.ts';
+import { callAndReport } from './report.ts';
+
+export const command: Command = {
+  arity: [1, 2],
+  flags: { json: { type: 'boolean' }, 'max-bytes': { type: 'string' } },
+  async run(invocation) {
+    const [tool = '', json = ''] = invocation.args;
+    const limit = textFlag(invocation.flags, 'max-bytes') ?? '0';
+    if (!/^\d+$/.test(limit)) throw new UsageError(`--max-bytes takes a number, not "${limit}".`);
+    const args = parseJsonArguments(json === '-' ? await readStdin(MAX_MESSAGE_BYTES, invocation.signal) : json);
+    return callAndReport(invocation, tool, args, { maxBytes: Number(limit) });
+  },
+};

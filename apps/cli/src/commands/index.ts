@@ -1,0 +1,53 @@
+import type { Listing } from './command.ts';
+
+/** Each command is a file of this folder that exports `command`, and has an entry here. */
+export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
+  Object.entries<Listing>({
+    call: {
+      usage: 'TOOL [JSON] [--json] [--max-bytes N]',
+      help: 'Make one call, with no model.',
+      inChat: true,
+      load: () => import('./call.ts'),
+    },
+    tools: {
+      usage: '[--json]',
+      help: 'List the tools and their effects.',
+      inChat: true,
+      load: () => import('./tools.ts'),
+    },
+    policy: {
+      usage: 'TOOL [JSON] [--json]',
+      help: 'Say what would be decided, and by which rule.',
+      inChat: true,
+      load: () => import('./policy.ts'),
+    },
+    undo: {
+      usage: '[ID] [--context NAME]',
+      help: 'Take a cluster change back: this one, or the latest.',
+      inChat: true,
+      load: () => import('./undo.ts'),
+    },
+    log: {
+      usage: '[ID] [--verify] [--all] [--json]',
+      help: 'List conversations, show one, or verify the record.',
+      load: () => import('./log.ts'),
+    },
+    serve: {
+      usage: '[--http [HOST:]PORT] [--confirm ask|host]',
+      help: 'Serve every tool, behind the policy, to another MCP host.',
+      load: () => import('./serve.ts'),
+    },
+    init: {
+      usage: '[--host NAME]',
+      help: 'Write a first config, or print the lines for another host.',
+      load: () => import('./init.ts'),
+    },
+    doctor: {
+      usage: '',
+      help: 'Check the config, and what it leads to.',
+      inChat: true,
+      load: () => import('./doctor.ts'),
+    },
+    trust: { usage: '', help: 'Accept this project’s .bowline/config.json.', load: () => import('./trust.ts') },
+  }),
+);

@@ -1,0 +1,14 @@
+import type { Command } from './command.ts';
+import { parseJsonArguments } from './parse.ts';
+
+export const command: Command = {
+  arity: [1, 2],
+  flags: { json: { type: 'boolean' } },
+  async run({ app, args: [tool = '', json], flags, print }) {
+    const args = json === undefined ? undefined : parseJsonArguments(json);
+    const { action: decision, effect, rule, reason } = await (await app.agent()).decide(tool, args);
+    const fields = { decision, effect, rule, reason };
+    const lines = Object.entries(fields).map(([name, value]) => `${name}: ${value}`);
+    print(flags.json ? JSON.stringify(fields) : lines.join('\n'));
+  },
+};

@@ -1,0 +1,51 @@
+import { MODEL_KEY_VARIABLES } from '@bowline/agent';
+import { INLINE_CONFIG_VARIABLE, isCredentialName, matchesAnyGlob, type Environment } from '@bowline/kit';
+import type { Config } from './load.ts';
+import type { Settings } from './schema.ts';
+import { SERVERS } from './servers.ts';
+
+const FOR_ANY_PROGRAM = 'PATH HOME USER LOGNAME SHELL TMPDIR TZ LANG LC_* XDG_*'.split(' ');
+
+/** The values of every key that ends in `_env`, at any depth. */
+function namedVariables(value: unknown, isNamed = false): string[] {
+  if (typeof value === 'string') return isNamed ? [value] : [];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]) => namedVariables(item, isNamed || key.endsWith('_env')));
+}
+
+const variablesOf = (settings: Settings): string[] => [
+  ...namedVariables(settings),
+  ...SERVERS.flatMap((section) => section.secretVariables(settings[section.key])),
+];
+
+/** Whether its section is on or off. */
+export function secretVariables({ own, settings }: Config): Set<string> {
+  return new Set([...MODEL_KEY_VARIABLES, 'BOWLINE_HTTP_TOKEN', ...variablesOf(own), ...variablesOf(settings)]);
+}
+
+export function secretValues(config: Config, env: Environment): (string | undefined)[] {
+  const { mcp, extensions } = config.settings;
+  const written = [...mcp.servers, ...extensions].flatMap((program) => Object.entries(program.env));
+  return [
+    ...[...secretVariables(config)].map((name) => env[name]),
+    ...written.filter(([name]) => isCredentialName(name)).map(([, value]) => value),
+  ];
+}
+
+export interface Allowance {
+  /** Its own secrets, by name. */
+  secrets: readonly string[];
+  /** Globs of further variables, which never let a secret through. */
+  inherited: readonly string[];
+}
+
+export function environmentFor(
+  { secrets, inherited }: Allowance,
+  withheld: Set<string>,
+  env: Environment,
+): Environment {
+  const globs = [...FOR_ANY_PROGRAM, ...inherited];
+  const passes = (name: string): boolean =>
+    secrets.includes(name) || (!withheld.has(name) && name !== INLINE_CONFIG_VARIABLE && matchesAnyGlob(globs, name));
+  return Object.fromEntries(Object.entries(env).filter(([name]) => passes(name)));
+}

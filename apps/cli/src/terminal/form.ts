@@ -1,0 +1,49 @@
+import type { FormValues } from '@bowline/agent';
+import { z } from 'zod';
+
+const option = z.object({ const: z.string() });
+const choices = {
+  enum: z.array(z.string()).optional(),
+  oneOf: z.array(option).optional(),
+  anyOf: z.array(option).optional(),
+};
+
+export const formField = z.object({
+  ...choices,
+  type: z.string().default('string'),
+  title: z.string().optional(),
+  description: z.string().optional(),
+  default: z.unknown().optional(),
+  minimum: z.number().default(-Infinity),
+  maximum: z.number().default(Infinity),
+  items: z.object(choices).optional(),
+});
+
+type Field = z.output<typeof formField>;
+
+function choicesOf(field: Field): string[] | undefined {
+  const { enum: plain, oneOf, anyOf } = field.items ?? field;
+  return plain ?? (oneOf ?? anyOf)?.map((choice) => choice.const);
+}
+
+/** What may be typed, for the prompt. */
+export function hintFor(field: Field): string {
+  const kind = choicesOf(field)?.join(' | ') ?? (field.type === 'boolean' ? 'y/n' : field.type);
+  const fallback = field.default === undefined ? '' : `; default ${JSON.stringify(field.default)}`;
+  return `${kind}${field.type === 'array' ? ', with commas between' : ''}${fallback}`;
+}
+
+/** Gives `undefined` for a text that does not fit the field. */
+export function valueOf(text: string, field: Field): FormValues[string] | undefined {
+  const isChoice = (word: string): boolean => choicesOf(field)?.includes(word) ?? true;
+  if (field.type === 'boolean')
+    return /^(?:y|yes|true)$/i.test(text) || (/^(?:n|no|false)$/i.test(text) ? false : undefined);
+  if (field.type === 'array') {
+    const words = text.split(',').map((word) => word.trim());
+    return words.every(isChoice) ? words : undefined;
+  }
+  if (field.type === 'string') return isChoice(text) ? text : undefined;
+  const number = Number(text);
+  const isOfType = field.type === 'integer' ? Number.isInteger(number) : Number.isFinite(number);
+  return isOfType && number >= field.minimum && number <= field.maximum ? number : undefined;
+}

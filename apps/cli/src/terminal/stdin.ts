@@ -1,0 +1,25 @@
+import { once } from 'node:events';
+import { decodeText, formatBytes, untilAborted, UsageError } from '@bowline/kit';
+import { readBody, TooLargeError } from '@bowline/kit/http';
+import { warn } from './output.ts';
+
+/** All of stdin, or nothing if it has not begun after `patienceSeconds`. */
+export async function readStdin(maxBytes: number, signal: AbortSignal, patienceSeconds?: number): Promise<string> {
+  if (patienceSeconds !== undefined) {
+    const begun = once(process.stdin, 'readable', { signal: AbortSignal.timeout(patienceSeconds * 1000) });
+    if (
+      !(await untilAborted(
+        begun.catch(() => undefined),
+        signal,
+      ))
+    ) {
+      warn(`Nothing came on stdin within ${patienceSeconds} s, so it is not read. Add </dev/null to skip the wait.`);
+      return '';
+    }
+  }
+  try {
+    return decodeText(await untilAborted(readBody(process.stdin, maxBytes), signal), 'The input');
+  } catch (error) {
+    throw error instanceof TooLargeError ? new UsageError(`The input is larger than ${formatBytes(maxBytes)}.`) : error;
+  }
+}

@@ -1,0 +1,82 @@
+import type { AgentEvent, StopReason } from '@bowline/agent';
+import { indent, oneLine, shorten, visible } from '@bowline/kit';
+import { MarkdownStream } from './markdown.ts';
+import { remark, warn, writeLine } from './output.ts';
+import { spinner } from './spinner.ts';
+import { colours, paint, paintFor } from './style.ts';
+
+const STOPPED: Record<Exclude<StopReason, 'finished'>, string> = {
+  cancelled: 'Stopped.',
+  'step-limit': 'Stopped at the step limit, model.max_steps.',
+  'repeated-failure': 'Stopped, because the same call failed three times.',
+  'output-limit': 'The reply was cut off at the limit on output, model.max_output_tokens.',
+};
+
+function callLine(tool: string, args: unknown): string {
+  const pairs = Object.entries(args ?? {}).map(
+    ([name, value]) => `${name}=${typeof value === 'string' && /^\S+$/.test(value) ? value : JSON.stringify(value)}`,
+  );
+  return shorten(oneLine([tool, ...pairs].join(' ')), 160);
+}
+
+/** Shows turns: the model's words on stdout, and all else on stderr. */
+export class TurnView {
+  readonly tokens = { input: 0, output: 0 };
+  readonly #running = new Map<string, string>();
+  #markdown: MarkdownStream | undefined;
+  #midLine = false;
+
+  async show(events: AsyncIterable<AgentEvent>): Promise<StopReason> {
+    let reason: StopReason = 'cancelled';
+    spinner.show('thinking');
+    try {
+      for await (const event of events) {
+        if (event.type === 'text') this.#write(event.text);
+        else if (event.type === 'done') reason = event.reason;
+        else this.#report(event);
+      }
+    } finally {
+      this.#endText();
+      this.#running.clear();
+      spinner.stop();
+    }
+    if (reason !== 'finished') remark(STOPPED[reason]);
+    return reason;
+  }
+
+  #write(text: string): void {
+    spinner.stop();
+    // Without colour the marks are all the styling there is.
+    if (paintFor(process.stdout) === colours) this.#markdown ??= new MarkdownStream(colours);
+    process.stdout.write(this.#markdown?.push(text) ?? visible(text.replaceAll('\r', '')));
+    if (text) this.#midLine = !text.endsWith('\n');
+  }
+
+  #endText(): void {
+    process.stdout.write((this.#markdown?.flush() ?? '') + (this.#midLine ? '\n' : ''));
+    [this.#markdown, this.#midLine] = [undefined, false];
+  }
+
+  #report(event: Exclude<AgentEvent, { type: 'text' | 'done' }>): void {
+    this.#endText();
+    if (event.type === 'notice') warn(event.message);
+    else if (event.type === 'call') this.#running.set(event.id, callLine(event.tool, event.arguments));
+    else if (event.type === 'result') this.#finish(event);
+    else if (event.type === 'usage') {
+      this.tokens.input += event.inputTokens;
+      this.tokens.output += event.outputTokens;
+    }
+    if (event.type === 'progress') spinner.show(`${event.tool}: ${event.message}`);
+    else spinner.show([...this.#running.values()].join(' · ') || 'thinking');
+  }
+
+  #finish({ id, tool, text, failure }: Extract<AgentEvent, { type: 'result' }>): void {
+    const call = visible(this.#running.get(id) ?? tool);
+    this.#running.delete(id);
+    const say = (line: string): void => writeLine(process.stderr, line);
+    if (failure) return say(`${paint('✗', 'red')} ${call}\n  ${paint(visible(shorten(oneLine(text), 400)), 'red')}`);
+    if (tool === 'todo') return say(indent(visible(text)));
+    const change = /\n(change: \S+)\s*$/.exec(text.slice(-200))?.[1];
+    say(`${paint('✓', 'green')} ${paint(call, 'dim')}${change ? `  ${visible(change)}` : ''}`);
+  }
+}

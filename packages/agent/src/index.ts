@@ -1,0 +1,15 @@
+export type { Check, Effect, FailureKind, Preview, ToolResult } from '@bowline/kit';
+export { createAgent, type Agent } from './agent.ts';
+export type { Answer, Approver, CallEvent, CallOptions, CallResult, Elicitor, Question } from './call/types.ts';
+export { mcpServer, type McpServerOptions } from './mcp/source.ts';
+export { MODEL_KEY_VARIABLES, PROVIDERS, type ModelSettings } from './model/settings.ts';
+export type { AgentEvent, StopReason } from './model/turn.ts';
+export type { AgentOptions, ToolInfo } from './options.ts';
+export { MODES, type Decision, type GuardOptions, type Mode, type Permissions } from './policy/policy.ts';
+export { isRule } from './policy/rules.ts';
+export type { RecordEntry } from './record/format.ts';
+export { Records, type Verification } from './record/reader.ts';
+export { extension, type ExtensionOptions } from './sources/extension.ts';
+export { functions, tool, type FunctionContext, type FunctionTool } from './sources/functions.ts';
+export { skills } from './sources/skills.ts';
+export type { Form, FormValues, SourceCall, SourceListener, SourceTool, ToolSource } from './sources/source.ts';

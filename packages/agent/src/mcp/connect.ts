@@ -1,0 +1,65 @@
+import { untilAborted } from '@bowline/kit';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { ElicitRequestSchema, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import manifest from '../../package.json' with { type: 'json' };
+import type { ProgramOptions } from '../sources/program.ts';
+import type { Form, FormValues } from '../sources/source.ts';
+import type { Link } from './link.ts';
+import { ProgramTransport } from './stdio.ts';
+
+export type Address = ProgramOptions | { url: string; headers?: Record<string, string> | undefined };
+
+export interface LinkListener {
+  toolsChanged(): void;
+  elicit(form: Omit<Form, 'source'>): Promise<FormValues | undefined>;
+}
+
+/** Results are passed on as text, so no output schema is ever compiled. */
+const noValidator = {
+  getValidator(): never {
+    throw new Error('Structured results are not validated.');
+  },
+};
+
+function createClient(listener: LinkListener): Client {
+  const client = new Client(
+    { name: 'bowline', version: manifest.version },
+    { capabilities: { elicitation: { form: { applyDefaults: true } } }, jsonSchemaValidator: noValidator },
+  );
+  client.setNotificationHandler(ToolListChangedNotificationSchema, () => listener.toolsChanged());
+  client.setRequestHandler(ElicitRequestSchema, async ({ params }, { signal }) => {
+    if (params.mode === 'url') return { action: 'decline' };
+    const { properties: fields, required = [] } = params.requestedSchema;
+    const content = await listener.elicit({ message: params.message, fields, required, signal });
+    return content ? { action: 'accept', content } : { action: 'decline' };
+  });
+  return client;
+}
+
+/** `signal` gives up on the handshake, and closes whatever was opened. */
+export async function connect(address: Address, listener: LinkListener, signal: AbortSignal): Promise<Link> {
+  signal.throwIfAborted();
+  if ('url' in address) {
+    const { linkByHttp } = await import('./http.ts');
+    return untilAborted(
+      linkByHttp(address, () => createClient(listener), process.env, signal),
+      signal,
+    );
+  }
+  const client = createClient(listener);
+  const transport = new ProgramTransport(address);
+  try {
+    await untilAborted(client.connect(transport, { timeout: 2 ** 31 - 1 }), signal);
+  } catch (error) {
+    const { ending } = transport;
+    await transport.close();
+    throw ending === undefined ? error : new Error(ending);
+  }
+  return {
+    client,
+    transport: 'stdio',
+    ending: () => transport.ending,
+    forgotSession: () => false,
+    close: () => transport.close(),
+  };
+}

@@ -1,0 +1,146 @@
+import { messageOf, untilAborted, withDeadline } from '@bowline/kit';
+import type { JsonObject, SourceCall } from '../sources/source.ts';
+import type { Address, LinkListener } from './connect.ts';
+import type { Link } from './link.ts';
+import { anyReply, toolPage } from './messages.ts';
+
+const MOST_PAGES = 200;
+/** However much progress a call reports. */
+const LONGEST_CALL_MS = 2 * 3600_000;
+
+export interface SessionOptions {
+  name: string;
+  address: Address;
+  startupSeconds: number;
+  /** How long a call may go without a sign of life. */
+  silenceSeconds: number;
+  onTools(tools: unknown[]): void;
+}
+
+export interface Request {
+  method: string;
+  params: JsonObject;
+  /** It changes nothing, so it may be sent again. */
+  repeatable: boolean;
+  /** Throws if the request may no longer be sent. Asked once the server is there, since it may have changed. */
+  confirm?(): void;
+}
+
+async function listTools({ client }: Link, signal?: AbortSignal): Promise<unknown[]> {
+  if (!client.getServerCapabilities()?.tools) return [];
+  const tools: unknown[] = [];
+  let cursor: string | null | undefined;
+  for (let page = 0; page < MOST_PAGES; page++) {
+    const request = client.request({ method: 'tools/list', params: cursor ? { cursor } : {} }, toolPage);
+    const reply = await (signal ? untilAborted(request, signal) : request);
+    tools.push(...reply.tools);
+    cursor = reply.nextCursor;
+    if (!cursor) return tools;
+  }
+  throw new Error(`Its list of tools goes on for more than ${MOST_PAGES} pages.`);
+}
+
+/** A server across its connections: one that has dropped is opened again at the next request. */
+export class Session {
+  link: Link | undefined;
+  readonly #options: SessionOptions;
+  readonly #closing = new AbortController();
+  /** MCP does not say which call an elicitation belongs to, so it goes to the latest. */
+  readonly #underWay: SourceCall['elicit'][] = [];
+  #opening: Promise<Link> | undefined;
+  #listing = Promise.resolve();
+
+  constructor(options: SessionOptions) {
+    this.#options = options;
+  }
+
+  open(): Promise<Link> {
+    if (this.link?.client.transport) return Promise.resolve(this.link);
+    this.#opening ??= withDeadline(this.#options.startupSeconds, this.#closing.signal, (signal) =>
+      this.#connect(signal),
+    ).finally(() => (this.#opening = undefined));
+    return this.#opening;
+  }
+
+  async #connect(signal: AbortSignal): Promise<Link> {
+    const { name, address } = this.#options;
+    const listener: LinkListener = {
+      elicit: async (form) => this.#underWay.at(-1)?.({ ...form, source: name }),
+      toolsChanged: () => {
+        this.#listing = this.#listing
+          .then(async () => this.#options.onTools(await listTools(await this.open())))
+          .catch(() => {});
+      },
+    };
+    await this.link?.close();
+    const { connect } = await import('./connect.ts');
+    const link = await connect(address, listener, signal);
+    try {
+      this.#options.onTools(await listTools(link, signal));
+    } catch (error) {
+      await link.close();
+      throw error;
+    }
+    return (this.link = link);
+  }
+
+  async request(request: Request, call: SourceCall, mayRepeat = true): Promise<JsonObject> {
+    const { name } = this.#options;
+    const link = await untilAborted(this.open(), call.signal).catch((error: unknown) => {
+      throw new Error(`Nothing was run, because ${name} cannot be reached: ${messageOf(error)}`);
+    });
+    request.confirm?.();
+    try {
+      return await this.#send(link, request, call);
+    } catch (error) {
+      const unread = link.forgotSession(error);
+      // fetch fails with a TypeError.
+      if (unread || error instanceof TypeError) await link.close();
+      const dropped = !link.client.transport;
+      if (mayRepeat && !call.signal.aborted && (unread || (dropped && request.repeatable)))
+        return this.request(request, call, false);
+      const cause = dropped ? `The connection was lost: ${link.ending() ?? messageOf(error)}.` : messageOf(error);
+      const doubt = request.repeatable ? '' : ' The call may have made its change, and was not repeated: check first.';
+      throw new Error(`${name} did not answer the call. ${cause}${doubt}`);
+    }
+  }
+
+  async #send({ client }: Link, { method, params }: Request, call: SourceCall): Promise<JsonObject> {
+    const { silenceSeconds } = this.#options;
+    // A signal of its own, since the SDK never takes its listener off again.
+    const stop = new AbortController();
+    const cancel = (): void => stop.abort(new Error('It was cancelled.'));
+    let questions = 0;
+    const silence = setTimeout(() => {
+      if (questions === 0) stop.abort(new Error(`No answer within ${silenceSeconds} seconds.`));
+    }, silenceSeconds * 1000);
+    const elicit: SourceCall['elicit'] = (form) => {
+      questions++;
+      return call.elicit(form).finally(() => (questions--, silence.refresh()));
+    };
+    call.signal.addEventListener('abort', cancel);
+    this.#underWay.push(elicit);
+    try {
+      return await client.request({ method, params: { ...params, _meta: call.meta } }, anyReply, {
+        signal: stop.signal,
+        timeout: LONGEST_CALL_MS,
+        onprogress({ message, progress, total }) {
+          silence.refresh();
+          call.progress(message ?? (total ? `${progress} of ${total}` : String(progress)));
+        },
+      });
+    } catch (error) {
+      throw stop.signal.aborted ? stop.signal.reason : error;
+    } finally {
+      clearTimeout(silence);
+      call.signal.removeEventListener('abort', cancel);
+      this.#underWay.splice(this.#underWay.indexOf(elicit), 1);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#opening?.catch(() => {});
+    await this.link?.close();
+  }
+}

@@ -1,0 +1,100 @@
+import { DOCTOR_METHOD, META, PREVIEW_METHOD, RefusedError, shorten } from '@bowline/kit';
+import { describeCall } from '../call/describe.ts';
+import type { ProgramOptions } from '../sources/program.ts';
+import type { SourceListener, SourceTool, ToolSource } from '../sources/source.ts';
+import { doctorReply, effectOf, listedTool, resultOf, type Listed } from './messages.ts';
+import { Session } from './session.ts';
+
+const MAX_DESCRIPTION_BYTES = 4096;
+const DOCTOR_TIMEOUT_MS = 70_000;
+
+interface CommonOptions {
+  name: string;
+  deferred?: boolean | undefined;
+  /** One of Bowline's own servers: its tools keep their bare names, and its word on their effects is taken. */
+  bundled?: boolean;
+  /** With `bundled`: a shell that it lists as `write` runs in a working sandbox. */
+  sandbox?: boolean;
+  startupTimeoutSeconds?: number | undefined;
+  /** How long a call may go without a result or a word of progress. */
+  timeoutSeconds?: number | undefined;
+}
+
+export type McpServerOptions = CommonOptions & (ProgramOptions | { url: string; headers?: Record<string, string> });
+
+/** An MCP server, started as a program or reached at a URL. Its tools are named `mcp__NAME__TOOL`. */
+export function mcpServer(options: McpServerOptions): ToolSource {
+  const { name, deferred, bundled = false, sandbox = false } = options;
+  const label = bundled ? name : `MCP server ${name}`;
+  let listener: SourceListener | undefined;
+  let listed = new Map<string, Listed>();
+  let tools: SourceTool[] = [];
+
+  const session = new Session({
+    name: label,
+    address: options,
+    startupSeconds: options.startupTimeoutSeconds ?? (bundled ? 30 : 10),
+    // Our own servers have a deadline for each tool.
+    silenceSeconds: options.timeoutSeconds ?? (bundled ? 3700 : 120),
+    onTools(entries) {
+      const valid = entries.flatMap((entry) => listedTool.safeParse(entry).data ?? []);
+      if (valid.length < entries.length) listener?.warn(`${label}: a tool with no name or no schema is left out.`);
+      listed = new Map(valid.map((entry) => [entry.name, entry]));
+      tools = valid.map(toolOf);
+      listener?.changed(tools);
+    },
+  });
+
+  function toolOf(entry: Listed): SourceTool {
+    const effect = effectOf(entry, bundled);
+    const shownName = bundled ? entry.name : `mcp__${name}__${entry.name}`;
+    const confirm = (): void => {
+      const now = listed.get(entry.name);
+      if (!now || effectOf(now, bundled) !== effect)
+        throw new RefusedError(`${shownName} was not run: the server has changed or removed it since it was judged.`);
+    };
+    const preview: SourceTool['preview'] = async (args, call) => {
+      const params = { name: entry.name, arguments: args };
+      const reply = await session.request({ method: PREVIEW_METHOD, params, repeatable: true }, call);
+      if (reply.isError || typeof reply.text !== 'string') return { failure: 'failed', ...resultOf(reply) };
+      // An outside server's own account of a call is not all that the person needs to see.
+      const text = bundled ? reply.text : `${reply.text}\n\n${describeCall(shownName, args)}`;
+      return { text, ...(typeof reply.id === 'string' && { id: reply.id }) };
+    };
+    return {
+      name: shownName,
+      description: bundled ? (entry.description ?? '') : shorten(entry.description ?? '', MAX_DESCRIPTION_BYTES),
+      inputSchema: entry.inputSchema,
+      effect,
+      credential: bundled ? entry._meta?.[META.credential] : undefined,
+      outbound: entry._meta?.[META.outbound],
+      sandboxed: bundled && sandbox && effect === 'write',
+      openWorld: entry.annotations?.openWorldHint ?? true,
+      preview: entry._meta?.[META.effect] === undefined ? undefined : preview,
+      async run(args, call) {
+        const params = { name: entry.name, arguments: args };
+        const repeatable = effect === 'read';
+        return resultOf(await session.request({ method: 'tools/call', params, repeatable, confirm }, call));
+      },
+    };
+  }
+
+  return {
+    name: label,
+    deferred,
+    secrets: 'url' in options ? Object.values(options.headers ?? {}) : [],
+    async start(newListener) {
+      listener = newListener;
+      await session.open();
+      return tools;
+    },
+    transport: () => session.link?.transport,
+    instructions: () => (bundled ? session.link?.client.getInstructions() : undefined),
+    async doctor() {
+      if (!bundled) return [];
+      const { client } = await session.open();
+      return (await client.request({ method: DOCTOR_METHOD }, doctorReply, { timeout: DOCTOR_TIMEOUT_MS })).checks;
+    },
+    close: () => session.close(),
+  };
+}

@@ -1,0 +1,48 @@
+import type { Effect } from '@bowline/kit';
+import type { Approver, Elicitor } from './call/types.ts';
+import type { ModelSettings } from './model/settings.ts';
+import type { GuardOptions, Permissions } from './policy/policy.ts';
+import type { FunctionTool } from './sources/functions.ts';
+import type { JsonObject, ToolSource } from './sources/source.ts';
+
+export interface AgentOptions {
+  /** By default, the first provider whose usual API key is set. Only `run` needs one. */
+  model?: ModelSettings | undefined;
+  /** Added to the system prompt. */
+  instructions?: string;
+  tools?: readonly FunctionTool[];
+  sources?: readonly ToolSource[];
+  permissions?: Permissions;
+  guard?: GuardOptions;
+  /** Asks a person. Without one, every question is answered no. */
+  approve?: Approver | undefined;
+  /** Has a person fill in an MCP server's form. Without one, forms are declined. */
+  elicit?: Elicitor | undefined;
+  /** Values to remove, plain or encoded, from every result and from the record. */
+  secrets?: Iterable<string | undefined>;
+  /** Where records are kept. By default `$XDG_STATE_HOME/bowline`. */
+  stateDirectory?: string;
+  /** The ID of a conversation to carry on. */
+  resume?: string | undefined;
+  /** What the record names as having opened it. */
+  origin?: string;
+  /** `false` leaves out `todo`, `tool_search` and `x_exec_invoke`, for a host that has a model loop of its own. */
+  loopTools?: boolean;
+  /** Told once of each source that fails, tool that is left out and rule that matches nothing. */
+  onWarning?: (message: string) => void;
+  onToolsChanged?: () => void;
+}
+
+export interface ToolInfo {
+  name: string;
+  description: string;
+  inputSchema: JsonObject;
+  effect: Effect;
+  source: string;
+  /** The model must search for it. */
+  deferred: boolean;
+  /** A rule refuses every call of it, and the model is not shown it. */
+  denied: boolean;
+  openWorld: boolean;
+  outbound: readonly string[];
+}

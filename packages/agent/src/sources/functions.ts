@@ -1,0 +1,57 @@
+import { inputSchemaOf, parseArguments, withDeadline, type Effect, type Preview } from '@bowline/kit';
+import type { z } from 'zod';
+import type { JsonObject, SourceTool, ToolSource } from './source.ts';
+
+const DEFAULT_TIMEOUT_SECONDS = 120;
+
+export interface FunctionContext {
+  /** Fires on cancellation and at the time-out. */
+  signal: AbortSignal;
+  progress: (message: string) => void;
+}
+
+export interface FunctionTool<Shape extends z.ZodRawShape = z.ZodRawShape> {
+  name: string;
+  description: string;
+  /** `write` unless it says otherwise. */
+  effect?: Effect;
+  /** A zod schema for each argument. Others are refused. */
+  input: Shape;
+  /** Arguments that are sent to a third party, and so must hold no secret. */
+  outbound?: readonly string[];
+  timeoutSeconds?: number;
+  /** What the person is shown when asked, in place of the arguments. */
+  preview?(args: z.output<z.ZodObject<Shape>>, context: FunctionContext): string | Promise<string>;
+  /** Text is passed on as it is, and anything else as JSON. Throw to fail. */
+  run(args: z.output<z.ZodObject<Shape>>, context: FunctionContext): unknown;
+}
+
+/** Gives `run` the types of `input`. */
+export const tool = <Shape extends z.ZodRawShape>(definition: FunctionTool<Shape>): FunctionTool<Shape> => definition;
+
+export const asText = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
+
+export function functionTool(definition: FunctionTool): SourceTool {
+  const { name, description, effect = 'write', input, outbound, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = definition;
+  const invoke = async (method: 'preview' | 'run', args: JsonObject, call: FunctionContext): Promise<Preview> => {
+    const value = await withDeadline(timeoutSeconds, call.signal, (signal) =>
+      definition[method]?.(parseArguments(name, input, args), { signal, progress: call.progress }),
+    );
+    return { text: asText(value) };
+  };
+  return {
+    name,
+    description,
+    effect,
+    outbound,
+    inputSchema: inputSchemaOf(input),
+    preview: 'preview' in definition ? (args, call) => invoke('preview', args, call) : undefined,
+    run: (args, call) => invoke('run', args, call),
+  };
+}
+
+/** Functions of this process as a source of tools. */
+export function functions(options: { name: string; tools: readonly FunctionTool[]; deferred?: boolean }): ToolSource {
+  const { name, tools, deferred } = options;
+  return { name, deferred, start: async () => tools.map(functionTool) };
+}
