@@ -125,16 +125,22 @@ export class FolderCorpus implements Corpus {
       (entry) => {
         if ('problem' in entry) return void this.#skipped.set(entry.name, entry.problem);
         bytes += entry.size;
-        if (files.set(entry.name, entry).size <= MOST_FILES && bytes <= MAX_TOTAL_BYTES) return;
-        throw new ConfigError(
-          `${this.place} holds more than ${MOST_FILES} documents or ${formatBytes(MAX_TOTAL_BYTES)}. Name a smaller folder, or use a search engine by its url.`,
-        );
+        if (files.set(entry.name, entry).size > MOST_FILES) throw this.#tooLarge(`${MOST_FILES} documents`);
+        if (bytes > MAX_TOTAL_BYTES) throw this.#tooLarge(formatBytes(MAX_TOTAL_BYTES));
       },
     );
     return files;
   }
 
+  #tooLarge(limit: string): ConfigError {
+    return new ConfigError(
+      `${this.place} holds more than ${limit}. Name a smaller folder, or use a search engine by its url.`,
+    );
+  }
+
   #add(file: DocumentFile): void {
+    const excess = this.#index.excess();
+    if (excess) throw this.#tooLarge(excess);
     try {
       this.#index.add(file.name, readDocument(file));
       this.#versions.set(file.name, file.version);

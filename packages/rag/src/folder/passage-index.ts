@@ -1,65 +1,55 @@
 import { REDACTED, replacePrivateKeys } from '@bowline/kit';
-import MiniSearch from 'minisearch';
 import type { Passage } from '../corpus.ts';
+import { Bm25Index } from './bm25.ts';
 import { isMarkdown } from './files.ts';
 import { splitDocument, type Section } from './sections.ts';
 import { documentTerms, queryTerms } from './terms.ts';
 
-interface Indexed extends Section {
-  id: number;
-  file: string;
-  /** What it is about, beside its text: the file's name, its front matter and the headings above it. */
-  topic: string;
-}
+/** Of what a passage is about (its file's name, front matter and headings), and of its text. */
+const FIELD_WEIGHTS = [2, 1];
+/** Logs and dumps, in which each line has IDs of its own, would fill the memory long before the limit in bytes. */
+const MOST_TERMS = 3_000_000;
+const MOST_INDEXED_PASSAGES = 1_000_000;
 
 /** Done before the split, since the middle of a key has no shape to tell it by. Lines keep their numbers. */
 const withoutPrivateKeys = (document: string): string =>
   replacePrivateKeys(document, (key) => REDACTED + key.replace(/[^\r\n]+/g, ' '));
 
-/** The passages of some files, ranked by BM25. */
+/** The passages of some files. */
 export class PassageIndex {
-  readonly #search = new MiniSearch<Indexed>({
-    fields: ['topic', 'text'],
-    tokenize: documentTerms,
-    processTerm: (term) => term,
-    searchOptions: { tokenize: queryTerms, boost: { topic: 2 } },
-  });
-  readonly #byFile = new Map<string, Indexed[]>();
-  readonly #byId = new Map<number, Indexed>();
-  #lastId = 0;
+  readonly #ranking = new Bm25Index<{ file: string; section: Section }>(FIELD_WEIGHTS);
+  readonly #slots = new Map<string, number[]>();
 
   get size(): number {
-    return this.#byId.size;
+    return this.#ranking.size;
+  }
+
+  /** The limit that it has passed, if any. */
+  excess(): string | undefined {
+    if (this.size > MOST_INDEXED_PASSAGES) return `${MOST_INDEXED_PASSAGES} passages`;
+    if (this.#ranking.distinctTerms > MOST_TERMS) this.#ranking.sweep();
+    return this.#ranking.distinctTerms > MOST_TERMS ? `${MOST_TERMS} different words, as logs and dumps do` : undefined;
   }
 
   add(file: string, document: string): void {
     const { sections, keywords } = splitDocument(withoutPrivateKeys(document), isMarkdown(file));
-    const about = `${file.replace(/\.\w+$/, '')} ${keywords}`;
-    const passages = sections.map(({ headings, line, text }) => {
-      return { id: ++this.#lastId, file, headings, line, text, topic: `${about} ${headings.join(' ')}` };
+    const about = documentTerms(`${file.replace(/\.\w+$/, '')} ${keywords}`);
+    const slots = sections.map((section) => {
+      const topic = about.concat(documentTerms(section.headings.join(' ')));
+      return this.#ranking.add({ file, section }, [topic, documentTerms(section.text)]);
     });
-    this.#byFile.set(file, passages);
-    for (const passage of passages) this.#byId.set(passage.id, passage);
-    this.#search.addAll(passages);
+    this.#slots.set(file, slots);
   }
 
   remove(file: string): void {
-    for (const passage of this.#byFile.get(file) ?? []) {
-      this.#search.remove(passage);
-      this.#byId.delete(passage.id);
-    }
-    this.#byFile.delete(file);
+    for (const slot of this.#slots.get(file) ?? []) this.#ranking.remove(slot);
+    this.#slots.delete(file);
   }
 
   search(query: string, topK: number): Passage[] {
-    return this.#search
-      .search(query)
-      .slice(0, topK)
-      .flatMap(({ id, score }) => {
-        const passage = this.#byId.get(id as number);
-        if (!passage) return [];
-        const { file, headings, line, text } = passage;
-        return { title: headings.join(' > ') || file, source: `${file}:${line}`, score, text };
-      });
+    return this.#ranking.search(queryTerms(query), topK).map(({ item: { file, section }, score }) => {
+      const { headings, line, text } = section;
+      return { title: headings.join(' > ') || file, source: `${file}:${line}`, score, text };
+    });
   }
 }
