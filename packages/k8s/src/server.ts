@@ -4,6 +4,7 @@ import { Clusters } from './clusters/clusters.ts';
 import { Contexts } from './clusters/contexts.ts';
 import { k8sSection } from './config.ts';
 import { doctor } from './doctor.ts';
+import { openLedger } from './plan/writes.ts';
 import type { K8sContext } from './tools/define.ts';
 import { toolsFor } from './tools/toolsets.ts';
 
@@ -22,9 +23,10 @@ export const server = defineServer({
   open(config, { env, redactor }): Backend<K8sContext> {
     const closing = new AbortController();
     const contexts = new Contexts(config, { env, redactor, closing: closing.signal });
+    const ledger = openLedger(env);
     return {
       tools: toolsFor(config),
-      connect: () => ({ clusters: new Clusters(contexts) }),
+      connect: () => ({ clusters: new Clusters(contexts), ledger }),
       disconnect: ({ clusters }) => clusters.logins.links.close(),
       doctor: ({ clusters }, signal) => doctor(clusters, signal),
       close() {

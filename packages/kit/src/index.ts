@@ -25,3 +25,4 @@ export * from './tools/deadline.ts';
 export * from './tools/define-tool.ts';
 export * from './tools/listing.ts';
 export * from './tools/protocol.ts';
+export * from './tools/parallel.ts';

@@ -1,10 +1,8 @@
 import { didYouMean, listSome, shorten, UsageError } from '@bowline/kit';
 import type { KubeObject } from '../objects/object.ts';
-import { apiVersionOf, fullNameOf, type ServedResource } from './resource.ts';
+import { apiVersionOf, fullNameOf, isCustom, type ServedResource } from './resource.ts';
 
 export type Served = ServedResource<KubeObject>;
-
-const isBuiltIn = ({ group }: Served): boolean => !group.includes('.') || group.endsWith('.k8s.io');
 
 /** The kinds that one server offers, in its order of preference. */
 export class Catalogue {
@@ -36,9 +34,9 @@ export class Catalogue {
     const matches =
       exact.length > 0 ? exact : named.filter(({ group }) => !qualifier || group.startsWith(`${qualifier}.`));
     const candidates = firstOfEach(matches);
-    const chosen = candidates.find(isBuiltIn) ?? candidates[0];
+    const chosen = candidates.find((resource) => !isCustom(resource)) ?? candidates[0];
     // kubectl would take the first, and a write would then go to a kind that nobody chose.
-    if (chosen && !isBuiltIn(chosen) && candidates.length > 1) {
+    if (chosen && isCustom(chosen) && candidates.length > 1) {
       throw new UsageError(`The kind "${spelling}" is ambiguous. Say one of: ${listSome(candidates.map(fullNameOf))}.`);
     }
     return chosen;

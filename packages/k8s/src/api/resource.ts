@@ -26,3 +26,6 @@ export const apiVersionOf = ({ group, version }: Pick<Resource, 'group' | 'versi
 export const fullNameOf = ({ plural, group }: Resource): string => (group ? `${plural}.${group}` : plural);
 
 export const isSameResource = (a: Resource, b: Resource): boolean => a.group === b.group && a.plural === b.plural;
+
+/** Not of Kubernetes itself, as far as its group tells. */
+export const isCustom = ({ group }: Resource): boolean => group.includes('.') && !group.endsWith('.k8s.io');

@@ -1,5 +1,6 @@
 // The difference between two objects, field by field. Plans show it, their IDs hash it, and undo reverses it.
 import { fieldOf, isFields, keysOfBoth, sameJson, without, type Fields } from './json.ts';
+import { LAST_APPLIED } from './object.ts';
 
 /** A key, or the item of a list that has this name: its place may shift, and its name does not. */
 export type PathStep = string | { name: string };
@@ -13,6 +14,9 @@ export interface FieldChange {
   /** Where a removed item stood in its list. */
   index?: number | undefined;
 }
+
+/** kubectl's copy of the manifest, which only repeats the other changes. */
+export const isLastApplied = ({ path }: FieldChange): boolean => path.length === 3 && path[2] === LAST_APPLIED;
 
 type Named = Fields & { name: string };
 

@@ -1,9 +1,11 @@
 import { toolsWith } from '@bowline/kit';
 import { z } from 'zod';
 import type { Clusters } from '../clusters/clusters.ts';
+import type { Ledger } from '../plan/writes.ts';
 
 export interface K8sContext {
   clusters: Clusters;
+  ledger: Ledger;
 }
 
 export const defineTool = toolsWith<K8sContext>();

@@ -1,6 +1,8 @@
 import { listSome, UsageError } from '@bowline/kit';
 import { EVENTS } from '../api/builtin.ts';
 import type { Clusters } from '../clusters/clusters.ts';
+import type { Ledger } from '../plan/writes.ts';
+import { changesView } from './changes.ts';
 import { describeView } from './describe/describe.ts';
 import { eventsView } from './events.ts';
 import { contextsView, resourcesView } from './inventory.ts';
@@ -60,7 +62,7 @@ function viewFor(args: GetArguments, kind: string): View {
 /** Everything that `k8s_get` reads. */
 export async function get(
   args: GetArguments,
-  { clusters, signal, ...output }: Output & { clusters: Clusters; signal: AbortSignal },
+  { clusters, ledger, signal, ...output }: Output & { clusters: Clusters; ledger: Ledger; signal: AbortSignal },
 ): Promise<string> {
   const { name, filter, cursor } = args;
   const listing = { filter: filter ?? name, cursor, maxBytes: output.maxBytes };
@@ -68,6 +70,7 @@ export async function get(
   if (/^contexts?$/.test(word)) return contextsView(clusters, listing);
   const cluster = await clusters.open(args.context, signal);
   if (/^api-?resources$/.test(word)) return resourcesView(cluster, listing);
+  if (word === 'changes') return changesView(cluster, ledger.changes, { ...listing, namespace: args.namespace });
   if (word === 'cluster' && args.view === 'top') return clusterUsage(cluster);
 
   const resource = await cluster.resolve(args.kind);

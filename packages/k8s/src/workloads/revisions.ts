@@ -1,13 +1,13 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.d.ts';
 import { CONTROLLER_REVISIONS, DEPLOYMENTS, isA, REPLICA_SETS } from '../api/builtin.ts';
 import type { Cluster } from '../clusters/cluster.ts';
+import { REVISION } from '../objects/content.ts';
 import { fieldAt, isFields, without } from '../objects/json.ts';
 import { controllerOf, type KubeObject } from '../objects/object.ts';
 import { podSelectorOf } from '../objects/selector.ts';
 import type { Workload } from './rollout.ts';
 
 export const CHANGE_CAUSE = 'kubernetes.io/change-cause';
-export const REVISION = 'deployment.kubernetes.io/revision';
 
 export interface Revision {
   number: number;

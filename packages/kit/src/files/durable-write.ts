@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { link, mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { codeOf } from '../errors.ts';
 
-/** Replaces a file of Bowline's own state: private, flushed to disk, and whole or not at all. */
-export async function writeStateFile(path: string, content: string): Promise<void> {
+/** Replaces a file of Bowline's own state: private, flushed to disk, and whole or not at all. With `keepExisting`, the first writer wins. */
+export async function writeStateFile(path: string, content: string, { keepExisting = false } = {}): Promise<void> {
   const folder = dirname(path);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const draft = join(folder, `.${randomUUID()}.tmp`);
@@ -15,10 +16,11 @@ export async function writeStateFile(path: string, content: string): Promise<voi
     } finally {
       await file.close();
     }
-    await rename(draft, path);
+    await (keepExisting ? link : rename)(draft, path);
   } catch (error) {
+    if (!keepExisting || codeOf(error) !== 'EEXIST') throw error;
+  } finally {
     await rm(draft, { force: true });
-    throw error;
   }
   // The new name is on disk only once its folder is.
   const directory = await open(folder, 'r');

@@ -1,0 +1,58 @@
+// What plain `kubectl apply` makes of an object: the manifest's fields are set, those that the last manifest had and this
+// one lacks are removed, and the rest stay. A server-side apply would leave the removed ones in place.
+import { fieldOf, isFields, keysOfBoth, sameJson, type Fields } from '../objects/json.ts';
+
+/** The `patchMergeKey` of the lists that Kubernetes' own kinds merge item by item. Any other list is replaced whole. */
+const MERGE_KEYS: readonly [path: RegExp, key: string][] = [
+  [/\.(?:containers|initContainers|env|volumes|resourceClaims|schedulingGates|matchConditions|variables)$/, 'name'],
+  [
+    /^Pod.*\.imagePullSecrets$|\.template\.spec\.imagePullSecrets$|^ServiceAccount\.secrets$|Configuration\.webhooks$/,
+    'name',
+  ],
+  [/ontainers\.ports$/, 'containerPort'],
+  [/^Service\.spec\.ports$/, 'port'],
+  [/\.volumeMounts$/, 'mountPath'],
+  [/\.volumeDevices$/, 'devicePath'],
+  [/\.hostAliases$/, 'ip'],
+  [/\.topologySpreadConstraints$/, 'topologyKey'],
+  [/^\w+\.metadata\.ownerReferences$/, 'uid'],
+];
+/** Where the keys exclude each other, so that one which the server filled in has to go: `patchStrategy: retainKeys`. */
+const ONE_OF = /^Deployment\.spec\.strategy$|\.volumes$/;
+
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+function mergeItems(last: unknown[], wanted: unknown[], live: unknown[], path: string): unknown[] {
+  if (/^\w+\.metadata\.finalizers$/.test(path))
+    return [...new Set([...wanted, ...live.filter((item) => !last.includes(item))])];
+  const key = MERGE_KEYS.find(([pattern]) => pattern.test(path))?.[1];
+  if (!key) return wanted;
+  const byKey = (items: unknown[]) => new Map(items.map((item) => [fieldOf(item, key), item]));
+  const [lastItems, wantedItems, liveItems] = [byKey(last), byKey(wanted), byKey(live)];
+  // The same port for TCP and UDP.
+  if (wantedItems.size < wanted.length || liveItems.size < live.length) return wanted;
+  const theirs = [...liveItems].filter(([id]) => !wantedItems.has(id) && !lastItems.has(id)).map(([, item]) => item);
+  return [...[...wantedItems].map(([id, item]) => merge(lastItems.get(id), item, liveItems.get(id), path)), ...theirs];
+}
+
+function mergeFields(last: unknown, wanted: Fields, live: Fields, path: string): Fields {
+  const keys = ONE_OF.test(path) && !sameJson(last, wanted) ? Object.keys(wanted) : keysOfBoth(live, wanted);
+  const entries = keys.map((key): [string, unknown] => {
+    const [was, is, now] = [fieldOf(last, key), fieldOf(wanted, key), fieldOf(live, key)];
+    if (is !== undefined) return [key, merge(was, is, now, `${path}.${key}`)];
+    if (was === undefined) return [key, now];
+    // Other tools' labels and annotations stay when the manifest's last one goes.
+    return [key, key === 'labels' || key === 'annotations' ? merge(was, {}, now, `${path}.${key}`) : undefined];
+  });
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined && value !== null));
+}
+
+function merge(last: unknown, wanted: unknown, live: unknown, path: string): unknown {
+  if (isFields(wanted)) return mergeFields(last, wanted, isFields(live) ? live : {}, path);
+  return Array.isArray(wanted) && !path.startsWith('.') ? mergeItems(listOf(last), wanted, listOf(live), path) : wanted;
+}
+
+/** `kind` is undefined for a custom kind, whose lists are all replaced whole. */
+export function mergeThreeWays(last: unknown, wanted: object, live: object, kind: string | undefined): Fields {
+  return mergeFields(last, { ...wanted }, { ...live }, kind ?? '');
+}

@@ -1,0 +1,36 @@
+import { isFields, keysOfBoth, fieldOf, sameJson, without, type Fields } from './json.ts';
+import { withoutAnnotations, type KubeObject } from './object.ts';
+
+export const REVISION = 'deployment.kubernetes.io/revision';
+
+const SET_BY_SERVER = [
+  'uid',
+  'resourceVersion',
+  'generation',
+  'creationTimestamp',
+  'deletionTimestamp',
+  'deletionGracePeriodSeconds',
+  'managedFields',
+  'selfLink',
+];
+
+/** What somebody wrote: the object without its status, and without what the cluster counts and stamps. */
+export function contentOf(object: KubeObject): KubeObject {
+  const content = { ...without(object, ['status']), metadata: without(object.metadata, SET_BY_SERVER) };
+  return withoutAnnotations(content, [REVISION]);
+}
+
+export function sameContent(a: KubeObject | undefined, b: KubeObject | undefined): boolean {
+  return a?.metadata.uid === b?.metadata.uid && sameJson(a && contentOf(a), b && contentOf(b));
+}
+
+/** The JSON merge patch (RFC 7386) that turns one object into the other. */
+export function mergePatchBetween(from: object, to: object): Fields {
+  return Object.fromEntries(
+    keysOfBoth(from, to).flatMap((key): [string, unknown][] => {
+      const [was, is] = [fieldOf(from, key), fieldOf(to, key)];
+      if (sameJson(was, is)) return [];
+      return [[key, isFields(was) && isFields(is) ? mergePatchBetween(was, is) : (is ?? null)]];
+    }),
+  );
+}

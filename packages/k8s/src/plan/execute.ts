@@ -1,0 +1,87 @@
+import { listSome, messageOf, oneLine, type ToolResult } from '@bowline/kit';
+import { ApiError } from '../api/errors.ts';
+import { changeOf, stepRecordOf, undoDataOf } from '../undo/capture.ts';
+import type { ChangeRecord, StepRecord } from '../undo/record.ts';
+import type { ChangeStore } from '../undo/store.ts';
+import { contextLine } from './format.ts';
+import type { Plan, PlannedStep } from './plan.ts';
+import { changesBetween, titleOfSubject, verbOf, type Scene } from './step.ts';
+import { OutdatedError, writeStep } from './write-step.ts';
+
+const DONE = { create: 'created', change: 'changed', delete: 'deleted', leave: 'left' };
+
+/** With no answer, or a failure of the server's own, the write may have gone through. */
+const surelyFailed = (error: unknown): boolean =>
+  error instanceof OutdatedError || (error instanceof ApiError && error.status < 500);
+
+const titlesOf = (steps: readonly PlannedStep[]): string =>
+  listSome(
+    steps.map(({ intent }) => titleOfSubject(intent.subject)),
+    30,
+  );
+
+async function write(scene: Scene, planned: PlannedStep): Promise<{ record: StepRecord; line: string }> {
+  const { step, outcome } = await writeStep(scene, planned);
+  await step.intent.afterwards?.().catch(() => {});
+  const done = { ...step, after: outcome.object, changes: changesBetween(step.before, outcome.object) };
+  const whole = step.intent.subject.subresource ? planned.whole : step.before;
+  const record = stepRecordOf({ ...done, undo: undoDataOf(done, whole, scene.redactor) }, 'written');
+  const { finalizers } = outcome;
+  const lingers = finalizers
+    ? `; it is terminating${finalizers.length > 0 ? `, and waits for ${listSome(finalizers)}` : ''}`
+    : '';
+  return { record, line: `${DONE[verbOf(planned)]} ${titleOfSubject(step.intent.subject)}${oneLine(lingers)}` };
+}
+
+/** Throws only if nothing was written. What undo needs is on disk before the first write. */
+export async function execute(
+  scene: Scene,
+  plan: Plan,
+  store: ChangeStore,
+  progress: (message: string) => void,
+): Promise<ToolResult> {
+  const steps = plan.steps.filter((step) => verbOf(step) !== 'leave');
+  const heading = contextLine(plan.identity);
+  if (steps.length === 0 && !plan.sequel?.irreversible && !plan.undoes)
+    return { text: `${heading}\nNothing to change: it is already as asked.` };
+
+  const pending = changeOf(
+    plan,
+    store.newId(),
+    steps.map((step) => stepRecordOf(step, 'pending')),
+  );
+  await store.save(pending).catch((error: unknown) => {
+    throw new Error(`Nothing was written, since what undo needs could not be stored: ${messageOf(error)}`);
+  });
+
+  const records: StepRecord[] = [];
+  const [written, trouble]: [string[], string[]] = [[], []];
+  for (const [index, step] of steps.entries()) {
+    try {
+      const { record, line } = await write(scene, step);
+      records.push(record);
+      written.push(line);
+      if (steps.length > 1) progress(line);
+    } catch (error) {
+      const isSure = surelyFailed(error);
+      if (isSure && index === 0) {
+        await store.remove(pending.id);
+        throw error;
+      }
+      if (!isSure) records.push(stepRecordOf(step, 'pending'));
+      trouble.push(`${isSure ? 'failed' : 'may or may not be written'}: ${titlesOf([step])}: ${messageOf(error)}`);
+      if (index + 1 < steps.length) trouble.push(`not written: ${titlesOf(steps.slice(index + 1))}`);
+      break;
+    }
+  }
+
+  const sequel = trouble.length === 0 ? await plan.sequel?.run(progress) : undefined;
+  const isComplete = trouble.length === 0 && sequel?.isComplete !== false;
+  const final: ChangeRecord = { ...pending, steps: records, state: isComplete ? 'done' : 'partial' };
+  // The first record is still there, and is enough for undo.
+  await store.save(final).catch(() => {});
+  const lines = [heading, ...trouble, ...written, ...(sequel?.lines ?? [])];
+  if (plan.undoes && isComplete) lines.push(`${plan.undoes} is undone.`);
+  const text = [...lines, `change: ${final.id}`].join('\n');
+  return isComplete ? { text } : { text, failure: 'failed' };
+}

@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DEFINITIONS } from '../api/builtin.ts';
+import { hasStatus } from '../api/errors.ts';
+import { isSameResource } from '../api/resource.ts';
+import { sameContent } from '../objects/content.ts';
+import { fingerprintOf } from './fingerprint.ts';
+import { planStep, titleOfSubject, type Scene, type Step } from './step.ts';
+import { safeError } from './write-errors.ts';
+import { readSubject, sendWrite, type Outcome } from './write.ts';
+
+const MOST_TRIES = 40;
+const SETTLING_MS = 250;
+
+/** The object is no longer as it was planned, and was not written. */
+export class OutdatedError extends Error {}
+
+/** Writes what was planned, or nothing. A moved status or another field only means another try. */
+export async function writeStep(scene: Scene, planned: Step): Promise<{ step: Step; outcome: Outcome }> {
+  const { cluster, redactor } = scene;
+  const { intent } = planned;
+  const outdated = (): Error => new OutdatedError(`${titleOfSubject(intent.subject)} has changed since the plan.`);
+  let step = planned;
+  for (let tries = 1; ; tries++) {
+    try {
+      const outcome = await sendWrite(cluster, intent.subject, step.write, step.before, { dryRun: false });
+      if (isSameResource(intent.subject.resource, DEFINITIONS)) cluster.link.discovery.forget();
+      return { step, outcome };
+    } catch (error) {
+      const failure = safeError(error, intent.subject, [step.before, intent.asked], redactor);
+      // A new namespace gets its service account, and a new kind its route, a moment later.
+      const isEarly = planned.unchecked !== undefined && hasStatus(error, 403, 404);
+      if (tries >= MOST_TRIES || !hasStatus(error, 403, 404, 409, 422)) throw failure;
+      if (isEarly) {
+        await sleep(SETTLING_MS, undefined, { signal: cluster.signal });
+        continue;
+      }
+      const live = await readSubject(cluster, intent.subject);
+      if (live?.metadata.uid !== step.before?.metadata.uid) throw outdated();
+      if (live?.metadata.resourceVersion === step.before?.metadata.resourceVersion) throw failure;
+      step = sameContent(live, step.before) ? { ...step, before: live } : await planStep(scene, intent);
+      if (fingerprintOf(step) !== fingerprintOf(planned)) throw outdated();
+    }
+  }
+}

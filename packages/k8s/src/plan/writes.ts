@@ -1,0 +1,83 @@
+// The way from a tool's arguments to a plan, and from an approved plan to the cluster.
+import { join } from 'node:path';
+import {
+  RefusedError,
+  stateDirectory,
+  type CallContext,
+  type Environment,
+  type Preview,
+  type ToolResult,
+} from '@bowline/kit';
+import type { Clusters } from '../clusters/clusters.ts';
+import { ChangeStore } from '../undo/store.ts';
+import { execute } from './execute.ts';
+import { formatPlan } from './format.ts';
+import { openForWrites } from './permission.ts';
+import { PlanKey } from './plan-key.ts';
+import { makePlan, type Plan, type Proposal } from './plan.ts';
+import type { Scene } from './step.ts';
+import { OutdatedError } from './write-step.ts';
+
+/** What one server process keeps about writes. */
+export interface Ledger {
+  changes: ChangeStore;
+  key: PlanKey;
+}
+
+export function openLedger(env: Environment): Ledger {
+  const folder = join(stateDirectory(env), 'k8s');
+  return { changes: new ChangeStore(join(folder, 'changes')), key: new PlanKey(join(folder, 'plan-key')) };
+}
+
+export interface WriteRequest {
+  context: string | undefined;
+  /** The ID of a plan that the caller fetched. */
+  plan?: string | undefined;
+  propose(scene: Scene, changes: ChangeStore): Promise<Proposal>;
+}
+
+type Call = CallContext & { clusters: Clusters; ledger: Ledger };
+
+const OUTDATED =
+  'Nothing was written: that is not the plan as it stands now. The object has changed, or the arguments have. The new plan:\n';
+
+async function planFor(
+  request: WriteRequest,
+  { clusters, ledger, signal, redactor }: Call,
+): Promise<{ scene: Scene; plan: Plan }> {
+  const scene = { cluster: await openForWrites(clusters, request.context, signal), redactor };
+  return { scene, plan: await makePlan(scene, await request.propose(scene, ledger.changes), ledger.key) };
+}
+
+function outdated(plan: Plan, { redactor, maxBytes }: Call): Error {
+  return new Error(OUTDATED + formatPlan(plan, redactor, maxBytes - OUTDATED.length));
+}
+
+async function approvedPlan(request: WriteRequest, call: Call): Promise<{ scene: Scene; plan: Plan }> {
+  const made = await planFor(request, call);
+  const given = [request.plan?.replace(/^plan:/, '').trim(), call.previewId];
+  if (given.some((id) => id !== undefined && id !== made.plan.id)) throw outdated(made.plan, call);
+  return made;
+}
+
+export async function showPlan(request: WriteRequest, call: Call): Promise<string> {
+  return formatPlan((await planFor(request, call)).plan, call.redactor, call.maxBytes);
+}
+
+export async function previewWrite(request: WriteRequest, call: Call): Promise<Preview> {
+  const { plan } = await approvedPlan(request, call);
+  return { text: formatPlan(plan, call.redactor), id: plan.id };
+}
+
+export async function runWrite(request: WriteRequest, call: Call): Promise<ToolResult> {
+  if ((request.plan ?? call.previewId) === undefined)
+    throw new RefusedError(
+      'Refused: a write needs its plan. Call k8s_plan with the same arguments, and pass the ID on its last line as plan.',
+    );
+  const { scene, plan } = await approvedPlan(request, call);
+  try {
+    return await execute(scene, plan, call.ledger.changes, call.progress);
+  } catch (error) {
+    throw error instanceof OutdatedError ? outdated((await planFor(request, call)).plan, call) : error;
+  }
+}

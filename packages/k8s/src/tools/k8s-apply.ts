@@ -1,0 +1,15 @@
+import { requestOf } from '../plan/actions/actions.ts';
+import { previewWrite, runWrite } from '../plan/writes.ts';
+import { defineTool, optionalText } from './define.ts';
+import { writeInput, writeSeconds } from './write-input.ts';
+
+export const k8sApply = defineTool({
+  name: 'k8s_apply',
+  effect: 'always-ask',
+  description:
+    'Use to change a cluster, or to undo a change. The user approves the diff, and it is written only if that still holds. Check the outcome with k8s_wait. To only look, use k8s_plan.',
+  input: { ...writeInput, plan: optionalText.describe('The ID from k8s_plan with the same arguments') },
+  deadlineSeconds: writeSeconds,
+  preview: (args, call) => previewWrite(requestOf(args), call),
+  run: (args, call) => runWrite(requestOf(args), call),
+});

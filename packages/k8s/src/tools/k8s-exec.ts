@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { runCommand } from '../exec/run.ts';
+import { findExecTarget, type ExecTarget } from '../exec/target.ts';
+import { titleOf } from '../objects/object.ts';
+import { contextLine } from '../plan/format.ts';
+import { context, defineTool, namespace, optionalText } from './define.ts';
+
+const EXEC_SECONDS = 60;
+
+const idOf = ({ pod, container }: ExecTarget): string => `${pod.metadata.uid}/${container}`;
+
+export const k8sExec = defineTool({
+  name: 'k8s_exec',
+  effect: 'always-ask',
+  description: 'Use to run a program in a container when k8s_get cannot tell. There is no shell, and no undo.',
+  input: {
+    pod: z.string().min(1),
+    command: z.array(z.string()).min(1).describe('The program, then its arguments'),
+    container: optionalText,
+    namespace,
+    context,
+    timeout_seconds: z.int().min(1).max(3600).optional().describe(`Default ${EXEC_SECONDS}`),
+  },
+  deadlineSeconds: ({ timeout_seconds = EXEC_SECONDS }) => timeout_seconds + 30,
+  async preview(args, { clusters, signal }) {
+    const target = await findExecTarget(clusters, args, signal);
+    const { cluster, pod, container } = target;
+    const lines = [
+      contextLine({ context: cluster.context.name, server: cluster.server }),
+      `exec in ${titleOf(pod.kind, pod.metadata)}, container ${container}`,
+      '',
+      `+ ${args.command.map((word) => (/^[\w./=:,@%+-]+$/.test(word) ? word : JSON.stringify(word))).join(' ')}`,
+      '',
+      'This cannot be undone.',
+    ];
+    return { text: lines.join('\n'), id: idOf(target) };
+  },
+  async run(args, call) {
+    const target = await findExecTarget(call.clusters, args, call.signal);
+    if (call.previewId !== undefined && call.previewId !== idOf(target))
+      throw new Error('The command was not started: the pod has been replaced since the question.');
+    return runCommand(target, args.command, args.timeout_seconds ?? EXEC_SECONDS, call);
+  },
+});

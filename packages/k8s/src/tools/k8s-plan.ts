@@ -1,0 +1,13 @@
+import { requestOf } from '../plan/actions/actions.ts';
+import { showPlan } from '../plan/writes.ts';
+import { defineTool } from './define.ts';
+import { writeInput } from './write-input.ts';
+
+export const k8sPlan = defineTool({
+  name: 'k8s_plan',
+  effect: 'read',
+  description:
+    "Use to see what a change would do, without making it: the server's diff, warnings, whether it can be undone, and a plan ID. k8s_apply makes it.",
+  input: writeInput,
+  run: (args, call) => showPlan(requestOf(args), call),
+});

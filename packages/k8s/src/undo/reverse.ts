@@ -1,0 +1,71 @@
+// The write that takes one stored step back, given the object as it is now.
+import { listSome } from '@bowline/kit';
+import {
+  diffFields,
+  formatFieldPath,
+  isLastApplied,
+  valueAt,
+  withValueAt,
+  type FieldChange,
+} from '../objects/changes.ts';
+import { contentOf, mergePatchBetween } from '../objects/content.ts';
+import { sameJson } from '../objects/json.ts';
+import type { KubeObject } from '../objects/object.ts';
+import { settledValue, withoutGenerated } from '../plan/fingerprint.ts';
+import { titleOfSubject } from '../plan/step.ts';
+import { FIELD_MANAGER, type Write } from '../plan/write.ts';
+import type { Reversal, StepRecord } from './record.ts';
+
+const NOTHING = { how: 'nothing' } as const;
+
+const refusal = (step: StepRecord, why: string): Error =>
+  new Error(`${titleOfSubject(step)} ${why}, so undo leaves it alone.`);
+
+const changedSince = (step: StepRecord, changes: readonly FieldChange[]): Error =>
+  refusal(step, `has changed since, in ${listSome(changes.map(({ path }) => formatFieldPath(path)))}`);
+
+function ofChange(step: StepRecord, changes: readonly FieldChange[], live: KubeObject): Write {
+  const content = contentOf(live);
+  const isAsWritten = ({ path, after }: FieldChange): boolean => {
+    const now = valueAt(content, path);
+    // A pending step knows only the dry run's generated values.
+    return step.state === 'pending'
+      ? sameJson(settledValue({ path, after: now }), settledValue({ path, after }))
+      : sameJson(now, after);
+  };
+  const open = changes.filter(({ path, before }) => !sameJson(valueAt(content, path), before));
+  const moved = open.filter((change) => !isAsWritten(change) && !isLastApplied(change));
+  if (moved.length > 0) throw changedSince(step, moved);
+  // Added items go first, so that removed ones return to their places.
+  const ordered = open
+    .filter(isAsWritten)
+    .sort((a, b) => Number(a.before !== undefined) - Number(b.before !== undefined));
+  const earlier = ordered.reduce<unknown>(
+    (object, { path, before, index }) => withValueAt(object, path, before, index),
+    live,
+  );
+  return ordered.length > 0 ? { how: 'merge', patch: mergePatchBetween(live, earlier as KubeObject) } : NOTHING;
+}
+
+function ofCreation(step: StepRecord, created: unknown, live: KubeObject): Write {
+  const isOurs = live.metadata.managedFields?.some(({ manager }) => manager === FIELD_MANAGER);
+  if (step.uid === undefined && !isOurs) throw refusal(step, 'was made by someone else');
+  const settle = step.state === 'pending' ? withoutGenerated : (value: unknown) => value;
+  // Controllers leave their notes on an object. Anything else that was added is somebody's work.
+  const isNote = ({ path, before }: FieldChange): boolean =>
+    before === undefined && path[0] === 'metadata' && (path[1] === 'annotations' || path[1] === 'finalizers');
+  const moved = diffFields(settle(created), settle(contentOf(live))).filter((change) => !isNote(change));
+  if (moved.length > 0) throw changedSince(step, moved);
+  return { how: 'delete' };
+}
+
+/** `isSame` says whether the live object is the one that the step wrote, or its restored successor. */
+export function reverseOf(step: StepRecord, reversal: Reversal, live: KubeObject | undefined, isSame: boolean): Write {
+  if (live && !isSame) throw refusal(step, 'is now another object of the same name');
+  if (live?.metadata.deletionTimestamp) throw refusal(step, 'is being deleted');
+  if (step.verb === 'delete')
+    return live ? NOTHING : { how: 'apply', manifest: reversal.object as unknown as KubeObject, force: false };
+  if (step.verb === 'create') return live ? ofCreation(step, reversal.object, live) : NOTHING;
+  if (!live) throw refusal(step, 'is gone');
+  return ofChange(step, reversal.changes ?? [], live);
+}

@@ -1,0 +1,68 @@
+// What is waited for, and how one object stands against it.
+import { UsageError } from '@bowline/kit';
+import { isA, JOBS, PODS } from '../api/builtin.ts';
+import { conditionOf, conditionsOf, formatCondition, type KubeObject } from '../objects/object.ts';
+import { fieldAt } from '../objects/json.ts';
+import { isWorkload, rolloutOf } from '../workloads/rollout.ts';
+
+export type Goal = { is: 'rollout' } | { is: 'deleted' } | { is: 'condition'; type: string; status: string };
+
+export interface Standing {
+  state: 'met' | 'waiting' | 'failed';
+  detail: string;
+}
+
+/** Takes kubectl's spellings too: `delete`, `condition=Ready=false`. */
+export function parseGoal(text: string): Goal {
+  const word = text.trim();
+  if (/^rollout$/i.test(word)) return { is: 'rollout' };
+  if (/^delet(?:e|ed|ion)$/i.test(word)) return { is: 'deleted' };
+  const [, type, status = 'true'] = /^(?:condition=)?([\w./-]+)(?:=(true|false|unknown))?$/i.exec(word) ?? [];
+  if (type) return { is: 'condition', type, status: status.toLowerCase() };
+  throw new UsageError('for must be "rollout", "deleted", or a condition such as "Ready" or "Ready=False".');
+}
+
+/** An end from which no other condition follows. */
+function endOf(object: KubeObject): string | undefined {
+  if (isA(PODS, object)) {
+    const { phase, message } = object.status ?? {};
+    return phase === 'Failed' || phase === 'Succeeded'
+      ? `it has ended (${phase})${message ? `: ${message}` : ''}`
+      : undefined;
+  }
+  const ends = isA(JOBS, object) ? ['Failed', 'Complete'] : ['Stalled'];
+  const end = ends.map((type) => conditionOf(object, type)).find((condition) => condition?.status === 'True');
+  if (end) return formatCondition(end);
+  const rollout = isWorkload(object) ? rolloutOf(object) : undefined;
+  return rollout?.state === 'failed' ? rollout.detail : undefined;
+}
+
+function ofCondition(object: KubeObject, type: string, status: string): Standing {
+  const condition = conditionOf(object, type);
+  const seen = condition?.observedGeneration ?? fieldAt(object, 'status', 'observedGeneration');
+  if (typeof seen === 'number' && seen < (object.metadata.generation ?? 0))
+    return { state: 'waiting', detail: 'its controller has not yet seen the latest change' };
+  if (condition?.status.toLowerCase() === status) return { state: 'met', detail: formatCondition(condition) };
+  const end = endOf(object);
+  if (end) return { state: 'failed', detail: end };
+  const others =
+    conditionsOf(object)
+      .map((other) => other.type)
+      .join(', ') || 'none';
+  return {
+    state: 'waiting',
+    detail: condition ? formatCondition(condition) : `it has no condition ${type}; it has: ${others}`,
+  };
+}
+
+export function standingOf(object: KubeObject, goal: Goal): Standing {
+  if (goal.is === 'condition') return ofCondition(object, goal.type, goal.status);
+  if (goal.is === 'rollout' && isWorkload(object)) {
+    const { state, detail } = rolloutOf(object);
+    if (state === 'paused') return { state: 'failed', detail: `its rollout is paused: ${detail}` };
+    return { state: state === 'complete' ? 'met' : state === 'failed' ? 'failed' : 'waiting', detail };
+  }
+  const { deletionTimestamp, finalizers = [] } = object.metadata;
+  const holders = finalizers.length > 0 ? `, and waits for the finalizers ${finalizers.join(', ')}` : '';
+  return { state: 'waiting', detail: deletionTimestamp ? `it is terminating${holders}` : 'nobody has deleted it' };
+}

@@ -1,0 +1,60 @@
+// A rollout reports failure after ten minutes. Its pods know within seconds.
+import { isA, PODS, type Pod } from '../api/builtin.ts';
+import type { Cluster } from '../clusters/cluster.ts';
+import { conditionOf, type KubeObject } from '../objects/object.ts';
+import { podSelectorOf } from '../objects/selector.ts';
+import { RANK } from '../workloads/health.ts';
+import { membersOf } from '../workloads/members.ts';
+import { formatState, isCrashing, statusesOf } from '../workloads/pods.ts';
+import { readRevisions } from '../workloads/revisions.ts';
+import { isWorkload, rolloutOf } from '../workloads/rollout.ts';
+
+const MOST_SUSPECTS = 3;
+const BRIEF_MS = 3000;
+/** A kubelet takes about ten seconds to notice that a missing ConfigMap has come. */
+const PATIENT_MS = 20_000;
+
+export interface Trouble {
+  cause: string;
+  /** For how long it must last to count as failure. */
+  graceMs: number;
+}
+
+export function troubleOfPod(pod: Pod): Trouble | undefined {
+  for (const status of statusesOf(pod)) {
+    const { name, state, lastState, restartCount } = status;
+    const of = `container ${name} of pod ${pod.metadata.name}`;
+    const reason = state?.waiting?.reason ?? '';
+    // One crash may be a dependency that was not up yet.
+    if (isCrashing(status) && restartCount >= 2)
+      return {
+        cause: `${of} keeps crashing: ${formatState(state?.terminated ? state : lastState)}`,
+        graceMs: BRIEF_MS,
+      };
+    if (/Image/.test(reason)) return { cause: `${of} is ${formatState(state)}`, graceMs: BRIEF_MS };
+    if (reason.endsWith('Error')) return { cause: `${of} is ${formatState(state)}`, graceMs: PATIENT_MS };
+  }
+  const scheduled = conditionOf(pod, 'PodScheduled');
+  // An autoscaler may be adding a node.
+  if (scheduled?.status === 'False')
+    return { cause: `pod ${pod.metadata.name} has no node: ${scheduled.message}`, graceMs: Infinity };
+  return undefined;
+}
+
+/** Of a pod, or of the pods of a workload's newest revision: the old ones may be the very reason for the rollout. */
+export async function troubleOf(cluster: Cluster, object: KubeObject): Promise<Trouble | undefined> {
+  if (isA(PODS, object)) return troubleOfPod(object);
+  if (!isWorkload(object) || (object.status?.observedGeneration ?? 0) < (object.metadata.generation ?? 0))
+    return undefined;
+  if (conditionOf(object, 'ReplicaFailure')?.status === 'True')
+    return { cause: rolloutOf(object).detail, graceMs: PATIENT_MS };
+  const { namespace } = object.metadata;
+  const newest = (await readRevisions(cluster, object)).at(-1);
+  if (!newest) return undefined;
+  const members = await membersOf(cluster, namespace, `${podSelectorOf(object)},${newest.podLabel}`);
+  const suspects = members
+    .filter(({ rank, status }) => rank === RANK.unhealthy && status !== 'ContainerCreating')
+    .slice(0, MOST_SUSPECTS);
+  const pods = await Promise.all(suspects.map(({ name }) => cluster.find({ resource: PODS, namespace, name })));
+  return pods.flatMap((pod) => (pod && troubleOfPod(pod)) ?? []).sort((a, b) => a.graceMs - b.graceMs)[0];
+}

@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listSome, oneLine, plural, UsageError, type CallContext, type ToolResult } from '@bowline/kit';
+import type { Collection } from '../api/urls.ts';
+import type { Cluster, Selectors } from '../clusters/cluster.ts';
+import type { Clusters } from '../clusters/clusters.ts';
+import { titleOf, type KubeObject } from '../objects/object.ts';
+import { fieldSelector } from '../objects/selector.ts';
+import { notFound, placeOf } from '../views/request.ts';
+import { requireRollouts } from '../workloads/rollout.ts';
+import { parseGoal, standingOf, type Goal } from './goal.ts';
+import { troubleOf, type Trouble } from './trouble.ts';
+import { watchObjects } from './watch.ts';
+
+export const WAIT_SECONDS = 120;
+const POLL_MS = 1000;
+const MOST_POLLED = 5;
+
+export interface WaitArguments {
+  kind: string;
+  name?: string | undefined;
+  selector?: string | undefined;
+  namespace?: string | undefined;
+  context?: string | undefined;
+  for: string;
+  timeout_seconds?: number | undefined;
+}
+
+interface Verdict {
+  ending: 'Done' | 'Failed' | 'Timed out';
+  lines: string[];
+}
+
+const lineOf = (object: KubeObject, detail: string): string =>
+  `${titleOf(object.kind, object.metadata)}: ${oneLine(detail)}`;
+
+/** One wait: the watch decides, unless the pods give the end away sooner. */
+class Vigil {
+  readonly #cluster: Cluster;
+  readonly #goal: Goal;
+  #waiting: { object: KubeObject; detail: string }[] | undefined;
+  #troubles = new Map<string, Trouble & { since: number }>();
+
+  constructor(cluster: Cluster, goal: Goal) {
+    this.#cluster = cluster;
+    this.#goal = goal;
+  }
+
+  /** What is still waited for. Undefined before the first answer. */
+  get lines(): string[] | undefined {
+    if (this.#waiting?.length === 0) return ['Nothing matches the selector.'];
+    return this.#waiting?.map(({ object, detail }) => {
+      const cause = this.#troubles.get(object.metadata.name)?.cause;
+      return lineOf(object, cause && cause !== detail ? `${detail}; ${cause}` : detail);
+    });
+  }
+
+  async watch(collection: Collection<KubeObject>, selectors: Selectors, name: string | undefined): Promise<Verdict> {
+    const goal = this.#goal;
+    for await (const all of watchObjects(this.#cluster, collection, selectors)) {
+      if (all.length === 0 && goal.is === 'deleted') {
+        const what =
+          name === undefined
+            ? `No ${collection.resource.kind} matches`
+            : `There is no ${collection.resource.kind} "${name}"`;
+        return { ending: 'Done', lines: [`${what} ${placeOf(this.#cluster, collection)}.`] };
+      }
+      if (all.length === 0 && name !== undefined) throw await notFound(this.#cluster, { ...collection, name });
+      // The pods that a rollout is replacing match a selector too.
+      const objects = all.filter(
+        ({ metadata }) => name !== undefined || goal.is === 'deleted' || !metadata.deletionTimestamp,
+      );
+      const standings = objects.map((object) => ({ object, ...standingOf(object, goal) }));
+      const [failed, waiting] = [
+        standings.filter(({ state }) => state === 'failed'),
+        standings.filter(({ state }) => state === 'waiting'),
+      ];
+      const settled = failed.length > 0 ? failed : waiting.length === 0 ? standings : [];
+      if (settled.length > 0)
+        return {
+          ending: failed.length > 0 ? 'Failed' : 'Done',
+          lines: settled.map(({ object, detail }) => lineOf(object, detail)),
+        };
+      this.#waiting = waiting;
+    }
+    throw new Error('The watch ended.');
+  }
+
+  async poll(progress: (message: string) => void): Promise<Verdict> {
+    const expectsHealth =
+      this.#goal.is === 'rollout' || (this.#goal.is === 'condition' && this.#goal.status === 'true');
+    for (let said = ''; ;) {
+      await sleep(POLL_MS, undefined, { signal: this.#cluster.signal });
+      if (expectsHealth) await this.#lookForTrouble();
+      const lasting = [...this.#troubles.values()].some(({ since, graceMs }) => Date.now() - since >= graceMs);
+      if (lasting) return { ending: 'Failed', lines: this.lines ?? [] };
+      const news = listSome(this.lines ?? [], 1);
+      if (news !== said) progress((said = news));
+    }
+  }
+
+  async #lookForTrouble(): Promise<void> {
+    const objects = (this.#waiting ?? [])
+      .map(({ object }) => object)
+      .filter(({ kind }, index) => kind === 'Pod' || index < MOST_POLLED);
+    const found = await Promise.all(
+      objects.map(async (object) => {
+        // Without the right to read pods, the wait only loses its early end.
+        const trouble = await troubleOf(this.#cluster, object).catch(() => undefined);
+        const { name } = object.metadata;
+        return trouble ? [[name, { ...trouble, since: this.#troubles.get(name)?.since ?? Date.now() }] as const] : [];
+      }),
+    );
+    this.#troubles = new Map(found.flat());
+  }
+}
+
+export async function wait(
+  args: WaitArguments,
+  { clusters, signal, progress }: CallContext & { clusters: Clusters },
+): Promise<ToolResult> {
+  const { name, selector, timeout_seconds: seconds = WAIT_SECONDS } = args;
+  if ((name === undefined) === (selector === undefined)) throw new UsageError('Give exactly one of name and selector.');
+  const goal = parseGoal(args.for);
+  const cluster = await clusters.open(args.context, signal);
+  const resource = await cluster.resolve(args.kind);
+  if (goal.is === 'rollout') requireRollouts(resource);
+  const selectors =
+    name === undefined ? { labelSelector: selector } : { fieldSelector: fieldSelector({ 'metadata.name': name }) };
+
+  const started = Date.now();
+  const over = new AbortController();
+  const until = AbortSignal.any([signal, over.signal]);
+  const vigil = new Vigil(cluster.withSignal(until), goal);
+  const timeUp = async (): Promise<Verdict> => {
+    await sleep(seconds * 1000, undefined, { signal: until });
+    return { ending: 'Timed out', lines: vigil.lines ?? [`No answer from ${cluster.server}.`] };
+  };
+  const { ending, lines } = await Promise.race([
+    vigil.watch(cluster.within(resource, args.namespace), selectors, name),
+    vigil.poll(progress),
+    timeUp(),
+  ]).finally(() => over.abort());
+  const more = lines.length > 20 ? [`and ${lines.length - 20} more`] : [];
+  const heading = `${ending} after ${plural(Math.round((Date.now() - started) / 1000), 'second')} (context ${cluster.context.name}).`;
+  const text = [heading, ...lines.slice(0, 20), ...more].join('\n');
+  return ending === 'Done' ? { text } : { text, failure: 'failed' };
+}
