@@ -10,6 +10,7 @@ export * from './files/text-file.ts';
 export * from './redaction/mark.ts';
 export * from './redaction/names.ts';
 export * from './redaction/redactor.ts';
+export * from './redaction/unmasked.ts';
 export * from './redaction/shapes.ts';
 export * from './text/bounded.ts';
 export * from './text/columns.ts';

@@ -97,7 +97,12 @@ export class Redactor {
 
   redact(text: string): string {
     if (isJsonDocument(text)) return redactJson(text, (string) => this.redact(string));
-    return redactShapes(this.#spellings.reduce((result, spelling) => result.replaceAll(spelling, REDACTED), text));
+    return redactShapes(this.redactKnown(text));
+  }
+
+  /** Masks only the secrets that this redactor was told of. */
+  redactKnown(text: string): string {
+    return this.#spellings.reduce((result, spelling) => result.replaceAll(spelling, REDACTED), text);
   }
 
   /** A copy of JSON data with every string redacted, and those under a credential's name masked whole. */

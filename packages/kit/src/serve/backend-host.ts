@@ -1,4 +1,5 @@
 import { failureKind, messageOf, RefusedError, UsageError } from '../errors.ts';
+import { unmaskedCommand } from '../redaction/unmasked.ts';
 import { boundText, MAX_RESULT_BYTES } from '../text/bounded.ts';
 import { didYouMean } from '../text/nearest.ts';
 import { parseArguments, refuseRedactionMark } from '../tools/arguments.ts';
@@ -91,7 +92,7 @@ export class BackendHost<Context> implements ToolHost {
     if (!callNeedsIt && tool.effect !== 'always-ask') return undefined;
     if (!request.ask) throw new RefusedError(`Refused: ${tool.name} was not run. ${CANNOT_ASK}`);
     const preview = await this.#preview(tool, args, request);
-    if (!(await request.ask(preview.text)))
+    if (!(await request.ask(preview.text + unmaskedCommand(args, preview.text, this.#runtime.redactor))))
       throw new RefusedError(`Refused: the user did not approve. ${tool.name} was not run.`);
     return preview.id;
   }
