@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { tempFolder } from '../process/cleanup.ts';
+import { cleanUpWith, tempFolder } from '../process/cleanup.ts';
 import { freePort } from '../process/ports.ts';
 import { run } from '../process/run.ts';
 import { supervise, type Supervised } from '../process/supervise.ts';
@@ -20,6 +20,10 @@ const WITH_OWN_RUN = [
   'mount -t tmpfs -o mode=755 tmpfs /run && mkdir /run/sshd && exec "$@"',
   'sh',
 ];
+
+/** Kills the processes whose home is $1, and fails while there are any. A command outlives the connection that began it. */
+const KILL_COMMANDS = `pids=$(grep -slzxF "HOME=$1" /proc/[0-9]*/environ | cut -d/ -f3)
+[ -z "$pids" ] || { kill -9 $pids; false; }`;
 
 const COPIED = /(?:bin\/(?:sshd|tcsh)|\/sshd-(?:session|auth)|\/libnss_wrapper\.so|\/libwrap\.so\.0)$/;
 /** From 9.8 on, sshd leaves each connection to further programs. */
@@ -165,6 +169,7 @@ export function startSshd({
       server = supervise('env', [...(root ? WITH_OWN_RUN : asUser), ...sshd], { log, env: { PATH: process.env.PATH } });
       await server.ready(() => readFileSync(log, 'utf8').includes('Server listening'));
     };
+    defer(cleanUpWith(['sh', '-c', KILL_COMMANDS, 'sh', home]));
     defer(() => stopWithConnections(server));
     await start();
 

@@ -21,6 +21,8 @@ export interface Canned {
   headers?: Record<string, string>;
   /** Sent as JSON, unless it is a string or bytes. */
   body?: unknown;
+  /** After the body, in place of the reply's end. */
+  breaksOff?: 'dies' | 'stalls';
 }
 
 export type Responder = (request: Received) => Canned | Promise<Canned>;
@@ -52,10 +54,12 @@ export async function startStandIn(tls?: { key: string; cert: string }): Promise
       const { method = '', headers: received } = request;
       const seen = { method, url: new URL(url + request.url), headers: received, body: sent, at: performance.now() };
       const reply = replies[Math.min(requests.push(seen), replies.length) - 1] ?? { status: 404 };
-      const { status = 200, headers, body = '' } = typeof reply === 'function' ? await reply(seen) : reply;
+      const { status = 200, headers, body = '', breaksOff } = typeof reply === 'function' ? await reply(seen) : reply;
       const isRaw = typeof body === 'string' || body instanceof Uint8Array;
       response.writeHead(status, { 'content-type': isRaw ? 'text/html' : 'application/json', ...headers });
-      response.end(isRaw ? body : JSON.stringify(body));
+      const bytes = isRaw ? body : JSON.stringify(body);
+      if (breaksOff) response.write(bytes, () => breaksOff === 'dies' && response.socket?.end());
+      else response.end(bytes);
     };
     text(request)
       .then(respond)
