@@ -1,7 +1,10 @@
+import { byteLength, UsageError } from '@bowline/kit';
 import type { Client, ClientChannel } from 'ssh2';
 
 /** Wide, so that programs do not fold or cut their lines; dumb, so that they do not paint. */
 const TERMINAL = { term: 'dumb', cols: 200, rows: 50 };
+/** Linux's terminal drops the rest of a longer line, and tells nobody. */
+const MAX_TYPED_LINE_BYTES = 4095;
 /** ssh2's words for failures before the command was sent. Any other failure may have come after it. */
 const BEFORE_SENDING = /^(?:Not connected|No response from server|Channel is not open|\(SSH\) Channel open failure)/;
 
@@ -59,6 +62,11 @@ function watch(channel: ClientChannel, sinks: Sinks): Execution {
 
 /** A terminal's input has no end but Ctrl-D at the start of a line. Within a line, the first only hands that line over. */
 const withEndOfFile = (text: string): string => text + (text === '' || text.endsWith('\n') ? '\x04' : '\x04\x04');
+
+export function checkInputArrivesWhole({ stdin = '', pty }: Request): void {
+  if (!pty || stdin.split(/[\r\n]/).every((line) => byteLength(line) <= MAX_TYPED_LINE_BYTES)) return;
+  throw new UsageError(`A terminal would cut a line of stdin at ${MAX_TYPED_LINE_BYTES} bytes. Leave pty out.`);
+}
 
 /** Sends the command exactly as it is, and resolves once the host has taken it. */
 export function execute(client: Client, { command, stdin = '', pty }: Request, sinks: Sinks): Promise<Execution> {

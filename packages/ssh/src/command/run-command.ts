@@ -58,7 +58,7 @@ async function runOn(connection: Connection, request: Request, sinks: Sinks, lim
     if (!killed) connection.close();
     const fate = killed
       ? 'Its process group was killed.'
-      : 'It could not be killed and MAY STILL BE RUNNING: the host may have a restricted shell or none, or the process another owner (sudo).';
+      : 'It could not be killed and MAY STILL BE RUNNING: the host may have stopped answering or have a restricted shell or none, or the process may have another owner (sudo).';
     return failed(`${limits.interruption()}.${lingering} ${fate}`);
   }
 }

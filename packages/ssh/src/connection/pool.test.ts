@@ -64,6 +64,25 @@ describeWith(openSshPrograms, 'connections', () => {
     expect(read('lost')).toBe('run\n');
   });
 
+  it.each([
+    ['turns to junk', (socket) => socket.write(Buffer.alloc(70_000, 'junk')), 60, 'The connection was lost'],
+    ['stalls', (socket) => socket.unpipe(), 2, 'MAY STILL BE RUNNING'],
+  ])('keeps the output of a command whose connection %s, and goes on', async (name, fault, timeout_seconds, ending) => {
+    const { relay, web } = await throughRelay();
+    await web.run('true');
+    const [socket] = relay.sockets;
+    // Only the packet with the output is this long.
+    const write = socket.write.bind(socket);
+    socket.write = (chunk) => {
+      const wasTaken = write(chunk);
+      if (chunk.length > 1000 && chunk.length < 70_000) fault(socket);
+      return wasTaken;
+    };
+    const text = await web.fail(`echo run >> '${name}'; printf %01000d 7; sleep 60`, { timeout_seconds });
+    expect(text).toMatch(new RegExp(`${ending}.*0007$`, 's'));
+    expect(await web.run(`cat '${name}'`)).toMatch(/---\nrun$/);
+  });
+
   it('does not repeat a command that the host never acknowledged', async () => {
     const { relay, web } = await throughRelay();
     await web.run('true');

@@ -34,6 +34,17 @@ describeWith(openSshPrograms, 'ssh', () => {
     for (const part of [`tester@${sshd.addr}`, command, 'some input']) expect(web.questions[0]).toContain(part);
   });
 
+  it('shows what looks like a secret in the question, since it runs too, but not a known one', async () => {
+    const web = await openOn(sshd, { password_env: 'WEB_PASSWORD' }, { WEB_PASSWORD: 'correct-horse' });
+    const edge = (word) => `echo '-----${word} PRIVATE KEY-----'`;
+    const stdin = `${edge('BEGIN')}\necho second\n${edge('END')}`;
+    await web.run('password=correct-horse; token=x;echo${IFS}first; sh', { stdin });
+    expect(web.questions[0]).toMatch(/first.*echo second/s);
+    expect(web.questions[0]).not.toContain('correct-horse');
+    await web.run('echo correct-horse');
+    expect(web.questions[1]).not.toMatch(/unmasked|correct-horse/);
+  });
+
   it.each([
     ['says no', { approve: () => false }, 'did not approve'],
     ['cannot be asked', {}, '--confirm host'],
@@ -86,6 +97,15 @@ describeWith(openSshPrograms, 'ssh', () => {
     await web.run('cat > typed', { pty: true, stdin: 'one\ntwo', timeout_seconds: 20 });
     expect(readFileSync(join(sshd.home, 'typed'), 'utf8')).toBe('one\ntwo');
     await web.run('cat', { pty: true, timeout_seconds: 20 });
+  });
+
+  it('refuses a line of input that a terminal would cut short', async () => {
+    const web = await openOn(sshd);
+    const stdin = `${'é'.repeat(2047)}x\n`;
+    expect(await web.fail('cat', { pty: true, stdin: `x${stdin}` })).toContain('Leave pty out');
+    expect(web.questions).toEqual([]);
+    await web.run('cat > line', { pty: true, stdin });
+    expect(readFileSync(join(sshd.home, 'line'), 'utf8')).toBe(stdin);
   });
 
   it('keeps the head and the tail of each stream, within 8 KB', async () => {

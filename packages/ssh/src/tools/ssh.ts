@@ -1,5 +1,6 @@
 import { formatOutput, indent, plural } from '@bowline/kit';
 import { z } from 'zod';
+import { checkInputArrivesWhole } from '../command/execution.ts';
 import { runCommand } from '../command/run-command.ts';
 import { routeOf } from '../hosts/target.ts';
 import { checkStillAsShown, defineTool } from './context.ts';
@@ -32,6 +33,7 @@ export const ssh = defineTool({
   },
   deadlineSeconds: ({ timeout_seconds }) => timeout_seconds + WIND_UP_SECONDS,
   async preview({ host, command, timeout_seconds, stdin, pty }, { hosts }) {
+    checkInputArrivesWhole({ command, stdin, pty });
     const route = routeOf((await hosts.get(host)).target);
     const how = `${pty ? 'in a terminal, ' : ''}for up to ${plural(timeout_seconds, 'second')}`;
     const input = stdin ? `\nwith this input:\n${indent(stdin)}` : '';
@@ -41,6 +43,7 @@ export const ssh = defineTool({
     };
   },
   async run({ host: name, timeout_seconds, ...request }, { hosts, previewId, redactor, maxBytes, signal }) {
+    checkInputArrivesWhole(request);
     const host = await hosts.get(name);
     checkStillAsShown(previewId, routeOf(host.target));
     const { ending, succeeded, streams } = await runCommand(host, request, timeout_seconds, signal);
