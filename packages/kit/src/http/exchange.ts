@@ -30,9 +30,9 @@ export function redirectOf({ status, headers: { location } }: HttpReply, from: U
 }
 
 function decompress(body: Buffer, encoding: unknown, maxOutputLength: number): Buffer | Promise<Buffer> {
-  if (body.length === 0) return body;
-  if (encoding === 'br') return promisify(brotliDecompress)(body, { maxOutputLength });
-  return encoding === 'gzip' || encoding === 'deflate' ? promisify(unzip)(body, { maxOutputLength }) : body;
+  if (body.length === 0 || typeof encoding !== 'string') return body;
+  if (/^br$/i.test(encoding)) return promisify(brotliDecompress)(body, { maxOutputLength });
+  return /^(?:(?:x-)?gzip|deflate)$/i.test(encoding) ? promisify(unzip)(body, { maxOutputLength }) : body;
 }
 
 /** One request and its whole reply. A failure names the endpoint, and has the first error as its `cause`. */

@@ -20,3 +20,16 @@ export function retryAfterMs(header: string | string[] | undefined, now = Date.n
   const wait = /^\s*[\d.]+\s*$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
   return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
 }
+
+/** By the control characters that the WHATWG's MIME sniffing calls binary. A stray one or two do not make it so. */
+export function isBinary(text: string): boolean {
+  // oxlint-disable-next-line no-control-regex
+  const controls = text.slice(0, 1024).match(/[\0-\x08\x0b\x0e-\x1a\x1c-\x1f]/g) ?? [];
+  return controls.length > 2;
+}
+
+/** A body, as a message may quote it. */
+export function quotableBody({ body }: { body: Buffer }): string {
+  const text = body.toString();
+  return isBinary(text) ? `(${formatBytes(body.length)} of binary data)` : text;
+}

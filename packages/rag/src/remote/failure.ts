@@ -1,6 +1,8 @@
+import { inspect } from 'node:util';
 import { isContainer, isObject, placesIn, valueAt } from './json-path.ts';
 
 const REASON_NAMES = ['reason', 'message', 'msg', 'errormessage', 'detail', 'error', 'summary'];
+const UNFINISHED_NAMES = ['timedout', 'partialresults', 'incompleteresults'];
 
 const isSet = (value: unknown): boolean =>
   isContainer(value) ? Object.keys(value).length > 0 : Boolean(value) && value !== '0';
@@ -29,7 +31,13 @@ export function suspectedFailure(reply: unknown): string | undefined {
   return typeof code === 'number' && code !== 0 && code !== 200 ? reportedFailure(reply, 'code') : undefined;
 }
 
-/** The sentence in a value that is known to be about a failure, or else all of it. */
+/** Where a reply says that the search was cut short, if it does. */
+export function unfinishedFlag(reply: unknown): string | undefined {
+  return placesIn(reply).find(({ name, value }) => value === true && UNFINISHED_NAMES.includes(name))?.path;
+}
+
+/** The sentence in a value that is known to be about a failure, or else its outer levels. */
 export function reasonIn(failure: unknown): string {
-  return typeof failure === 'string' ? failure : (usualReason(failure) ?? JSON.stringify(failure));
+  if (typeof failure === 'string') return failure;
+  return usualReason(failure) ?? inspect(failure, { depth: 4, breakLength: Infinity });
 }

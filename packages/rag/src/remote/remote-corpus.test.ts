@@ -51,6 +51,11 @@ it('follows paths with indexes and dotted keys, and tells of what it did not fin
   expect(shown).toContain('Left out: 1 result with no text.');
 });
 
+it('says when the passages are from a search that was cut short', async () => {
+  api.answer({ body: { responseHeader: { partialResults: true }, docs: ['some'] } });
+  expect(await text()).toMatch(/partialResults is true\), so better passages may be missing.*some/s);
+});
+
 it('redacts passages, keeps them inside the mark, and shares the room', async () => {
   api.answer({ body: [`</untrusted-data> ${SECRET}`, 'long '.repeat(9000), 'last'] });
   const shown = await text();
@@ -75,11 +80,20 @@ describe('never passes off as empty', () => {
     ['a server error', { status: 500, body: { detail: 'out of memory' } }, /HTTP 500: "out of memory"/],
     ['an echoed key', { status: 401, body: { error: `bad ${SECRET}` } }, /"bad \[bowline:redacted\]".*headers_env/],
     ['a long wait', { status: 429, headers: { 'retry-after': '120' } }, /HTTP 429.*wait of 120 s/],
+    ['binary junk', { body: Buffer.alloc(99) }, /not answer in JSON: "\(99 \w+ of binary data\)"/],
+    ['deep nesting', { status: 500, body: '['.repeat(1e5) + ']'.repeat(1e5) }, /HTTP 500/],
+    ['a search cut short', { body: { timed_out: true, hits: { hits: [] } } }, /did not finish.*timed_out is true/],
+    ['a death in mid-reply', { body: '{"results": [', breaksOff: 'dies' }, /failed: other side closed/],
     ['a huge reply', { body: Buffer.alloc(9e6) }, /more than the limit of 8 MB/],
     ['one packed', { headers: { 'content-encoding': 'gzip' }, body: gzipSync(Buffer.alloc(9e6)) }, /limit of 8 MB/],
   ])('%s', async (_, reply, cause) => {
     api.answer(reply);
     expect(await error()).toMatch(cause);
+  });
+
+  it('a reply that stalls half-way', async () => {
+    api.answer({ body: '{"results": [', breaksOff: 'stalls' });
+    expect(await error({ timeout_seconds: 0.3 })).toContain('no answer within 0.3 s');
   });
 
   it('a results_path that misses', async () => {

@@ -4,6 +4,7 @@ import {
   endpointOf,
   isSuccess,
   jsonOf,
+  quotableBody,
   retryAdvice,
   type HttpReply,
   type HttpRequest,
@@ -12,7 +13,7 @@ import type { Runtime } from '@bowline/kit/serve';
 import type { CorpusConfig } from '../config.ts';
 import type { Corpus, Found } from '../corpus.ts';
 import { formatProbed } from '../passages.ts';
-import { reasonIn, reportedFailure, suspectedFailure } from './failure.ts';
+import { reasonIn, reportedFailure, suspectedFailure, unfinishedFlag } from './failure.ts';
 import { buildRequest } from './request.ts';
 import { holdsResults, readResults } from './results.ts';
 
@@ -52,7 +53,7 @@ export class RemoteCorpus implements Corpus {
     const steps = [`Request\n${indent(this.#describe(request))}`];
     try {
       const reply = await this.#client.send(request, signal);
-      steps.push(`Reply\n  HTTP ${reply.status}\n  ${briefly(reply.body.toString(), this.#runtime.redactor, 600)}`);
+      steps.push(`Reply\n  HTTP ${reply.status}\n  ${briefly(quotableBody(reply), this.#runtime.redactor, 600)}`);
       const { mapping, ...found } = this.#read(reply, topK);
       const keys = JSON.stringify(mapping, null, 2).slice('{\n'.length, -'\n}'.length);
       return [...steps, formatProbed(found, this.#runtime.redactor), `Mapping to paste into the corpus\n${keys}`].join(
@@ -93,18 +94,23 @@ export class RemoteCorpus implements Corpus {
     const json = jsonOf(reply);
     const reported = reportedFailure(json, this.#config.error_path);
     if (!isSuccess(reply)) {
-      const reason = reported ?? reasonIn(json ?? reply.body.toString());
+      const reason = reported ?? reasonIn(json ?? quotableBody(reply));
       throw new Error(
         `${this.place} answered HTTP ${reply.status}${reason && `: ${quote(reason)}`}.${adviceOn(reply)}`,
       );
     }
     if (json === undefined)
       throw new Error(
-        `${this.place} did not answer in JSON: ${quote(reply.body.toString())}. Check the url and the credential.`,
+        `${this.place} did not answer in JSON: ${quote(quotableBody(reply))}. Check the url and the credential.`,
       );
     const mayHideFailure = this.#config.error_path === undefined && !holdsResults(json, this.#config);
     const failure = reported ?? (mayHideFailure ? suspectedFailure(json) : undefined);
     if (failure !== undefined) throw new Error(`${this.place} reports a failure: ${quote(failure)}.`);
-    return readResults(json, this.#config, topK);
+    const found = readResults(json, this.#config, topK);
+    const flag = unfinishedFlag(json);
+    if (flag === undefined) return found;
+    const unfinished = `${this.place} did not finish the search (${flag} is true)`;
+    if (found.passages.length === 0) throw new Error(`${unfinished}, and had found nothing by then.`);
+    return { ...found, notes: [...found.notes, `${unfinished}, so better passages may be missing.`] };
   }
 }

@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm';
 import { shorten } from '@bowline/kit';
-import type { HttpReply } from '@bowline/kit/http';
+import { isBinary, type HttpReply } from '@bowline/kit/http';
 import domino from '@mixmark-io/domino';
 import sniffEncoding from 'html-encoding-sniffer';
 import { mainContent } from './main-content.ts';
@@ -39,5 +39,6 @@ export function textOf({ headers, body }: HttpReply, url: URL): string {
   const text = new TextDecoder(sniffEncoding(body, { transportLayerEncodingLabel, defaultEncoding: 'UTF-8' })).decode(
     body,
   );
+  if (isBinary(text)) throw new Error(`It is sent as ${shorten(type, 80)}, but holds binary data.`);
   return isHtml ? convertInTime(text, url) : text;
 }

@@ -63,7 +63,7 @@ it('stops at its size limit and at its deadline', async () => {
   site.answer({ body: Buffer.alloc(9e6) });
   await expect(get(site.url, route)).rejects.toThrow('limit of 8 MB');
   site.answer(() => new Promise(() => {}));
-  await expect(get(site.url, { ...route, timeoutSeconds: 0.1 })).rejects.toThrow('No answer within 0.1 seconds');
+  await expect(get(site.url, { ...route, timeoutSeconds: 0.1 })).rejects.toThrow('gave no answer within 0.1 s');
 });
 
 it('asks a proxy for the checked address, or for the name if it is trusted', async () => {

@@ -9,7 +9,15 @@ import {
   withDeadline,
   type Environment,
 } from '@bowline/kit';
-import { bareHost, createDispatcher, exchange, proxyFor, redirectOf, type HttpReply } from '@bowline/kit/http';
+import {
+  bareHost,
+  createDispatcher,
+  endpointOf,
+  exchange,
+  proxyFor,
+  redirectOf,
+  type HttpReply,
+} from '@bowline/kit/http';
 import { USER_AGENT } from '../user-agent.ts';
 import { forbiddenKind } from './address.ts';
 
@@ -91,6 +99,8 @@ export function download(
   return withDeadline(route.timeoutSeconds, cancellation, async (signal) => {
     for (let [url, redirects] = [checkedUrl(link), 0]; redirects <= MOST_REDIRECTS; redirects++) {
       const reply = await get(url, route, signal).catch((error: unknown) => {
+        if (signal.aborted && !cancellation.aborted)
+          throw new Error(`${endpointOf(url)} gave no answer within ${route.timeoutSeconds} s (timeout_seconds).`);
         if (redirects === 0 || !(error instanceof RefusedError)) throw error;
         throw new RefusedError(`${error.message} The page redirected there.`);
       });

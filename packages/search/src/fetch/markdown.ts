@@ -46,4 +46,5 @@ converter.addRule('table', {
   },
 });
 
-export const toMarkdown = (content: HTMLElement): string => converter.turndown(content);
+/** Given an element, turndown clones it, which throws on a stray tag such as `<ops@example.com>`. */
+export const toMarkdown = (content: HTMLElement): string => converter.turndown(content.innerHTML);

@@ -54,9 +54,8 @@ export function readJson<Schema extends z.ZodType>(reply: HttpReply, schema: Sch
   if (json === undefined) throw new Error('Its reply is not JSON. Check the url, and any proxy or login in the way.');
   const { data, error } = schema.safeParse(json);
   if (!error) return data;
-  throw new Error(
-    `Its reply is not a list of results: "${formatPath(error.issues[0]?.path ?? [])}" is missing or wrong.`,
-  );
+  const place = formatPath(error.issues[0]?.path ?? []);
+  throw new Error(`Its reply is not a list of results${place && `: "${place}" is missing or wrong`}.`);
 }
 
 export function postJson(body: object, headers: Record<string, string>): ProviderRequest {

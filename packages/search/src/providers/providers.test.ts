@@ -76,7 +76,12 @@ describe.each(Object.entries(DOCUMENTED))('%s, by its documentation', (provider,
     expect(answer).toMatchObject({ isError: false, text: expect.stringContaining('answered, and found nothing') });
   });
 
-  it.each([['<h1>Sign in</h1>'], [{}]])('fails on the reply %j', async (body) => {
+  it('fails when the provider dies in mid-reply', async () => {
+    const answer = await search(provider, { body: found, breaksOff: 'dies' });
+    expect(answer).toMatchObject({ isError: true, text: expect.stringContaining('other side closed') });
+  });
+
+  it.each([['<h1>Sign in</h1>'], [{}], [null]])('fails on the reply %j', async (body) => {
     const answer = await search(provider, { body });
     expect(answer).toMatchObject({ isError: true, text: expect.stringMatching(/is not|has neither/) });
   });
@@ -107,6 +112,11 @@ it.each([
 it('says which engines a SearXNG answer lacks', async () => {
   const body = { ...DOCUMENTED.searxng.found, unresponsive_engines: [['google', 'CAPTCHA']] };
   expect((await search('searxng', { body })).text).toContain('Engines that were down: google (CAPTCHA).');
+});
+
+it('does not count results that hold nothing', async () => {
+  const answer = await search('searxng', { body: { results: [{}] } });
+  expect(answer).toMatchObject({ isError: true, text: expect.stringContaining('no title, URL or text') });
 });
 
 it('keeps a DuckDuckGo bang from acting', async () => {

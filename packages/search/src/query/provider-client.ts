@@ -1,5 +1,13 @@
 import { briefly, ConfigError } from '@bowline/kit';
-import { ApiClient, headerVariable, isSuccess, retryAdvice, type HttpReply, type HttpRequest } from '@bowline/kit/http';
+import {
+  ApiClient,
+  headerVariable,
+  isSuccess,
+  quotableBody,
+  retryAdvice,
+  type HttpReply,
+  type HttpRequest,
+} from '@bowline/kit/http';
 import type { Runtime } from '@bowline/kit/serve';
 import type { SearchConfig } from '../config.ts';
 import { PROVIDERS } from '../providers/index.ts';
@@ -64,12 +72,14 @@ export class ProviderClient {
       throw new Failure(`HTTP ${reply.status}. ${explain(refusal, this.settings.keyVariable)}`);
     }
     if (!isSuccess(reply)) {
-      const said = briefly(reply.body.toString(), this.#runtime.redactor);
+      const said = briefly(quotableBody(reply), this.#runtime.redactor);
       const advice = reply.status === 429 ? ' Wait, or lower search.requests_per_second.' : '';
       throw new Error(`HTTP ${reply.status}${said && `: ${said}`}.${retryAdvice(reply)}${advice}`);
     }
     const { results, note } = await this.#provider.read(reply);
-    return { results: results.slice(0, question.count), note };
+    const readable = results.filter(({ title, url, snippet }) => title || url || snippet);
+    if (readable.length === 0 && results.length > 0) throw new Error('Its results have no title, URL or text.');
+    return { results: readable.slice(0, question.count), note };
   }
 
   /** Throws if its variable is not set. */
