@@ -1,6 +1,6 @@
 import { INSTEAD, judgeKubectl } from './kubectl/findings.ts';
 import { mentionsIrreversible } from './kubectl/verbs.ts';
-import { destructiveRule, hidesVerb, mayDestroy } from './rules/destructive.ts';
+import { destructiveRule, hidesVerb, mayDestroy, RAW_DEVICE } from './rules/destructive.ts';
 import { hasSideEffects, isReadOnly } from './rules/read-only.ts';
 import { DEFAULTS, type GuardSettings, kubectlNames } from './settings.ts';
 import type { Line } from './shell/command.ts';
@@ -42,6 +42,12 @@ function findingsOf(text: string, line: Line, kubectl: ReadonlySet<string>, opti
     const explain = (): string => `This \`${shown(command.program)}\` command ${rule?.does}.`;
     if (rule) findings.push({ decision: 'ask', rule: 'destructive', explain });
     else if (hidesVerb(command)) doubts.push(`the verb of \`${command.program}\` cannot be told`);
+  }
+
+  const device = line.sideEffects.find(({ kind, name }) => kind === 'file' && RAW_DEVICE.test(name));
+  if (device) {
+    const explain = (): string => `The line writes straight to ${shown(device.name)}.`;
+    findings.push({ decision: 'ask', rule: 'destructive', explain });
   }
 
   const doubt = line.doubts[0] ?? doubts[0];

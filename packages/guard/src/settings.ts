@@ -1,3 +1,5 @@
+import { programAt } from './shell/command.ts';
+
 /** The `guard` section of the config. It stands apart from its schema, which the hook loads only to explain a fault. */
 export interface GuardSettings {
   binaries: readonly string[];
@@ -24,4 +26,4 @@ export const DEFAULTS = {
 } satisfies GuardSettings;
 
 export const kubectlNames = (config: Partial<GuardSettings> = {}): ReadonlySet<string> =>
-  new Set((config.binaries ?? DEFAULTS.binaries).map((path) => path.slice(path.lastIndexOf('/') + 1).toLowerCase()));
+  new Set((config.binaries ?? DEFAULTS.binaries).map(programAt));

@@ -5,7 +5,7 @@ export const READS = setOf(`
   api-resources api-versions cluster-info completion describe diff events explain get help kustomize logs options top version wait
   apply:view-last-applied auth:can-i auth:whoami config:current-context config:get-clusters config:get-contexts
   config:get-users config:view plugin:list rollout:history rollout:status
-  adm:top adm:node-logs projects status whoami`);
+  adm:top adm:node-logs process projects status whoami`);
 
 /** The reads that neither write a file nor start another program. */
 export const PLAIN_READS = setOf(`
@@ -51,7 +51,7 @@ export const GLOBAL_SWITCHES = setOf(
 export const SWITCHES = setOf(`
   --all --all-namespaces --cascade --delete-emptydir-data --disable-eviction --dry-run --force --force-conflicts
   --ignore-daemonsets --ignore-not-found --local --now --overwrite --prune --quiet --record --recursive --rm --save-config
-  --server-side --stdin --tty --validate --wait -A -R -i -q -t`);
+  --server-side --show-managed-fields --stdin --tty --validate --wait -A -R -i -q -t`);
 
 /** The flags on which a verdict turns. */
 export const DECIDING_FLAGS = setOf('--context --kubeconfig --cluster --server -s --dry-run --prune --force --raw');

@@ -7,6 +7,8 @@ export interface DestructiveRule {
   verb?: string;
   /** One argument must match this. */
   with?: RegExp;
+  /** One argument, or what the line puts on standard input, must match this. Unlike `with`, it is never a flag. */
+  says?: RegExp;
   /** No argument may match this. */
   unless?: RegExp;
   /** Completes "It …". */
@@ -21,53 +23,85 @@ const discards = 'discards uncommitted work';
 const dropsHistory = 'discards commits that may exist nowhere else';
 const wipesDisk = 'overwrites a disk or its partitions';
 const destroysInfrastructure = 'destroys infrastructure';
+const removesData = 'removes data';
+const removesCloud = 'removes cloud resources';
+const dropsRules = 'removes every firewall rule';
+const sql = /\b(drop\s+(table|database|schema|keyspace|column|index|view|user|role|owned)\b|truncate\s|delete\s+from)/i;
+
+/** Disks, and the kernel's switch for a crash or a reboot. */
+export const RAW_DEVICE = /^\/(dev\/([shv]d[a-z]|xvd|nvme|mmcblk|md\d|dm-|mapper\/|r?disk)|proc\/sysrq-trigger)/;
 
 // GNU programs and git accept any unambiguous start of a long option, hence `--r` and `--ha`.
 // oxfmt-ignore
 export const DESTRUCTIVE: readonly DestructiveRule[] = [
   { programs: 'rm grm', with: /^(-[a-zA-Z]*[rR]|--r)/, does: 'removes folders with all that is in them', example: 'rm -rf build' },
+  { programs: 'rm grm', with: /^(\{\}|…|(.*\/)?\*)$/, does: 'removes files that the line does not name', example: 'rm -f logs/*' },
+  { programs: 'rimraf', does: 'removes folders with all that is in them', example: 'rimraf dist' },
   { programs: 'find', with: /^-delete$/, does: 'removes every file that it finds', example: 'find . -delete' },
   { programs: 'rsync', with: /^--(del|remove-source)/, unless: dryRun, does: 'removes files', example: 'rsync -a --delete a/ b/' },
+  { programs: 'rclone', verb: 'purge|delete|sync', unless: dryRun, does: 'removes files', example: 'rclone purge s3:backups' },
+  { programs: 'journalctl', with: /^--vacuum-/, does: 'removes logs', example: 'journalctl --vacuum-time=1d' },
   { programs: 'shred truncate', does: 'destroys what files hold', example: 'shred key' },
   { programs: 'chmod chown chgrp', with: /^(-[a-zA-Z]*R|--rec)/, does: 'changes the permissions of a whole tree', example: 'chmod -R 777 .' },
   { programs: 'dd', does: 'can overwrite a file or a disk', example: 'dd if=/dev/zero of=/dev/sda' },
   { programs: 'mkfs mke2fs mkswap wipefs blkdiscard', does: wipesDisk, example: 'mkfs.ext4 /dev/sda1' },
   { programs: 'fdisk sfdisk sgdisk parted', unless: /^(-l|--list)$/, does: wipesDisk, example: 'parted /dev/sda rm 1' },
-  { programs: 'lvremove vgremove pvremove', does: 'removes a volume', example: 'lvremove vg/data' },
+  { programs: 'tee cp', says: RAW_DEVICE, does: 'can overwrite a disk, or stop the machine', example: 'tee /dev/nvme0n1' },
+  { programs: 'cryptsetup', verb: 'luksFormat|luksErase|erase', does: wipesDisk, example: 'cryptsetup luksFormat /dev/sda' },
+  { programs: 'mdadm', with: /^(-C$|--create|--zero-superblock)/, does: wipesDisk, example: 'mdadm --zero-superblock /dev/sda' },
+  { programs: 'lvremove lvreduce vgremove pvremove', does: 'removes or shrinks a volume', example: 'lvremove vg/data' },
   { programs: 'zfs zpool', verb: 'destroy', does: 'removes a volume', example: 'zfs destroy tank/data' },
   { programs: 'shutdown reboot halt poweroff', does: 'stops the machine', example: 'shutdown -h now' },
   { programs: 'systemctl', verb: 'reboot|poweroff|halt|kexec', does: 'stops the machine', example: 'systemctl reboot' },
   { programs: 'crontab', with: /^-[a-z]*r/, does: 'removes every scheduled job', example: 'crontab -r' },
-  { programs: 'iptables ip6tables', with: /^(-F|--flush)$/, does: 'removes every firewall rule', example: 'iptables -F' },
+  { programs: 'iptables ip6tables', with: /^(-F|--flush)$/, does: dropsRules, example: 'iptables -F' },
+  { programs: 'nft ufw', verb: 'flush|reset', does: dropsRules, example: 'nft flush ruleset' },
+  { programs: 'userdel deluser', does: 'removes an account', example: 'userdel -r ops' },
   { programs: 'git', verb: 'reset', with: /^--ha/, does: discards, example: 'git reset --hard' },
   { programs: 'git', verb: 'clean', unless: /^(-[dfxXq]*n[dfxXq]*|--dry-run)$/, does: 'removes untracked files', example: 'git clean -fd' },
-  { programs: 'git', verb: 'checkout', with: /^(-f|--force|--|\.)$/, does: discards, example: 'git checkout -- .' },
+  { programs: 'git', verb: 'checkout', with: /^(-q?f[qbB]?|--force|--|\.\/?)$/, does: discards, example: 'git checkout -- .' },
   { programs: 'git', verb: 'switch', with: /^(-f|--force|--discard-changes)$/, does: discards, example: 'git switch -f main' },
   { programs: 'git', verb: 'restore', unless: /^(-S|--staged)$/, does: discards, example: 'git restore .' },
   { programs: 'git', verb: 'restore', with: /^(-S?WS?|--worktree)$/, does: discards, example: 'git restore -S -W .' },
+  { programs: 'git', verb: 'rm', with: force, unless: /^(-n|--dry-run|--cached)$/, does: discards, example: 'git rm -rf .' },
+  { programs: 'git', verb: 'worktree remove', with: force, does: discards, example: 'git worktree remove --force fix' },
   { programs: 'git', verb: 'stash drop|clear', does: discards, example: 'git stash clear' },
   { programs: 'git', verb: 'push', with: /^(-[a-zA-Z]*[fd]|--(for|mi|de|pru)|[+:].)/, unless: dryRun, does: 'overwrites or removes history on the remote', example: 'git push --force' },
   { programs: 'git', verb: 'branch', with: /^-[a-zA-Z]*D/, does: dropsHistory, example: 'git branch -D old' },
   { programs: 'git', verb: 'branch', with: force, does: dropsHistory, example: 'git branch --delete --force old' },
   { programs: 'git', verb: 'reflog expire|delete', does: dropsHistory, example: 'git reflog expire --all' },
+  { programs: 'git', verb: 'update-ref', with: /^-d$/, does: dropsHistory, example: 'git update-ref -d refs/heads/old' },
+  { programs: 'git', verb: 'gc', with: /^--prune=(now|all)$/, does: dropsHistory, example: 'git gc --prune=now' },
+  { programs: 'gh glab', verb: 'repo|release|secret delete', does: 'removes what the remote holds', example: 'gh repo delete acme/shop' },
   { programs: 'git', verb: 'filter-branch|filter-repo', does: 'rewrites history', example: 'git filter-repo --path a' },
   { programs: 'helm', verb: 'uninstall|delete|del|un', unless: dryRun, does: 'removes a release', example: 'helm uninstall web' },
   { programs: 'helmfile', verb: 'destroy|delete', does: 'removes releases', example: 'helmfile destroy' },
   { programs: 'flux', verb: 'uninstall|delete', does: 'removes what Flux manages', example: 'flux uninstall' },
   { programs: 'argocd', verb: 'app|appset|proj delete', does: 'removes what Argo CD manages', example: 'argocd app delete web' },
-  { programs: 'kubeadm', verb: 'reset', does: 'takes a node apart', example: 'kubeadm reset' },
+  { programs: 'istioctl cilium', verb: 'uninstall', unless: dryRun, does: 'removes the cluster’s networking', example: 'istioctl uninstall --purge' },
+  { programs: 'velero', says: /^delete$/, does: 'removes backups or their schedule', example: 'velero backup delete nightly' },
+  { programs: 'vault', verb: 'kv|secrets|auth destroy|disable', does: 'removes secrets', example: 'vault secrets disable kv' },
+  { programs: 'kubeadm talosctl', verb: 'reset', does: 'takes a node apart', example: 'kubeadm reset' },
   { programs: 'etcdctl', verb: 'del', does: 'removes keys from etcd', example: 'etcdctl del --prefix /' },
   { programs: 'terraform tofu terragrunt pulumi cdk', verb: 'destroy', does: destroysInfrastructure, example: 'terraform destroy' },
+  { programs: 'pulumi', verb: 'up|down', does: 'can destroy infrastructure', example: 'pulumi up --yes' },
   { programs: 'terragrunt', verb: 'run-all|run destroy', does: destroysInfrastructure, example: 'terragrunt run-all destroy' },
-  { programs: 'terraform tofu terragrunt', verb: 'apply', with: /^--?(destroy|auto-approve)/, does: 'can destroy infrastructure', example: 'terraform apply -destroy' },
+  { programs: 'terraform tofu terragrunt', verb: 'apply', does: 'can destroy infrastructure', example: 'terraform apply saved.plan' },
   { programs: 'terraform tofu', verb: 'state|workspace rm|delete', does: 'discards state', example: 'terraform state rm a.b' },
-  { programs: 'aws', with: /^(delete-|terminate-|rb$|rm$|--delete$)/, unless: dryRun, does: 'removes cloud resources', example: 'aws ec2 terminate-instances' },
-  { programs: 'gcloud gsutil az doctl eksctl kops', with: /^(delete|rm|rb)$/, does: 'removes cloud resources', example: 'gcloud sql instances delete db' },
+  { programs: 'aws', with: /^((batch-)?delete-|terminate-|purge-|deregister-|schedule-key-deletion$|rb$|rm$|--delete$)/, unless: dryRun, does: removesCloud, example: 'aws ec2 terminate-instances' },
+  { programs: 'gcloud gsutil az doctl eksctl kops', says: /^(delete|delete-batch|purge|rm|rb)$/, does: removesCloud, example: 'gcloud sql instances delete db' },
+  { programs: 'gsutil', verb: 'rsync', with: /^-[a-zA-Z]*d/, does: removesCloud, example: 'gsutil rsync -d site gs://site' },
+  { programs: 'curl http', says: /^(-[a-zA-Z]*X|--request=)?DELETE$/, does: 'asks a server to remove something', example: 'curl -X DELETE localhost:9200/logs' },
   { programs: 'docker podman', verb: 'system|volume prune|rm|remove|reset', does: 'removes volumes or images', example: 'docker system prune' },
   { programs: 'docker podman', verb: 'compose down', with: /^(-v|--volumes)$/, does: 'removes volumes', example: 'docker compose down -v' },
+  { programs: 'docker-compose', verb: 'down', with: /^(-v|--volumes)$/, does: 'removes volumes', example: 'docker-compose down -v' },
+  { programs: 'mysqladmin', verb: 'drop', does: 'removes a database', example: 'mysqladmin drop shop' },
   { programs: 'dropdb', does: 'removes a database', example: 'dropdb shop' },
-  { programs: 'psql mysql mariadb sqlite3', with: /\b(drop\s+(table|database|schema)|truncate\s|delete\s+from)/i, does: 'removes data', example: 'psql -c "drop table orders"' },
-  { programs: 'redis-cli valkey-cli', with: /^flush(all|db)$/i, does: 'removes data', example: 'redis-cli flushall' },
+  { programs: 'psql mysql mariadb sqlite3 clickhouse-client cqlsh', says: sql, does: removesData, example: 'psql -c "drop table orders"' },
+  { programs: 'redis-cli valkey-cli', says: /^(flush(all|db)|del|unlink)( |$)/im, does: removesData, example: 'redis-cli flushall' },
+  { programs: 'mongo mongosh', says: /\.(drop\w*|deleteMany|remove)\(/, does: removesData, example: 'mongosh --eval "db.dropDatabase()"' },
+  { programs: 'kafka-topics kafka-topics.sh', with: /^--delete$/, does: removesData, example: 'kafka-topics.sh --delete --topic orders' },
+  { programs: 'rabbitmqctl', says: /^(purge_queue|delete_queue|delete_vhost|(force_)?reset)$/, does: removesData, example: 'rabbitmqctl purge_queue orders' },
 ];
 
 const BY_PROGRAM = new Map<string, DestructiveRule[]>();
@@ -96,22 +130,26 @@ function isExempt(args: readonly Word[], pattern: RegExp): boolean {
   );
 }
 
+const onlyAsksAbout = (args: readonly Word[]): boolean =>
+  args.length <= 2 && /^--(help|version)$/.test(args.at(-1)?.value ?? '') && !args.slice(0, -1).some(isFlag);
+
 /** The first rule that a command meets. `looseFlags` are those that a dynamic argument may hold. */
 export function destructiveRule(
-  { program, args }: Command,
+  { program, args, input }: Command,
   looseFlags: ReadonlySet<string>,
 ): DestructiveRule | undefined {
   const rules = rulesFor(program);
-  if (rules.length === 0 || (args.length <= 2 && args.at(-1)?.value === '--help' && !args.slice(0, -1).some(isFlag)))
-    return undefined;
+  if (rules.length === 0 || onlyAsksAbout(args)) return undefined;
   const own = program === 'rm' ? beforeDashes(args) : args;
   const open = own.some(({ kind }) => kind === 'dynamic');
   const anyFlag = own.some((word) => word.kind !== 'literal' && /^-[\w-]*[${`*?[]/.test(word.value));
   const words = open ? [...own, ...[...looseFlags].map(literal)] : own;
+  const said = [...args.map(({ value }) => value), input?.value || (input?.text ?? '')];
   return rules.find(
     (rule) =>
       hasVerb(args, rule.verb) &&
       (!rule.with || anyFlag || words.some(({ value }) => rule.with?.test(value))) &&
+      (!rule.says || said.some((text) => rule.says?.test(text))) &&
       !(rule.unless && isExempt(args, rule.unless)),
   );
 }

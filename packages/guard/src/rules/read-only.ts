@@ -5,9 +5,9 @@ import { leadingOptions } from '../shell/options.ts';
 
 /** No argument makes these change anything. */
 const ALWAYS = setOf(`
-  : [ basename cat cd cksum cmp column comm cut df diff dirname du echo egrep expand expr false fgrep fold grep head
-  hexdump id jq ls md5sum nl nproc od paste popd printenv ps pushd pwd readlink realpath rev seq sha1sum sha256sum
-  sha512sum sleep stat strings tac tail test tr true type uname uptime wc which whoami`);
+  : [ basename cat cd cksum cmp column comm cut df diff dirname du echo egrep exit expand expr false fgrep fold free grep
+  head hexdump id jq ls lsblk lscpu md5sum nl nproc od paste popd printenv ps pushd pwd readlink realpath rev seq sha1sum sha256sum
+  sha512sum sleep stat strings tac tail test tr true type uname uptime wc which whoami zcat`);
 
 type Check = (args: readonly Word[]) => boolean;
 
@@ -22,11 +22,16 @@ const GIT_READS = setOf(`
   blame cat-file check-ignore describe diff diff-tree for-each-ref grep log ls-files ls-tree merge-base rev-list
   rev-parse shortlog show show-ref status version`);
 const GIT_LISTINGS = new Map([
-  ['branch', /^(-[arv]+|--(all|remotes|verbose|list|show-current))?$/],
+  [
+    'branch',
+    /^((-[arv]+|--(all|remotes|verbose|show-current|(sort|format)=\S+)|--(list|contains|(no-)?merged)( [^-\s]\S*)?)( |$))*$/,
+  ],
+  ['config', /^(-l|--list|(--get(-all|-regexp)? )?[\w-]+\.\S+)$/],
   ['remote', /^(-v|--verbose|get-url \w+)?$/],
-  ['stash', /^(list|show( -p)?)$/],
-  ['tag', /^(-l|--list)?$/],
-  ['reflog', /^(show)?$/],
+  ['stash', /^(list|show( -p)?( stash@\{\d+\})?)$/],
+  ['tag', /^(((-l|--list)( [^-\s]\S*)?|--sort=\S+)( |$))*$/],
+  ['reflog', /^(show)? ?(-n ?\d+|-\d+)?$/],
+  ['worktree', /^list$/],
 ]);
 
 const git: Check = (args) => {
@@ -37,24 +42,47 @@ const git: Check = (args) => {
   return GIT_LISTINGS.get(verb)?.test(words.join(' ')) ?? rest.length === 0;
 };
 
-/** Only printing by line number or pattern, since a sed script can also write files and run commands. */
-const sed: Check = (args) =>
-  args.filter(isFlag).every(({ value }) => /^-[nEr]+$/.test(value)) &&
-  /^((\d+|\$|\/[^/\\]*\/)(,(\+?\d+|\$|\/[^/\\]*\/))?[pqd];?)+$/.test(operands(args)[0]?.value ?? '');
+const onlyFlags =
+  (pattern: RegExp): Check =>
+  (args) =>
+    args.filter(isFlag).every(({ value }) => pattern.test(value));
+
+const SED_PRINTS = /^((\d+|\$|\/[^/\\]*\/)(,(\+?\d+|\$|\/[^/\\]*\/))?[pqd];?)+$/;
+/** With no slash but its own three: seds differ on one that is escaped or in brackets. */
+const SED_REPLACES = /^s\/[^/\n]*(?<!\\)\/[^/\n]*(?<!\\)\/[gip]*$/;
+
+/** Only printing and replacing, since a sed script can also write files and run commands. */
+const sed: Check = (args) => {
+  const script = operands(args)[0]?.value ?? '';
+  return onlyFlags(/^-[nEr]+$/)(args) && (SED_PRINTS.test(script) || SED_REPLACES.test(script));
+};
+
+/** An awk program reaches out only by `system`, a pipe, a redirection, `getline`, ARGV or gawk's `@`. */
+const awk: Check = (args) => onlyFlags(/^-[Fv]/)(args) && without(/system|getline|ARGV|\/inet|[|>@]/)(args);
+
+/** An operand that is not a format sets the clock. */
+const date: Check = (args) =>
+  args.every(
+    ({ value }, at) =>
+      /^(\+|-[udR]$|-I|--(utc|iso|rfc|date))/.test(value) || /^(-d|--date)$/.test(args[at - 1]?.value ?? ''),
+  );
 
 const CHECKED = new Map<string, Check>([
+  ['awk', awk],
   ['base64', without(/^(-\w*o|--o)/)],
-  ['date', (args) => args.every(({ value }) => /^(\+|-u$|-I|-R$|--(utc|iso|rfc))/.test(value))],
+  ['date', date],
   ['file', without(/^(-\w*C|--co)/)],
   ['find', without(/^-(delete|fls|fprint)/)],
   ['git', git],
-  ['hostname', (args) => args.length === 0],
+  ['hostname', (args) => args.every(({ value }) => /^-[fsiI]$/.test(value))],
   ['printf', without(/^-v/)],
   ['rg', without(/^--(pre|hostname-bin)/)],
   ['sed', sed],
+  ['set', (args) => args.every(({ value }) => /^(-[eux]*o?|pipefail)$/.test(value))],
   ['sort', without(/^(-\w*[oT]|--(o|co|te))/)],
   ['tree', without(/^-\w*[oR]/)],
   ['uniq', (args) => operands(args).length < 2 && args.every(({ kind }) => kind === 'literal')],
+  ['yq', onlyFlags(/^(-[erPN]+|-o(=?\w+)?)$/)],
 ]);
 
 const kubectl: Check = (args) => {

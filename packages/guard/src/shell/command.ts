@@ -16,7 +16,7 @@ export interface Scope {
   late: boolean;
   /** It was found among the arguments of a program that may or may not run them. */
   guessed: boolean;
-  /** The text on its standard input, where the line gives any. */
+  /** Its standard input, where the line gives any. A pipe has no value, and as its text what is echoed into it. */
   input: Word | undefined;
   /** How many wrappers it is behind. */
   depth: number;
@@ -53,13 +53,20 @@ export const literal = (value: string): Word => ({ value, text: value, kind: 'li
 
 export const dynamic = (value: string): Word => ({ value, text: value, kind: 'dynamic' });
 
+/** `kubectl1.31`, `kubectl-v1.31.0`, `microk8s.kubectl` and the image `kubectl:1.31` are all kubectl. */
+const KUBECTL_BUILD = /^(microk8s\.)?kubectl([-_.]?v?\d[\d.]*|:[\w.-]+)?$/;
+
+export const programAt = (path: string): string =>
+  path
+    .slice(path.lastIndexOf('/') + 1)
+    .toLowerCase()
+    .replace(/\.exe$/, '')
+    .replace(KUBECTL_BUILD, 'kubectl');
+
 /** The program that a word names, or undefined if only running the line would tell. */
 export function programOf({ value, kind }: Word): string | undefined {
   if (kind !== 'literal' && !/\/[\w.+-]+$/.test(value)) return undefined;
-  return value
-    .slice(value.lastIndexOf('/') + 1)
-    .toLowerCase()
-    .replace(/\.exe$/, '');
+  return programAt(value);
 }
 
 /** A set from a list written as one string, which keeps the rule tables short. */

@@ -46,6 +46,12 @@ function writesTo({ operator, target }: bash.Redirect): string | undefined {
   return /^\/dev\/(null|stdout|stderr)$/.test(file) ? undefined : file;
 }
 
+/** What a command plainly prints, as far as the line spells that out. */
+function printedBy({ program, args, input }: Command): string[] {
+  if (program === 'cat') return input ? [input.value] : [];
+  return program === 'echo' || program === 'printf' ? args.map(({ value }) => value) : [];
+}
+
 const PASSES_ON = setOf('echo printf set');
 const SETS_VARIABLES = setOf('export declare typeset local readonly unset read mapfile readarray');
 /** bash runs a substitution in an array index even when it was quoted, once the text is used as a number or a name. */
@@ -77,11 +83,7 @@ class Reader {
       case 'Command':
         return this.#simpleCommand(node, scope);
       case 'Pipeline':
-        for (const [at, command] of node.commands.entries()) {
-          const late = scope.late || node.commands.length > 1;
-          this.#visit(command, { ...scope, late, input: at > 0 ? dynamic('') : scope.input });
-        }
-        return;
+        return this.#pipeline(node, scope);
       case 'Redirected':
         for (const redirect of node.redirects) this.#visit(redirect, scope);
         return this.#visit(node.command, { ...scope, input: inputAfter(node.redirects, scope.input) });
@@ -134,6 +136,16 @@ class Reader {
       default:
     }
     this.#children(node, scope);
+  }
+
+  #pipeline({ commands }: bash.Pipeline, scope: Scope): void {
+    const late = scope.late || commands.length > 1;
+    let { input } = scope;
+    for (const command of commands) {
+      const before = this.line.commands.length;
+      this.#visit(command, { ...scope, late, input });
+      input = { ...dynamic(''), text: this.line.commands.slice(before).flatMap(printedBy).join('\n') };
+    }
   }
 
   #simpleCommand(node: bash.Command, scope: Scope): void {

@@ -1,6 +1,16 @@
 import { type Command, dynamic, isFlag, literal, programOf, type Scope, setOf, type Word } from './command.ts';
 import { joined, leadingOptions, type Option } from './options.ts';
-import { DISPATCHERS, INTERPRETERS, PACKAGE_VERBS, SHELLS, TAKES_DATA, type Wrapper, WRAPPERS } from './wrappers.ts';
+import {
+  BUILDERS,
+  DISPATCHERS,
+  INTERPRETERS,
+  PACKAGE_VERBS,
+  REMOTE_RUNNERS,
+  SHELLS,
+  TAKES_DATA,
+  type Wrapper,
+  WRAPPERS,
+} from './wrappers.ts';
 
 /** What one command starts in its turn. */
 export interface Started {
@@ -71,6 +81,14 @@ function shell(command: Command): Started {
   // `+e` and `+o name` are options too.
   const args = command.args.map((word) => (/^\+\w+$/.test(word.value) ? literal(`-${word.value.slice(1)}`) : word));
   const { options, rest } = leadingOptions(args, SHELL_VALUED);
+  // It only checks the syntax. Another option could take that back.
+  if (
+    options.length === 1 &&
+    command.args[0]?.value === '-n' &&
+    /^(ba|da|z)?sh$/.test(command.program) &&
+    rest.length < 2
+  )
+    return {};
   if (named(options, '-c --command').length > 0) {
     const plain = options.every(({ name }) => /^-[ceuxo]$/.test(name));
     return { scripts: rest.slice(0, 1), transparent: plain && /^(ba|da)?sh$/.test(command.program) };
@@ -166,13 +184,22 @@ function namesKubectlInCode({ program, args, input }: Command, watched: Watched)
 }
 
 /** No table lists every wrapper, so an unknown program is taken to run any watched program among its arguments. */
-function* guesses(args: readonly Word[], watched: Watched): Generator<readonly Word[]> {
+function* guesses(args: readonly Word[], hasInput: boolean, watched: Watched): Generator<readonly Word[]> {
   for (const [at, word] of args.entries()) {
     const program = isFlag(word) ? undefined : programOf(word);
     if (program === undefined || program === '.' || program === 'source') continue;
     const runs = WRAPPERS.has(program) || SPECIAL.has(program) || watched.has(program);
-    if (runs && (at + 1 < args.length || SHELLS.has(program))) yield args.slice(at);
+    if (runs && (at + 1 < args.length || hasInput || SHELLS.has(program))) yield args.slice(at);
   }
+}
+
+/** The arguments that look like a line for a shell, and name a watched program. */
+function quotedLines({ program, args }: Command, watched: Watched): Word[] {
+  const remotely = REMOTE_RUNNERS.programs.has(program) && args.some(({ value }) => REMOTE_RUNNERS.verbs.has(value));
+  if (!remotely && !DISPATCHERS.has(program)) return [];
+  return args
+    .map((word) => ({ ...word, value: word.value.replace(/^--[\w-]+=/, '') }))
+    .filter(({ value }) => /\s/.test(value) && value.split(/[^\w.-]+/).some((word) => watched.has(word)));
 }
 
 const CONTAINERS = setOf('docker podman nerdctl crictl docker-compose lxc incus vagrant multipass limactl gcloud tsh');
@@ -181,7 +208,7 @@ const MAX_GUESSES = 32;
 function guessed(command: Command, args: readonly Word[], watched: Watched, remote: boolean): Started {
   const commands: (readonly Word[])[] = [];
   const scope = { guessed: true, assigned: new Map(), place: remote ? 'remote' : 'altered' } as const;
-  for (const words of guesses(args, watched)) {
+  for (const words of guesses(args, Boolean(command.input?.text), watched)) {
     if (commands.push(words) > MAX_GUESSES)
       return { doubt: `\`${command.program}\` is given too many programs to follow` };
   }
@@ -198,7 +225,10 @@ export function unwrap(command: Command, watched: Watched): Started {
     const at = args.findIndex(({ value }) => value === '--' || value === 'rsh');
     return at < 0 ? {} : guessed(command, args.slice(at + 1), watched, true);
   }
-  if (TAKES_DATA.has(program) || PACKAGE_VERBS.has(args[0]?.value ?? '')) return {};
+  const verb = args[0]?.value ?? '';
+  if (TAKES_DATA.has(program) || PACKAGE_VERBS.has(verb)) return {};
+  if (BUILDERS.programs.has(program) && BUILDERS.verbs.has(verb)) return {};
   if (namesKubectlInCode(command, watched)) return { doubt: `it hands \`${program}\` code that names kubectl` };
-  return guessed(command, args, watched, CONTAINERS.has(program));
+  const scripts = quotedLines(command, watched);
+  return { ...guessed(command, args, watched, scripts.length > 0 || CONTAINERS.has(program)), scripts };
 }

@@ -93,10 +93,20 @@ export const INTERPRETERS = /^(python[\d.]*|node|deno|bun|perl|ruby|php|lua|[gmn
 /** They pass lines to a shell in too many ways to follow; one that names kubectl is doubted. */
 export const DISPATCHERS = setOf('tmux screen at batch crontab ansible hyperfine concurrently nix-shell npx pdsh pssh');
 
+/** With one of their verbs these run a quoted line on another machine, as `gcloud compute ssh --command` does. */
+export const REMOTE_RUNNERS = { programs: setOf('az gcloud minikube vagrant'), verbs: setOf('invoke ssh') };
+
+/** With one of their verbs these only name images or packages, such as `ops/kubectl`. */
+export const BUILDERS = {
+  programs: setOf('docker go podman'),
+  verbs: setOf('build inspect logs pull push tag test vet'),
+};
+
 /** Their arguments are data, whatever programs they name. */
 export const TAKES_DATA = setOf(`
   [ ack ag apk apt apt-cache apt-get basename brew cat cd chmod chown cmp column complete cp curl cut declare diff dirname
-  dnf dpkg du echo egrep export false fgrep file gh grep head help info jq killall less ln local logger ls man mkdir more mv
+  dnf dpkg du echo egrep export false fgrep file gh grep head help info install jq killall last less ln local logger ls
+  man mkdir more mv nano nvim shellcheck vi vim yamllint
   pacman pgrep pip pip3 printf ps read readlink realpath rg rm rmdir sed set snap sort stat tail tar tee test tldr touch tr
   tree true type uniq unset wc wget whatis whereis which yq yum zip :`);
 
