@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Verdict } from '@bowline/guard';
-import { ConfigError, expandHome, stateDirectory, toolsWith } from '@bowline/kit';
+import { codeOf, ConfigError, messageOf, expandHome, stateDirectory, toolsWith } from '@bowline/kit';
 import type { Runtime } from '@bowline/kit/serve';
 import { type Boundary, watchBoundary } from './boundary/boundary.ts';
 import { namedByConfig } from './boundary/credentials.ts';
@@ -11,9 +11,17 @@ import { Store } from './checkpoints/store.ts';
 import type { WorkspaceConfig } from './config.ts';
 import type { Listing } from './files/listing.ts';
 import { findProgram } from './programs.ts';
+import { releaseAbandoned } from './sandbox/hold.ts';
 import { Turns } from './turns.ts';
 
 type Work<Result> = (boundary: Boundary) => Result | Promise<Result>;
+
+function explainFullDisk(error: unknown): never {
+  if (codeOf(error) !== 'ENOSPC' && codeOf(error) !== 'EDQUOT') throw error;
+  throw new Error('The disk is full, so the call was not carried out. Ask the user to free some space.', {
+    cause: error,
+  });
+}
 
 /** The folder that all clients of this server share. */
 export class Workspace {
@@ -37,6 +45,7 @@ export class Workspace {
       env,
     );
     this.#boundary();
+    releaseAbandoned(root);
     const git = config.checkpoints ? findProgram('git', root, env) : undefined;
     this.#wantsCheckpoints = config.checkpoints;
     this.checkpoints = git === undefined ? undefined : new Checkpoints(new Store(git, root, stateDirectory(env)));
@@ -47,14 +56,20 @@ export class Workspace {
   }
 
   changing<Result>(signal: AbortSignal, work: Work<Result>): Promise<Result> {
-    return this.#turns.take(true, signal, () => work(this.#boundary()));
+    return this.#turns.take(true, signal, () => work(this.#boundary())).catch(explainFullDisk);
   }
 
   /** Saves the files before the call that `label` names. Gives what the call's result should say about that. */
   async checkpoint(label: string, listing: Listing | undefined, signal: AbortSignal): Promise<string[]> {
     if (!this.#wantsCheckpoints) return [];
-    const obstacle =
-      this.checkpoints && listing ? await this.checkpoints.save(label, listing, signal) : 'git is not installed';
+    const saving = listing && this.checkpoints?.save(label, listing, signal);
+    const obstacle = await (saving ?? Promise.resolve('git is not installed')).catch((error: unknown) => {
+      signal.throwIfAborted();
+      const remedy = 'The user can put that right, or switch workspace.checkpoints off.';
+      throw new Error(`Nothing was changed, since the files could not be saved first. ${messageOf(error)}\n${remedy}`, {
+        cause: error,
+      });
+    });
     return obstacle ? [`[No checkpoint was made, because ${obstacle}.]`] : [];
   }
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { chmod } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { formatBytes, listSome, oneLine, plural, type Preview, RefusedError, shorten } from '@bowline/kit';
+import { formatBytes, listSome, messageOf, oneLine, plural, type Preview, RefusedError, shorten } from '@bowline/kit';
 import { z } from 'zod';
 import type { Boundary } from '../boundary/boundary.ts';
 import { realPath } from '../boundary/paths.ts';
@@ -107,13 +107,18 @@ export class Checkpoints {
         throw new RefusedError('Refused: the files have changed since the diff was shown. Call rewind again.');
       }
       await keep(git, BEFORE_REWIND, from, 'The files before the last rewind.');
-      await git(['read-tree', '--reset', '-u', to]);
+      // These go first, or a second try would take half a rewind for a change, and only undo that.
+      await drop(git, refs.slice(0, -1));
+      await git(['read-tree', '--reset', '-u', to]).catch((error: unknown) => {
+        const remedy = 'The checkpoint is kept. See whether the disk is full, and then call rewind again.';
+        throw new Error(`The rewind stopped part of the way. ${messageOf(error)}\n${remedy}`, { cause: error });
+      });
       const modes = new Map(note.modes);
       for (const path of restored) {
         const mode = modes.get(path);
         if (mode !== undefined) await chmod(join(boundary.root, path), mode);
       }
-      await drop(git, refs);
+      await drop(git, refs.slice(-1));
       const listed = (verb: string, paths: string[]): string[] =>
         paths.length > 0 ? [`${verb} ${plural(paths.length, 'file')}: ${listSome(paths, 30)}`] : [];
       return [

@@ -1,12 +1,16 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { link, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '@bowline/kit';
+import { entriesOf } from '../boundary/paths.ts';
 import { runProgram } from '../programs.ts';
 
 /** Files are kept byte for byte, whatever the workspace's .gitattributes say. */
 const ATTRIBUTES = '* -text -filter -ident !working-tree-encoding !diff\n';
+
+/** No use lasts this long, so an older index is that of a server that was killed. */
+const ABANDONED_MS = 24 * 60 * 60 * 1000;
 
 export type Git = (args: string[], input?: string) => Promise<string>;
 
@@ -27,6 +31,7 @@ export class Store {
   /** Each use has an index of its own, so that neither a second server nor a crash leaves one locked. */
   async use<Result>(signal: AbortSignal | undefined, work: (git: Git) => Promise<Result>): Promise<Result> {
     await this.#create();
+    await this.#removeAbandoned();
     const [shared, own] = [join(this.folder, 'index'), join(this.folder, `index-${randomUUID()}`)];
     // A link keeps the file's time, by which git tells which of its entries may be stale.
     await link(shared, own).catch(() => {});
@@ -37,6 +42,14 @@ export class Store {
       return result;
     } finally {
       await rm(own, { force: true });
+    }
+  }
+
+  async #removeAbandoned(): Promise<void> {
+    for (const { name } of entriesOf(this.folder)) {
+      const path = join(this.folder, name);
+      const stats = name.startsWith('index-') && statSync(path, { throwIfNoEntry: false });
+      if (stats && Date.now() - stats.ctimeMs > ABANDONED_MS) await rm(path, { force: true });
     }
   }
 
@@ -72,7 +85,7 @@ export class Store {
       signal,
     });
     if (status !== 0)
-      throw new Error(`The checkpoints in ${this.folder} cannot be used: git ${args[0]}: ${stderr.trim()}`);
+      throw new Error(`git ${args[0]} failed, with the checkpoints in ${this.folder}: ${stderr.trim()}`);
     return stdout;
   }
 }

@@ -1,16 +1,18 @@
 import { REDACTED, type Redactor, replacePrivateKeys } from '@bowline/kit';
+import { maskManifestSecrets } from './manifest-secrets.ts';
 
 /**
- * A file's lines, as a model may see them. Private keys are masked in the whole text, since a line from the middle of
- * one has no shape; the rest is redacted only in the lines that are asked for.
+ * A file's lines, as a model may see them. Private keys and a manifest's secrets are masked in the whole text, since one
+ * line of them has no shape; the rest is redacted only in the lines that are asked for.
  */
 export class Lines {
-  readonly #lines: string[];
+  readonly #lines: readonly string[];
   readonly #redactor: Redactor;
 
   constructor(text: string, redactor: Redactor) {
-    this.#lines = replacePrivateKeys(text, (key) => key.replace(/[^\r\n]+/g, REDACTED)).split(/\r?\n/);
-    if (this.#lines.at(-1) === '') this.#lines.pop();
+    const lines = replacePrivateKeys(text, (key) => key.replace(/[^\r\n]+/g, REDACTED)).split(/\r?\n/);
+    if (lines.at(-1) === '') lines.pop();
+    this.#lines = maskManifestSecrets(lines);
     this.#redactor = redactor;
   }
 

@@ -1,4 +1,5 @@
-import { listSome, UsageError } from '@bowline/kit';
+import { byteLength, listSome, UsageError } from '@bowline/kit';
+import { checkSize } from './text-file.ts';
 
 const unix = (text: string): string => text.replaceAll('\r\n', '\n');
 
@@ -36,6 +37,7 @@ export function replaceText(
       `\`old\` is in the file ${found.length} times, at lines ${where}. Give more of the text around it, or set \`all\`.`,
     );
   }
+  checkSize(byteLength(text) + found.length * (byteLength(replacement) - byteLength(wanted)));
 
   let [inPlain, inText] = [0, 0];
   const advanceTo = (offset: number): number => {

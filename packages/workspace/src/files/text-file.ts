@@ -1,11 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf, decodeText, formatBytes, UsageError } from '@bowline/kit';
+import { removeLeftovers, temporaryName } from './leftovers.ts';
 
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
 export const BOM = '\uFEFF';
+
+export function checkSize(bytes: number): void {
+  if (bytes > MAX_FILE_BYTES) throw new UsageError(`The file would be larger than ${formatBytes(MAX_FILE_BYTES)}.`);
+}
 
 export interface TextFile {
   /** Without the byte order mark. */
@@ -49,7 +53,8 @@ export async function requireText(real: string, name: string): Promise<TextFile>
 /** Whole or not at all, with the mode and, where we may set it, the owner of the file that it replaces. */
 export async function saveText(real: string, content: string, replaces: Stats | undefined): Promise<void> {
   await mkdir(dirname(real), { recursive: true });
-  const draft = join(dirname(real), `.bowline-${randomUUID()}.tmp`);
+  removeLeftovers(dirname(real));
+  const draft = join(dirname(real), temporaryName());
   try {
     const file = await open(draft, 'wx', replaces ? 0o600 : 0o666);
     try {

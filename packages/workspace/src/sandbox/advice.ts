@@ -6,12 +6,16 @@ const WANTS_CREDENTIALS = [
   { programs: ['kubectl', 'oc', 'helm'], instead: 'Use k8s_get and the other k8s tools, or k8s_login to log in.' },
   { programs: ['ssh', 'scp', 'sftp'], instead: 'Use ssh_connect, and then ssh.' },
 ];
+/** These work on files alone, so their failure is their own. */
+const OFFLINE = /\b(kubectl kustomize|helm (lint|template|package|create))\b/g;
 /** In a pipeline the status is the last command's, so the output has to tell. */
 const LOOKS_FAILED =
   /refused|unreachable|unable to connect|could not resolve|not found|not set|not permitted|denied|error/i;
 const NO_NETWORK =
   /network is unreachable|connection refused|ECONNREFUSED|couldn't connect|could not resolve|name resolution|EAI_AGAIN|ENOTFOUND|ENETUNREACH/i;
 const NO_WRITING = /read-only file system|EROFS|resource busy/i;
+
+const MISSING_IN_TMP = /(?<![\w/])\/tmp\/.{0,200}no such file|no such file.{0,200}(?<![\w/])\/tmp\//i;
 
 const MOST_WORDS = 200;
 
@@ -31,7 +35,7 @@ function hiddenPathIn(line: string, boundary: Boundary): string | undefined {
 
 /** Says that the sandbox is to blame, where it likely is, so that a model does not set out to repair the machine. */
 export function adviceFor({ line, failed, output, stderr, network }: Run, boundary: Boundary): string[] {
-  const programs = failed || LOOKS_FAILED.test(output) ? programsIn(line) : [];
+  const programs = failed || LOOKS_FAILED.test(output) ? programsIn(line.replace(OFFLINE, 'true')) : [];
   const advice = WANTS_CREDENTIALS.flatMap((rule) => {
     const program = rule.programs.find((name) => programs.includes(name));
     return program
@@ -42,6 +46,9 @@ export function adviceFor({ line, failed, output, stderr, network }: Run, bounda
   const complaints = failed ? output : stderr;
   if (advice.length === 0 && !network && NO_NETWORK.test(complaints)) {
     advice.push('The sandbox has no network. The user can give it one with workspace.network.');
+  }
+  if (MISSING_IN_TMP.test(complaints)) {
+    advice.push('Temporary files last for one call. Keep what a later call needs in the workspace.');
   }
   const hidden = hiddenPathIn(line, boundary);
   if (hidden) advice.push(`The sandbox hides ${shorten(hidden, 80)}, as a place for credentials.`);

@@ -5,7 +5,7 @@ import { type Environment, isInside } from '@bowline/kit';
 import type { Boundary } from '../boundary/boundary.ts';
 import { obeyedFolders } from '../boundary/credentials.ts';
 import { entriesOf, foldersBetween, ifThere, linkTarget, realPath } from '../boundary/paths.ts';
-import { hold } from './hold.ts';
+import { holdFreeNames } from './hold.ts';
 import type { Policy } from './policy.ts';
 
 export interface Confinement {
@@ -90,7 +90,7 @@ export function confineChanging(
       }
     }
   }
-  const holds = ['.git', '.bowline'].map((name) => hold(join(root, name)));
+  const letGo = holdFreeNames(root);
 
   const onTheWay = new Set([...guarded, ...boundary.named].flatMap((path) => [...foldersBetween('/', path), path]));
   const links = [...onTheWay]
@@ -107,7 +107,7 @@ export function confineChanging(
   const pinned = [...new Set(anchors.flatMap((path) => foldersBetween(root, path)))];
   const release = (): string[] => {
     process.off('exit', release);
-    for (const letGo of holds) letGo();
+    letGo();
     return putRight();
   };
   // A server whose host has gone ends its command, and exits without waiting for it.

@@ -1,45 +1,53 @@
 import { lstatSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf } from '@bowline/kit';
 import { entriesOf, ifThere } from '../boundary/paths.ts';
+import { isTemporary, removeLeftovers, temporaryName } from '../files/leftovers.ts';
 
-const HOLD = /^\.bowline-hold-(\d+)-\d+$/;
-let count = 0;
+const heldIn = (root: string): string[] => ['.git', '.bowline'].map((name) => join(root, name));
 
-function isAbandoned(name: string): boolean {
-  const pid = HOLD.exec(name)?.[1];
+function removeIfEmpty(folder: string): void {
   try {
-    if (pid) process.kill(Number(pid), 0);
-    return false;
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
+    rmdirSync(folder);
+  } catch {
+    // Another server holds it too, or has just removed it.
   }
 }
 
-function letGo(path: string, own: string): void {
-  for (const { name } of entriesOf(path)) {
-    if (name === own || isAbandoned(name)) rmSync(join(path, name), { recursive: true, force: true });
-  }
-  if (entriesOf(path).length > 0) return;
-  try {
-    rmdirSync(path);
-  } catch {
-    // Another server has just taken hold of it, or removed it.
-  }
+function isFreeOrHeld(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return !stats || (stats.isDirectory() && entriesOf(path).every(({ name }) => isTemporary(name)));
 }
 
 /**
- * Only what exists can be mounted read-only, so a folder stands in for a free name while a command runs. Removing it
- * would lift the mount of another server's command too, so each holds it with an entry of its own.
+ * Only what exists can be mounted read-only, so folders stand in for a missing `.git` and `.bowline` while a command
+ * runs. Removing one would lift the mount of another server's command too, so each holds it with an entry of its own.
  */
-export function hold(path: string): () => void {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  if (stats && !(stats.isDirectory() && entriesOf(path).every(({ name }) => HOLD.test(name)))) return () => {};
-  const own = `.bowline-hold-${process.pid}-${count++}`;
-  ifThere(() => {
-    mkdirSync(join(path, own), { recursive: true });
-    // Or `git stash -u` and `git clean` would fail on it.
-    writeFileSync(join(path, own, '.gitignore'), '*\n');
-  });
-  return () => letGo(path, own);
+export function holdFreeNames(root: string): () => void {
+  const own = temporaryName();
+  const held = heldIn(root).filter(isFreeOrHeld);
+  const letGo = (): void => {
+    for (const folder of held) {
+      rmSync(join(folder, own), { recursive: true, force: true });
+      removeLeftovers(folder);
+      removeIfEmpty(folder);
+    }
+  };
+  try {
+    for (const folder of held) {
+      ifThere(() => {
+        mkdirSync(join(folder, own), { recursive: true });
+        // Or `git stash -u` and `git clean` would fail on it.
+        writeFileSync(join(folder, own, '.gitignore'), '*\n');
+      });
+    }
+  } catch (error) {
+    letGo();
+    throw error;
+  }
+  return letGo;
+}
+
+/** Lets go of what a server held when it was killed. */
+export function releaseAbandoned(root: string): void {
+  for (const folder of heldIn(root)) if (removeLeftovers(folder)) removeIfEmpty(folder);
 }

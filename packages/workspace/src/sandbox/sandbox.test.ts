@@ -163,7 +163,9 @@ describeWith(bubblewrapPath, 'bash under bubblewrap', (bwrap) => {
   });
 
   test('cannot create .git or .bowline, and leaves no trace of preventing it', async () => {
-    const { fails, machine } = await open({ '.bowline/.bowline-hold-4194305-0/.gitignore': 'of a killed server' });
+    const { fails, machine } = await open({
+      '.bowline/.bowline-4194305-0123456789ab.tmp/.gitignore': 'of a killed server',
+    });
     await fails('mkdir -p .bowline; echo x > .bowline/config.json');
     await fails('git init');
     expect(readdirSync(machine.root)).toEqual([]);
@@ -196,8 +198,12 @@ describeWith(bubblewrapPath, 'bash under bubblewrap', (bwrap) => {
 
   test('a time-out ends every descendant, and keeps the output so far', async () => {
     const { client, machine } = await open();
-    const text = await client.error('bash', { command: `${HEARTBEAT}; echo begun; sleep 60`, timeout_seconds: 2 });
-    expect(text).toMatch(/^Timed out after 2 s.*begun/s);
+    let text = '';
+    // On a busy machine the time may be up before the command has begun.
+    for (let seconds = 1; seconds <= 16 && !text.includes('begun'); seconds *= 2) {
+      text = await client.error('bash', { command: `${HEARTBEAT}; echo begun; sleep 60`, timeout_seconds: seconds });
+    }
+    expect(text).toMatch(/^Timed out after \d+ s.*begun/s);
     expect(await stillBeats(machine)).toBe(false);
   });
 
@@ -216,6 +222,21 @@ describeWith(bubblewrapPath, 'bash under bubblewrap', (bwrap) => {
     await expect(call).rejects.toThrow('abort');
     await ok('true');
     expect(await stillBeats(machine)).toBe(false);
+  });
+
+  test('the sandbox is not blamed for a chart, and is for a temporary file that has gone', async () => {
+    const { ok, fails } = await open();
+    expect(await fails('PATH=/nowhere; helm lint chart')).not.toContain('sandbox');
+    await ok('echo a > /tmp/a');
+    expect(await fails('LC_ALL=C cat /tmp/a')).toContain('Temporary files last for one call');
+  });
+
+  test('a Secret’s manifest is masked, whichever tool shows it', async () => {
+    const { ok, client } = await open({ 'db.yaml': 'kind: Secret\r\ndata:\r\n\r\n  url: Y2FuYXJ5\r\n' });
+    const masked = '  url: [bowline:redacted]';
+    expect(await ok('cat db.yaml')).toContain(masked);
+    expect(await client.text('read', { path: 'db.yaml', offset: 4 })).toBe(`4\t${masked}`);
+    expect(await client.text('grep', { pattern: 'url' })).toBe(`db.yaml:4:${masked}`);
   });
 
   test.each([

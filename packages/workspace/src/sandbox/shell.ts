@@ -13,6 +13,9 @@ const DRAIN_MS = 1000;
 /** Node gives a child sockets, which `> /dev/stderr` cannot open. This puts real pipes in between, which outlast a `kill 0`. */
 const THROUGH_PIPES = 'exec "$@" > >(trap "" TERM; exec "$0") 2> >(trap "" TERM; exec "$0" >&2)';
 
+/** Descriptor 4 closes when the server ends, even by SIGKILL, and that ends the command's process group. */
+const ENDS_WITH_SERVER = '(trap "" TERM; read -ru 4; kill -KILL 0) >/dev/null 2>&1 3<&- & exec 4<&-';
+
 export interface Shell {
   bash: string;
   cat: string;
@@ -55,11 +58,23 @@ export async function runLine(
   const launch: Launch = sandbox?.launch(policy) ?? { prefix: [], temp: tmpdir() };
   const child = spawn(
     bash,
-    ['--norc', '-c', THROUGH_PIPES, cat, ...launch.prefix, bash, '--norc', '-c', '--', line, 'bash'],
+    [
+      '--norc',
+      '-c',
+      `${ENDS_WITH_SERVER}; ${THROUGH_PIPES}`,
+      cat,
+      ...launch.prefix,
+      bash,
+      '--norc',
+      '-c',
+      '--',
+      line,
+      'bash',
+    ],
     {
       cwd: policy.root,
       env: environment(env, policy.network, launch.temp),
-      stdio: ['ignore', 'pipe', 'pipe', launch.input ? 'pipe' : 'ignore'],
+      stdio: ['ignore', 'pipe', 'pipe', launch.input ? 'pipe' : 'ignore', 'pipe'],
       detached: true,
     },
   );
@@ -79,7 +94,11 @@ export async function runLine(
   child.once('exit', () => (drain = setTimeout(endGroup, DRAIN_MS)));
   signal.addEventListener('abort', endGroup);
   try {
-    const [code, signalName] = (await once(child, 'close')) as [number | null, string];
+    const drained = [child.stdout, child.stderr].flatMap((stream) => (stream ? once(stream, 'close') : []));
+    const [[code, signalName]] = await Promise.all([
+      once(child, 'exit') as Promise<[number | null, string]>,
+      ...drained,
+    ]);
     return { status: code ?? signalName, stdout, stderr };
   } finally {
     clearTimeout(drain);

@@ -5,7 +5,7 @@ import { applyChange, type Change, previewChange } from '../files/change.ts';
 import { replaceText } from '../files/replace.ts';
 import { BOM, requireText } from '../files/text-file.ts';
 import { defineTool } from '../workspace.ts';
-import { path } from './arguments.ts';
+import { path, text } from './arguments.ts';
 
 const plan =
   (args: { path: string; old: string; new: string; all: boolean }) =>
@@ -13,13 +13,13 @@ const plan =
     const real = boundary.writable(args.path);
     const name = boundary.nameOf(real);
     const before = await requireText(real, name);
-    const { text, count } = replaceText(before.text, args.old, args.new, args.all);
+    const edited = replaceText(before.text, args.old, args.new, args.all);
     return {
       real,
       name,
       before,
-      after: (before.bom ? BOM : '') + text,
-      summary: `Edited ${name}: ${plural(count, 'replacement')}.`,
+      after: (before.bom ? BOM : '') + edited.text,
+      summary: `Edited ${name}: ${plural(edited.count, 'replacement')}.`,
     };
   };
 
@@ -30,7 +30,7 @@ export const edit = defineTool({
   input: {
     path,
     old: z.string().min(1).describe('The exact text to replace, without line numbers. It must occur once.'),
-    new: z.string(),
+    new: text,
     all: z.boolean().default(false).describe('Replace every occurrence.'),
   },
   preview: (args, context) => previewChange(plan(args), context),

@@ -36,7 +36,8 @@ export const glob = defineTool({
         .sort();
 
       const lines = fitLines(found, maxBytes - ROOM_FOR_NOTES);
-      if (found.length === 0) lines.push('No file matches. Ignored files are left out.');
+      if (found.length === 0)
+        lines.push('No file matches. Ignored files are left out. For what a folder holds, use FOLDER/**.');
       else if (lines.length < found.length)
         lines.push(`[${found.length - lines.length} more of ${found.length}. Narrow the pattern.]`);
       return [...lines, ...(complete ? [] : [INCOMPLETE])].join('\n');

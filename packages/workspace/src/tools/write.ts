@@ -1,10 +1,9 @@
 import { byteLength, formatBytes } from '@bowline/kit';
-import { z } from 'zod';
 import type { Boundary } from '../boundary/boundary.ts';
 import { applyChange, type Change, previewChange } from '../files/change.ts';
 import { loadText } from '../files/text-file.ts';
 import { defineTool } from '../workspace.ts';
-import { path } from './arguments.ts';
+import { path, text } from './arguments.ts';
 
 const plan =
   (args: { path: string; content: string }) =>
@@ -21,7 +20,7 @@ export const write = defineTool({
   effect: 'edit',
   description:
     'Use to create a text file in the workspace, with its folders, or to replace all of one. To change part of a file use edit.',
-  input: { path, content: z.string() },
+  input: { path, content: text },
   preview: (args, context) => previewChange(plan(args), context),
   run: (args, context) => applyChange('write', plan(args), context),
 });
