@@ -2,8 +2,9 @@ import { REDACTED } from './mark.ts';
 import { isCredentialName } from './names.ts';
 
 /** A name that may be a credential's, and what joins it to a value: `=`, `:`, `=>`, or a space after a flag. */
-const NAME = /(?<![\w.-])([\w.-]{1,96})(?:(\\?["']?)[ \t]{0,8}(=>|:=|[:=])[ \t]{0,8}| +)/g;
-const HINT = /pass|pwd?|secret|token|key|cred|auth|cookie|dsn|salt/i;
+const NAME = /(?<![\w.-])([\w.-]{1,96})(?:(\\?["']?)[ \t]{0,8}(=>|:=|[:=])[ \t]{0,8}| +)/y;
+const HINTS = /pass|pwd?|secret|token|key|cred|auth|cookie|dsn|salt/gi;
+const NAME_BEFORE = /(?<=([\w.-]{0,96}))/y;
 const QUOTED = /\\"((?:[^"\\\n]|\\[^"\n])*)\\"|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'/y;
 const SCHEME = /(?:Bearer|Basic|Token|Digest|ApiKey) +/iy;
 const BARE = /["']?[^\s"'\\]{1,8192}/y;
@@ -61,14 +62,22 @@ function secretAfter(name: RegExpExecArray, text: string): Found | undefined {
   return { start, end, replacement: inJson ? `${closingQuote}${REDACTED}${closingQuote}` : REDACTED };
 }
 
+/** Starts from the hints, since few of a text's words hold one. */
+function* hintedNames(text: string): Generator<RegExpExecArray> {
+  for (let from = 0, hint; (hint = matchAt(HINTS, text, from));) {
+    const name = matchAt(NAME, text, hint.index - (matchAt(NAME_BEFORE, text, hint.index)?.[1]?.length ?? 0));
+    from = name ? name.index + name[0].length : hint.index + hint[0].length;
+    if (name) yield name;
+  }
+}
+
 /** Redacts the values of `password=…`, `"apiKey": "…"`, `--token …` and the like. */
 export function redactAssignments(text: string): string {
-  if (!HINT.test(text)) return text;
   let [result, done] = ['', 0];
-  for (const match of text.matchAll(NAME)) {
+  for (const match of hintedNames(text)) {
     const [, name = '', , joiner] = match;
     if (match.index < done || (joiner === undefined && !name.startsWith('--'))) continue;
-    if (!HINT.test(name) || !isCredentialName(name)) continue;
+    if (!isCredentialName(name)) continue;
     const found = secretAfter(match, text);
     if (!found) continue;
     result += text.slice(done, found.start) + found.replacement;
