@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { connectInProcess } from '@bowline/kit/testing';
 import { expect, it, onTestFinished } from 'vitest';
@@ -112,6 +112,17 @@ it('fails for a folder that is missing or has no documents, until that is mended
   write('books/a.pdf', 'apple');
   expect(await client.error('rag_runbooks', { query: 'apple' })).toContain('has no text in a .md');
   write('books/a.md', 'apple');
+  expect(await sources('apple')).toEqual(['a.md:1']);
+});
+
+it('refuses a folder past its size, until that is mended', async () => {
+  const { at, client, write, sources } = await open({ 'books/a.md': 'apple' });
+  for (let file = 0; file < 34; file++) {
+    write(`books/dumps/${file}.txt`, '');
+    truncateSync(at(`books/dumps/${file}.txt`), 4e6);
+  }
+  expect(await client.error('rag_runbooks', { query: 'apple' })).toContain('holds more than 128 MB');
+  rmSync(at('books/dumps'), { recursive: true });
   expect(await sources('apple')).toEqual(['a.md:1']);
 });
 

@@ -110,6 +110,7 @@ export class FolderCorpus implements Corpus {
         this.#versions.delete(name);
       });
       await inTurns(files.values(), (file) => this.#versions.has(file.name) || this.#add(file));
+      this.#checkRoom();
       this.#scanned = { identity, watch };
     } catch (error) {
       watch.close();
@@ -138,9 +139,13 @@ export class FolderCorpus implements Corpus {
     );
   }
 
-  #add(file: DocumentFile): void {
+  #checkRoom(): void {
     const excess = this.#index.excess();
     if (excess) throw this.#tooLarge(excess);
+  }
+
+  #add(file: DocumentFile): void {
+    this.#checkRoom();
     try {
       this.#index.add(file.name, readDocument(file));
       this.#versions.set(file.name, file.version);

@@ -8,8 +8,7 @@ import { documentTerms, queryTerms } from './terms.ts';
 /** Of what a passage is about (its file's name, front matter and headings), and of its text. */
 const FIELD_WEIGHTS = [2, 1];
 /** Logs and dumps, in which each line has IDs of its own, would fill the memory long before the limit in bytes. */
-const MOST_TERMS = 3_000_000;
-const MOST_INDEXED_PASSAGES = 1_000_000;
+const LIMITS = { terms: 3_000_000, passages: 1_000_000 };
 
 /** Done before the split, since the middle of a key has no shape to tell it by. Lines keep their numbers. */
 const withoutPrivateKeys = (document: string): string =>
@@ -25,10 +24,10 @@ export class PassageIndex {
   }
 
   /** The limit that it has passed, if any. */
-  excess(): string | undefined {
-    if (this.size > MOST_INDEXED_PASSAGES) return `${MOST_INDEXED_PASSAGES} passages`;
-    if (this.#ranking.distinctTerms > MOST_TERMS) this.#ranking.sweep();
-    return this.#ranking.distinctTerms > MOST_TERMS ? `${MOST_TERMS} different words, as logs and dumps do` : undefined;
+  excess({ terms, passages } = LIMITS): string | undefined {
+    if (this.size > passages) return `${passages} passages`;
+    if (this.#ranking.distinctTerms > terms) this.#ranking.sweep();
+    return this.#ranking.distinctTerms > terms ? `${terms} different words, as logs and dumps do` : undefined;
   }
 
   add(file: string, document: string): void {
