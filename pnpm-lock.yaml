@@ -270,9 +270,6 @@ importers:
       '@bowline/lab':
         specifier: workspace:*
         version: link:../../packages/lab
-      '@copilotkit/aimock':
-        specifier: 1.44.0
-        version: 1.44.0(vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)))
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -307,9 +304,6 @@ importers:
       '@cfworker/json-schema':
         specifier: 4.1.8
         version: 4.1.8
-      '@copilotkit/aimock':
-        specifier: 1.44.0
-        version: 1.44.0(vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)))
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
@@ -319,6 +313,9 @@ importers:
       ai:
         specifier: 6.0.347
         version: 6.0.347(zod@4.6.7)
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
       js-yaml:
         specifier: 'catalog:'
         version: 5.6.1
@@ -401,6 +398,9 @@ importers:
       '@bowline/kit':
         specifier: workspace:*
         version: link:../kit
+      '@copilotkit/aimock':
+        specifier: 1.44.0
+        version: 1.44.0(vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)))
       '@types/proper-lockfile':
         specifier: 4.1.4
         version: 4.1.4

@@ -162,7 +162,11 @@ export class Agent {
   }
 
   /** What a person would be shown for this call, or a failed result if it could not run. */
-  async preview(tool: string, args: unknown, signal = new AbortController().signal): Promise<Preview | ToolResult> {
+  async preview(
+    tool: string,
+    args: unknown,
+    signal: AbortSignal = new AbortController().signal,
+  ): Promise<Preview | ToolResult> {
     await this.start();
     const judged = judgeCall(this.#around, ...resolveCall(this.#around, tool, args));
     if (judged.decision.action === 'deny') return refusal(judged);

@@ -7,6 +7,7 @@ export * from './files/durable-write.ts';
 export * from './files/inside.ts';
 export * from './files/places.ts';
 export * from './files/text-file.ts';
+export { isJsonDocument } from './redaction/json.ts';
 export * from './redaction/mark.ts';
 export * from './redaction/names.ts';
 export * from './redaction/redactor.ts';

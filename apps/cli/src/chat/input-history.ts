@@ -18,8 +18,11 @@ export function loadHistory(): Promise<string[]> {
 export const withLine = (lines: string[], line: string): string[] =>
   [line, ...lines.filter((other) => other !== line)].slice(0, KEPT);
 
-/** The line must be redacted. What a paste's mark stands for ends with the process, so such a line is not kept. */
+/**
+ * The line must be redacted. What a paste's mark stands for ends with the process, so such a line is not kept.
+ * Nor is a call on a Secret, whose values cannot be told from the rest if its JSON has a slip in it.
+ */
 export async function saveLine(line: string): Promise<void> {
-  if (line.search(PASTE_MARK) >= 0) return;
+  if (line.search(PASTE_MARK) >= 0 || /^\/.*secret/i.test(line)) return;
   await writeStateFile(path(), JSON.stringify({ v: 1, lines: withLine(await loadHistory(), line) })).catch(() => {});
 }

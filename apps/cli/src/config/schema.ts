@@ -25,12 +25,18 @@ const model = z
     'the provider openai-compatible needs a name and a base_url',
   );
 
+/** As secrets these would be kept from the bundled servers, which would then quietly use another cluster or account. */
+const SETTINGS =
+  /^(?:KUBECONFIG|AWS_(?:PROFILE|REGION|CONFIG_FILE)|CLOUDSDK_CONFIG|AZURE_CONFIG_DIR|SSH_AUTH_SOCK|PATH|HOME)$/;
+const secretVariable = variableName.refine((name) => !SETTINGS.test(name), 'is no secret: name it in inherit');
+
 const programKeys = ({ path }: SchemaParts) => ({
   name: sourceName,
   deferred: z.boolean().default(false),
   args: z.array(z.string()).default([]),
   env: z.record(variableName, z.string()).default({}),
-  pass_env: z.array(variableName).default([]),
+  pass_env: z.array(secretVariable).default([]),
+  inherit: z.array(z.string().min(1)).default([]),
   cwd: path.prefault('.'),
   startup_timeout_seconds: seconds,
   timeout_seconds: seconds,
@@ -59,12 +65,12 @@ const mcpServer = (parts: SchemaParts) =>
       url: httpUrl.optional(),
       headers_env: z.record(z.string(), variableName).optional(),
     })
-    .superRefine(({ command: program, url, headers_env, args, env, pass_env }, context) => {
+    .superRefine(({ command: program, url, headers_env, args, env, pass_env, inherit }, context) => {
       const fault = (message: string): void => context.addIssue({ code: 'custom', message });
       if ((program === undefined) === (url === undefined)) fault('needs exactly one of command and url');
       else if (program && headers_env) fault('headers_env goes with url, not with command');
-      else if (url && [...args, ...Object.keys(env), ...pass_env].length > 0)
-        fault('args, env and pass_env go with command, not with url');
+      else if (url && [...args, ...Object.keys(env), ...pass_env, ...inherit].length > 0)
+        fault('args, env, pass_env and inherit go with command, not with url');
     });
 
 const extension = (parts: SchemaParts) =>

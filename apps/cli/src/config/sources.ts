@@ -63,14 +63,15 @@ function bundledServer(section: ConfigSection, config: Config, env: Environment)
 }
 
 function outsideOptions(program: ProgramSettings, config: Config, env: Environment) {
-  const { name, deferred, args, cwd, pass_env: secrets } = program;
+  const { name, deferred, args, cwd, pass_env: secrets, inherit } = program;
+  const inherited = [...NETWORK_VARIABLES, ...inherit];
   for (const variable of secrets) requireVariable(env, variable, 'pass_env');
   return {
     name,
     deferred,
     args,
     cwd,
-    env: { ...environmentFor({ secrets, inherited: NETWORK_VARIABLES }, secretVariables(config), env), ...program.env },
+    env: { ...environmentFor({ secrets, inherited }, secretVariables(config), env), ...program.env },
     startupTimeoutSeconds: program.startup_timeout_seconds,
     timeoutSeconds: program.timeout_seconds,
   };

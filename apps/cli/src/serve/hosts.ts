@@ -11,46 +11,56 @@ interface Launch {
   args: string[];
 }
 
-const HOSTS = new Map<string, (server: Launch, hook: string) => string>([
-  [
-    'claude-code',
-    ({ command, args }, hook) =>
-      [
-        'Run:',
-        forShell(['claude', 'mcp', 'add', '--scope', 'user', 'bowline', '--', command, ...args]),
-        'To put the guard on its own shell, add to ~/.claude/settings.json:',
-        asJson({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: hook }] }] } }),
-      ].join('\n\n'),
-  ],
-  [
-    'codex',
-    ({ command, args }) => `Add to ~/.codex/config.toml:
+const claudeHook = (command: string): string =>
+  asJson({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }] } });
 
-[mcp_servers.bowline]
+const HOSTS: Record<string, (server: Launch, hook: string) => string[]> = {
+  'claude-code': ({ command, args }, hook) => [
+    'Run:',
+    forShell(['claude', 'mcp', 'add', '--scope', 'user', 'bowline', '--', command, ...args]),
+    'To put the guard on its own shell, add to ~/.claude/settings.json:',
+    claudeHook(hook),
+  ],
+  codex: ({ command, args }, hook) => [
+    'Add to ~/.codex/config.toml:',
+    `[mcp_servers.bowline]
 command = ${JSON.stringify(command)}
 args = ${JSON.stringify(args)}
 # Codex passes on only the variables that are named here. Add those that your config names.
 env_vars = ["KUBECONFIG", "SSH_AUTH_SOCK", "AWS_PROFILE"]
 startup_timeout_sec = 30
 tool_timeout_sec = 900`,
+    `# The guard on Codex's own shell. A hook cannot ask there, so only the guard's refusals stop a command.
+[[hooks.PreToolUse]]
+matcher = "Bash"
+[[hooks.PreToolUse.hooks]]
+type = "command"
+command = ${JSON.stringify(hook)}`,
   ],
-  ['cursor', (server) => `Add to ~/.cursor/mcp.json:\n\n${asJson({ mcpServers: { bowline: server } })}`],
-  [
-    'vscode',
-    (server) => `Add to .vscode/mcp.json:\n\n${asJson({ servers: { bowline: { type: 'stdio', ...server } } })}`,
+  cursor: (server, hook) => [
+    'Add to ~/.cursor/mcp.json:',
+    asJson({ mcpServers: { bowline: server } }),
+    'To put the guard on its own shell, add "Shell" to guard.guarded_tools, switch on Cursor’s third-party configs, and add to ~/.claude/settings.json:',
+    claudeHook(hook),
   ],
-]);
+  vscode: (server, hook) => [
+    'Add to .vscode/mcp.json:',
+    asJson({ servers: { bowline: { type: 'stdio', ...server } } }),
+    'To put the guard on its own shell, add "runTerminalCommand" and "run_in_terminal" to guard.guarded_tools, and write .github/hooks/bowline.json:',
+    asJson({ hooks: { PreToolUse: [{ type: 'command', command: hook }] } }),
+  ],
+};
 
-/** With absolute paths, since an editor seldom has the shell's PATH, and a hook that is not found blocks nothing. */
+/** With absolute paths, since an editor seldom has the shell's PATH. Only the status 2 makes a failed hook block. */
 export function hostLines(host: string, configPath: string | undefined): string {
-  const lines = HOSTS.get(
-    host
-      .toLowerCase()
-      .replace(/^vs.code$/, 'vscode')
-      .replace(/^claude(?:.code)?$/, 'claude-code'),
-  );
-  if (!lines) throw new UsageError(`There are no lines for "${host}". There are: ${[...HOSTS.keys()].join(', ')}.`);
+  const name = host
+    .toLowerCase()
+    .replace(/^vs.code$/, 'vscode')
+    .replace(/^claude(?:.code)?$/, 'claude-code');
+  const lines = Object.hasOwn(HOSTS, name) ? HOSTS[name] : undefined;
+  if (!lines) throw new UsageError(`There are no lines for "${host}". There are: ${Object.keys(HOSTS).join(', ')}.`);
   const config = configPath ? ['--config', configPath] : [];
   const server = { command: process.execPath, args: [join(APP_FOLDER, 'bin/bowline.js'), 'serve', ...config] };
-  return lines(server, forShell([process.execPath, programOf('guard'), 'hook', ...config]));
+  const hook = `${forShell([process.execPath, programOf('guard'), 'hook', ...config])} || exit 2`;
+  return lines(server, hook).join('\n\n');
 }

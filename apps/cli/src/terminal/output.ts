@@ -1,4 +1,4 @@
-import { visible } from '@bowline/kit';
+import { isJsonDocument, visible } from '@bowline/kit';
 import { spinner } from './spinner.ts';
 import { paint } from './style.ts';
 
@@ -18,19 +18,11 @@ export function writeLine(stream: NodeJS.WriteStream, text: string): void {
   around(() => stream.write(`${text}\n`));
 }
 
-const isJson = (text: string): boolean => {
-  try {
-    return typeof JSON.parse(text) === 'object';
-  } catch {
-    return false;
-  }
-};
-
 /** In JSON the unseen characters are spelt as JSON spells them, so that it still parses to the same value. */
 function safe(text: string): string {
   const plain = text.replaceAll('\r\n', '\n').replace(/\n$/, '');
   const shown = visible(plain);
-  if (shown === plain || !isJson(plain)) return shown;
+  if (shown === plain || !isJsonDocument(plain)) return shown;
   const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return plain.replace(/[^\s -~]|\p{Z}|\ufeff/gu, (one) =>
     visible(one) === one ? one : one.split('').map(escape).join(''),

@@ -84,7 +84,7 @@ export async function previewCall(
   call: SourceCall,
 ): Promise<Preview | ToolResult> {
   const preview = await entry.tool.preview?.(args, call);
-  if (preview) return { ...preview, text: secrets.redact(preview.text) };
+  if (preview) return { ...preview, text: secrets.redactPreview(preview.text) };
   return { text: describeCall(entry.name, secrets.redactArguments(args) as JsonObject) };
 }
 
@@ -190,7 +190,8 @@ export class Call {
     const { asker, secrets } = this.#around;
     // Redaction by shape could hide part of a command from the person who is to vouch for it.
     const line = commandLineOf(args);
-    const isMasked = line !== undefined && secrets.redact(line) !== line && !secrets.holdsKnownSecret(line);
+    const isMasked =
+      line !== undefined && secrets.redact(line) !== line && !shown.includes(line) && !secrets.holdsKnownSecret(line);
     const answer = await asker
       .ask(approve, {
         tool: entry.name,
@@ -229,7 +230,7 @@ export class Call {
   async #elicit(judged: Judged, form: Form): Promise<FormValues | undefined> {
     const { asker, secrets, elicit } = this.#around;
     const { approve = this.#around.approve } = this.#options;
-    const message = secrets.redact(form.message);
+    const message = secrets.redactPreview(form.message);
     if (!isApprovalForm(form)) {
       const signal = AbortSignal.any([form.signal, this.#signal]);
       return elicit && asker.inTurn(signal, () => elicit({ ...form, message, signal }));

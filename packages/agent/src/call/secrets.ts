@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { META, Redactor, RefusedError, replacePrivateKeys, TOKEN_PATTERN } from '@bowline/kit';
-import type { SourceTool } from '../sources/source.ts';
-import { isJsonObject, type JsonObject } from '../sources/source.ts';
+import { isJsonObject, type JsonObject, type SourceTool } from '../sources/source.ts';
+import { maskSecretObject, maskSecretsInText } from './secret-objects.ts';
 
 const PLACEHOLDER = /<pasted-credential-[\da-f]{6}>/g;
 /** Whatever its shape, but not a variable or a placeholder. */
@@ -33,6 +33,19 @@ const isPlaceholder = (value: unknown): value is string =>
 /** The secrets that a conversation knows: those it was configured with, and those that the user pasted. */
 export class Secrets extends Redactor {
   readonly #pasted = new Map<string, Pasted>();
+
+  override redact(text: string): string {
+    return maskSecretsInText(super.redact(text));
+  }
+
+  override redactData(value: unknown): unknown {
+    return super.redactData(maskSecretObject(value));
+  }
+
+  /** For the person who is to approve it. Masking by place hides whole lines, and so could hide anything from them. */
+  redactPreview(text: string): string {
+    return super.redact(text);
+  }
 
   /** The user's text with a placeholder for each credential, which stays in memory. */
   lift(text: string): string {

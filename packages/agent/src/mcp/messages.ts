@@ -29,10 +29,10 @@ export const doctorReply = z.object({
   checks: z.array(z.object({ status: z.enum(['ok', 'warn', 'fail']), text: z.string() })),
 });
 
-/** An outside server's word can only make an effect stricter. */
+/** An outside server's word can only make an effect stricter. What poses as one of ours and states none always asks. */
 export function effectOf({ annotations, _meta }: Listed, bundled: boolean): Effect {
   const hinted = annotations?.readOnlyHint === true ? 'read' : 'write';
-  const stated = _meta?.[META.effect] ?? hinted;
+  const stated = _meta?.[META.effect] ?? (bundled && hinted === 'write' ? 'always-ask' : hinted);
   return bundled || EFFECTS.indexOf(stated) > EFFECTS.indexOf(hinted) ? stated : hinted;
 }
 

@@ -11,6 +11,7 @@ import {
   type ToolSet,
 } from 'ai';
 import type { Entry } from '../catalogue/catalogue.ts';
+import { portableName } from '../catalogue/portable.ts';
 import { fetcherFor } from '../fetch.ts';
 import { isJsonObject } from '../sources/source.ts';
 import { awaitingResult, resultForModel, textForModel, type Message, type Step } from './history.ts';
@@ -66,6 +67,7 @@ async function languageModel(
   }
 }
 
+/** A tool's name may be one that the model made up, which a provider would then refuse to be sent back. */
 function toModelMessages(message: Message): ModelMessage[] {
   if (message.role !== 'assistant') return [{ role: 'user', content: textForModel(message) }];
   const { text, calls, reasoning = [] } = message;
@@ -79,7 +81,7 @@ function toModelMessages(message: Message): ModelMessage[] {
       ...calls.map((call) => ({
         type: 'tool-call' as const,
         toolCallId: call.id,
-        toolName: call.tool,
+        toolName: portableName(call.tool),
         input: isJsonObject(call.arguments) ? call.arguments : {},
         ...own(call.metadata),
       })),
@@ -88,7 +90,7 @@ function toModelMessages(message: Message): ModelMessage[] {
   const results = calls.map((call) => ({
     type: 'tool-result' as const,
     toolCallId: call.id,
-    toolName: call.tool,
+    toolName: portableName(call.tool),
     output: { type: call.result.failure ? ('error-text' as const) : ('text' as const), value: resultForModel(call) },
   }));
   return calls.length > 0 ? [reply, { role: 'tool', content: results }] : [reply];

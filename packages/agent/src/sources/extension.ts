@@ -45,6 +45,7 @@ class Dialogue {
   readonly #options: ProgramOptions;
   #program: Program | undefined;
   #waiting: Waiting | undefined;
+  #closed = false;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(options: ProgramOptions) {
@@ -74,6 +75,7 @@ class Dialogue {
   }
 
   async #send(request: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+    if (this.#closed) throw new Error('It has been closed.');
     const program = (this.#program ??= this.#start());
     const reply = new Promise<string>((resolve, reject) => (this.#waiting = { resolve, reject }));
     program.writeLine(JSON.stringify(request));
@@ -88,6 +90,7 @@ class Dialogue {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     await this.#program?.stop();
   }
 }
