@@ -1,4 +1,4 @@
-import { failureKind, listSome, mapInParallel, messageOf } from '@bowline/kit';
+import { failureKind, mapInParallel, messageOf } from '@bowline/kit';
 import { identify, type Identity } from '../clusters/identity.ts';
 import { canonicalJson, type Fields } from '../objects/json.ts';
 import type { KubeObject } from '../objects/object.ts';
@@ -9,6 +9,8 @@ import { requireWritable } from './permission.ts';
 import type { PlanKey } from './plan-key.ts';
 import { whatPutsItBack } from './reverters.ts';
 import { planStep, titleOfSubject, verbOf, type Intent, type Scene, type Step } from './step.ts';
+
+const MOST_FAULTS = 20;
 
 /** Work that follows the writes, is no change to an object, and cannot be undone: a drain's evictions. */
 export interface Sequel {
@@ -53,9 +55,10 @@ async function planAll({ intents }: Proposal, planOne: (intent: Intent) => Promi
   );
   const worst = faults.find(({ error }) => failureKind(error) === 'refused') ?? faults[0];
   if (!worst) return steps.filter((step) => step !== undefined);
-  const lines = faults.map(({ title, error }) => (intents.length > 1 ? `\n${title}: ` : '') + messageOf(error));
+  const lines = faults.map(({ title, error }) => (intents.length > 1 ? `${title}: ` : '') + messageOf(error));
   const failure = worst.error instanceof Error ? worst.error : new Error();
-  failure.message = `Nothing was written. ${listSome(lines, 20).replaceAll(', \n', '\n')}`;
+  const more = lines.length > MOST_FAULTS ? [`and ${lines.length - MOST_FAULTS} more`] : [];
+  failure.message = ['Nothing was written.', ...lines.slice(0, MOST_FAULTS), ...more].join('\n');
   throw failure;
 }
 

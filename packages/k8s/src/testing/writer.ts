@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { readdir, readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { TestClient } from '@bowline/kit/testing';
+import { busybox, kubectl } from '@bowline/lab/testing';
+import { connectK8s } from './connect.ts';
+
+export const PROGRAM = join(import.meta.dirname, '../../bin/bowline-k8s.js');
+
+export const planIdOf = (text: string): string | undefined => /\nplan: (\w+)$/.exec(text)?.[1];
+export const changeIdOf = (text: string): string | undefined => /\nchange: (\w+)$/.exec(text)?.[1];
+
+export interface Writer extends TestClient {
+  /** Its XDG_STATE_HOME. */
+  state: string;
+  plan: (args: object) => Promise<string>;
+  /** Plans and applies, as a model under another host would. */
+  write: (args: object) => Promise<{ plan: string; result: string; change: string | undefined }>;
+  undo: (change?: string) => ReturnType<Writer['write']>;
+}
+
+export const newStateFolder = (): string => join(homedir(), `state-${randomUUID()}`);
+
+export function writerOn(client: TestClient, state: string): Writer {
+  const plan: Writer['plan'] = (args) => client.text('k8s_plan', args);
+  const write: Writer['write'] = async (args) => {
+    const shown = await plan(args);
+    const result = await client.text('k8s_apply', { ...args, plan: planIdOf(shown) });
+    return { plan: shown, result, change: changeIdOf(result) };
+  };
+  return { ...client, state, plan, write, undo: (change) => write({ action: 'undo', change }) };
+}
+
+/** A client that may write, with a state folder of its own unless it is given one. */
+export async function connectWriter(section: object = {}, state = newStateFolder()): Promise<Writer> {
+  const options = { confirm: 'host', env: { XDG_STATE_HOME: state } } as const;
+  return writerOn(await connectK8s({ allow_writes: true, ...section }, options), state);
+}
+
+export async function allFilesIn(folder: string): Promise<string> {
+  const files = (await readdir(folder, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile());
+  return (await Promise.all(files.map(({ parentPath, name }) => readFile(join(parentPath, name), 'utf8')))).join('\n');
+}
+
+/** An object as kubectl sees it, or undefined. */
+export async function live(kind: string, name: string, namespace = 'default'): Promise<unknown> {
+  const text = await kubectl([
+    'get',
+    kind,
+    name,
+    '-n',
+    namespace,
+    '-o',
+    'json',
+    '--ignore-not-found',
+    '--show-managed-fields',
+  ]);
+  return text ? JSON.parse(text) : undefined;
+}
+
+export const manifestOf = (...objects: object[]): string =>
+  objects.map((object) => JSON.stringify(object)).join('\n---\n');
+
+export const configMap = (name: string, data: object, metadata: object = {}) => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name, ...metadata },
+  data,
+});
+
+export function workload(
+  name: string,
+  { kind = 'Deployment', script = 'sleep 3600', container = {}, spec = {}, metadata = {} } = {},
+) {
+  const template = { metadata: { labels: { app: name } }, spec: busybox(script, container) };
+  const count = kind === 'DaemonSet' ? {} : { replicas: 0 };
+  return {
+    apiVersion: 'apps/v1',
+    kind,
+    metadata: { name, ...metadata },
+    spec: { ...count, selector: { matchLabels: { app: name } }, template, ...spec },
+  };
+}
+
+/** A namespaced custom kind, Widget, whose scale is `spec.size`. */
+export function widgetDefinition(group: string) {
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  const subresources = { status: {}, scale: { specReplicasPath: '.spec.size', statusReplicasPath: '.status.size' } };
+  const versions = [{ name: 'v1', served: true, storage: true, schema, subresources }];
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `widgets.${group}` },
+    spec: { group, scope: 'Namespaced', names: { plural: 'widgets', kind: 'Widget' }, versions },
+  };
+}

@@ -1,0 +1,85 @@
+import { apply, busybox, describeNode, freshNamespace, kubectl } from '@bowline/lab/testing';
+import { beforeAll, it } from 'vitest';
+import { connectK8s } from '../testing/connect.ts';
+import { startRelay } from '../testing/relay.ts';
+import { configMap, workload } from '../testing/writer.ts';
+
+describeNode('k8s_wait', () => {
+  let namespace, k8s;
+  const waiting = (args, options) => k8s.call('k8s_wait', { timeout_seconds: 55, ...args }, options);
+  const deploy = (name, parts) => apply(workload(name, { spec: { replicas: 1 }, ...parts }), namespace);
+  beforeAll(async () => {
+    namespace = await freshNamespace();
+    k8s = await connectK8s({ namespace });
+  });
+
+  it.concurrent('follows a rollout, and pods by selector', async ({ expect }) => {
+    const pods = waiting({ kind: 'po', selector: 'app=good', for: 'condition=ready' });
+    await deploy('good');
+    expect(await waiting({ kind: 'deploy', name: 'good', for: 'rollout' })).toMatchObject({
+      isError: false,
+      text: expect.stringContaining('1 of 1 updated, 1 available'),
+    });
+    expect((await pods).text).toMatch(/^Done.*\nPod .*Ready=True/);
+  });
+
+  it.concurrent('ends early when the new pods cannot start, and is not misled by old ones', async ({ expect }) => {
+    await deploy('image', { container: { image: 'localhost/absent:1', imagePullPolicy: 'Never' } });
+    const args = { kind: 'deploy', name: 'image', for: 'rollout' };
+    expect((await waiting(args)).text).toMatch(/^Failed.*container main of pod image-.*ErrImageNeverPull/s);
+    await deploy('image', { spec: { replicas: 1, minReadySeconds: 5 } });
+    expect((await waiting(args)).text).toMatch(/^Done/);
+  });
+
+  it.concurrent('ends early on a crash loop, and on a failed Job', async ({ expect }) => {
+    const spec = { backoffLimit: 0, template: { spec: { ...busybox('exit 1'), restartPolicy: 'Never' } } };
+    await deploy('crash', { script: 'exit 7', container: { readinessProbe: { exec: { command: ['false'] } } } });
+    await apply({ apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'job' }, spec }, namespace);
+    expect((await waiting({ kind: 'job', name: 'job', for: 'Complete' })).text).toMatch(
+      /^Failed.*BackoffLimitExceeded/s,
+    );
+    expect((await waiting({ kind: 'deploy', name: 'crash', for: 'Available' })).text).toMatch(
+      /^Failed.*keeps crashing: Error, exit code 7/s,
+    );
+  });
+
+  it.concurrent('says at its time-out what it was waiting for', async ({ expect }) => {
+    await apply(configMap('held', {}, { finalizers: ['example.com/hold'] }), namespace);
+    await kubectl(['delete', '-n', namespace, 'cm/held', '--wait=false']);
+    const args = { kind: 'cm', name: 'held', for: 'deleted' };
+    expect(await waiting({ ...args, timeout_seconds: 3 })).toMatchObject({
+      isError: true,
+      text: expect.stringMatching(/^Timed out.*example.com\/hold/s),
+    });
+    const release = () =>
+      void kubectl(['patch', '-n', namespace, 'cm/held', '--type=merge', '-p', '{"metadata":{"finalizers":null}}']);
+    expect((await waiting(args, { onProgress: release })).text).toMatch(/^Done/);
+  });
+
+  it('survives a dropped watch and an API server that is briefly away', async ({ expect }) => {
+    await apply(configMap('dropped', {}), namespace);
+    let [watches, refused] = [0, 0];
+    const kubeconfig = await startRelay({
+      before: ({ response }) => watches === 1 && refused++ < 2 && response.writeHead(503).end(),
+      after({ url, response }) {
+        if (!url.includes('watch=true')) return;
+        if (++watches === 1) setTimeout(() => response.destroy(), 100);
+        else void kubectl(['delete', '-n', namespace, 'cm/dropped']);
+      },
+    });
+    const relayed = await connectK8s({ kubeconfig, namespace });
+    expect(await relayed.text('k8s_wait', { kind: 'cm', name: 'dropped', for: 'delete', timeout_seconds: 20 })).toMatch(
+      /^Done/,
+    );
+    expect(watches).toBe(2);
+  });
+
+  it.for([
+    [{ kind: 'pod', for: 'Ready' }, 'exactly one of name and selector'],
+    [{ kind: 'pod', name: 'absent', for: 'Ready' }, 'was not found'],
+    [{ kind: 'pod', name: 'x', for: 'rollout' }, 'has no rollouts'],
+    [{ kind: 'pod', name: 'x', for: 'jsonpath={.a}' }, 'for must be'],
+  ])('refuses %j', async ([args, message], { expect }) => {
+    expect(await k8s.error('k8s_wait', args)).toContain(message);
+  });
+});
