@@ -19,7 +19,7 @@ const STATUS_COLUMN = /^(?:status|phase|state|(?:sync|health)(?: status)?)$/;
 const FLAG_COLUMN = /^(?:ready|available|healthy|synced|programmed|accepted)$/;
 
 /** "1/2" */
-function fallsShort(ratio: string): boolean {
+export function fallsShort(ratio: string): boolean {
   const slash = ratio.indexOf('/');
   return slash > 0 && Number(ratio.slice(0, slash)) < Number(ratio.slice(slash + 1));
 }

@@ -1,0 +1,59 @@
+import { UsageError, type Redactor } from '@bowline/kit';
+import type { Clusters } from '../clusters/clusters.ts';
+import { requireNamespace } from '../clusters/scope.ts';
+import { diagnose } from './diagnose.ts';
+import type { Report } from './finding.ts';
+import { formatJson } from './report/json.ts';
+import { formatText } from './report/text.ts';
+import { DumpSource } from './sources/dump.ts';
+import { LiveSource } from './sources/live.ts';
+import type { Source } from './sources/source.ts';
+
+export interface DiagnoseArguments {
+  namespace?: string | undefined;
+  all_namespaces?: boolean | undefined;
+  kind?: string | undefined;
+  name?: string | undefined;
+  context?: string | undefined;
+  format?: 'text' | 'json' | undefined;
+}
+
+interface Call {
+  clusters: Clusters;
+  redactor: Redactor;
+  signal: AbortSignal;
+  maxBytes: number;
+}
+
+async function open(args: DiagnoseArguments, { clusters, redactor, signal }: Call): Promise<{ source: Source; namespace: string | undefined }> {
+  const { from, scope } = clusters.config;
+  if (from !== undefined) {
+    if (args.context !== undefined) throw new UsageError('A dump has no contexts. Leave context out.');
+    if (args.namespace !== undefined) requireNamespace(scope, args.namespace);
+    return { source: await DumpSource.open(from, scope, redactor, signal), namespace: args.namespace };
+  }
+  const cluster = await clusters.open(args.context, signal);
+  const namespace = args.all_namespaces ? undefined : (args.namespace ?? cluster.defaultNamespace);
+  const resource = args.kind === undefined ? undefined : await cluster.resolve(args.kind);
+  if (resource?.namespaced !== false) requireNamespace(scope, namespace);
+  else if (resource.kind === 'Namespace' && args.name !== undefined) requireNamespace(scope, args.name);
+  return { source: new LiveSource(cluster, redactor), namespace };
+}
+
+/** A fix must go to the cluster in which its fault was found. */
+function pinFixes({ findings }: Report, context: string): void {
+  for (const fix of findings.flatMap(({ fixes }) => fixes)) {
+    fix.arguments.context = context;
+    if (fix.wait) fix.wait.context = context;
+  }
+}
+
+/** Everything that `k8s_diagnose` does. */
+export async function answer(args: DiagnoseArguments, call: Call): Promise<string> {
+  if (args.all_namespaces && args.namespace !== undefined) throw new UsageError('Give namespace or all_namespaces, not both.');
+  const { source, namespace } = await open(args, call);
+  const report = await diagnose(source, { namespace, kind: args.kind, name: args.name }, call.redactor);
+  call.signal.throwIfAborted();
+  if (args.context !== undefined) pinFixes(report, args.context);
+  return args.format === 'json' ? formatJson(report, call.maxBytes) : formatText(report, namespace, call.maxBytes);
+}

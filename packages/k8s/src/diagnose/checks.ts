@@ -1,0 +1,68 @@
+// Which rules look at which kinds, in order. Pods come before all of these.
+import { AUTOSCALERS, CLAIMS, CRON_JOBS, DAEMON_SETS, DEPLOYMENTS, JOBS, NAMESPACES, NODES, SERVICES, STATEFUL_SETS } from '../api/builtin.ts';
+import type { Resource } from '../api/resource.ts';
+import type { KubeObject } from '../objects/object.ts';
+import type { Workload } from '../workloads/rollout.ts';
+import { API_SERVICES, BUDGETS, GATEWAYS, HTTP_ROUTES, INGRESSES, WEBHOOKS } from './kinds.ts';
+import { POD_MAKERS } from './links/owners.ts';
+import { firstOf, type Rule } from './rule.ts';
+import { apiServiceDown } from './rules/api-service-down.ts';
+import { autoscalerMetrics } from './rules/autoscaler-metrics.ts';
+import { autoscalerTarget } from './rules/autoscaler-target.ts';
+import { budgetBlocks } from './rules/budget-blocks.ts';
+import { claimUnbound } from './rules/claim-unbound.ts';
+import { creationRefused } from './rules/creation-refused.ts';
+import { cronJobFailing } from './rules/cron-job-failing.ts';
+import { cronJobSuspended } from './rules/cron-job-suspended.ts';
+import { jobFailed } from './rules/job-failed.ts';
+import { missingServiceAccount } from './rules/missing-service-account.ts';
+import { missingTlsSecret } from './rules/missing-tls-secret.ts';
+import { nodeDown } from './rules/node-down.ts';
+import { nodePressure } from './rules/node-pressure.ts';
+import { quota } from './rules/quota.ts';
+import { rolloutPaused } from './rules/rollout-paused.ts';
+import { rolloutStalled } from './rules/rollout-stalled.ts';
+import { routeBackend } from './rules/route-backend.ts';
+import { routeRefused } from './rules/route-refused.ts';
+import { selectorMatchesNothing } from './rules/selector-matches-nothing.ts';
+import { targetPort } from './rules/target-port.ts';
+import { tooFewPods } from './rules/too-few-pods.ts';
+import { webhookBackend } from './rules/webhook-backend.ts';
+
+export interface Check {
+  resource: Resource<KubeObject>;
+  rule: Rule<KubeObject>;
+  /** For a rule that names only a symptom: it is not asked about an object that is explained, or still starting. */
+  unless: readonly ('explained' | 'starting')[];
+}
+
+function check<Type extends KubeObject>(resource: Resource<Type>, rule: Rule<NoInfer<Type>>, ...unless: Check['unless']): Check {
+  return { resource, rule: rule as Rule<KubeObject>, unless };
+}
+
+const refusal = firstOf(quota, missingServiceAccount, creationRefused);
+const WORKLOADS: Resource<Workload>[] = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS];
+
+export const CHECKS: readonly Check[] = [
+  check(NODES, firstOf(nodeDown, nodePressure)),
+  check(CLAIMS, claimUnbound),
+  ...POD_MAKERS.map((maker) => check(maker, refusal)),
+  check(DEPLOYMENTS, rolloutPaused),
+  check(DEPLOYMENTS, rolloutStalled, 'explained'),
+  ...WORKLOADS.map((workload) => check(workload, tooFewPods, 'explained', 'starting')),
+  check(JOBS, jobFailed, 'explained'),
+  check(CRON_JOBS, cronJobFailing, 'explained'),
+  check(CRON_JOBS, cronJobSuspended),
+  check(SERVICES, firstOf(selectorMatchesNothing, targetPort)),
+  check(INGRESSES, routeBackend),
+  check(INGRESSES, missingTlsSecret),
+  check(HTTP_ROUTES, firstOf(routeBackend, routeRefused)),
+  check(GATEWAYS, missingTlsSecret),
+  ...WEBHOOKS.map((webhooks) => check(webhooks, webhookBackend)),
+  check(API_SERVICES, apiServiceDown),
+  check(AUTOSCALERS, firstOf(autoscalerTarget, autoscalerMetrics)),
+  check(BUDGETS, budgetBlocks),
+];
+
+/** The kinds that are read in any case. Each is also checked for objects stuck on a finalizer. */
+export const SURVEYED: readonly Resource<KubeObject>[] = [...new Set([...CHECKS.map(({ resource }) => resource), NAMESPACES])];

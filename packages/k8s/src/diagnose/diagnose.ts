@@ -1,0 +1,86 @@
+import { didYouMean, UsageError, type Redactor } from '@bowline/kit';
+import { NAMESPACES, PODS } from '../api/builtin.ts';
+import { isSameResource } from '../api/resource.ts';
+import { explain } from './explain.ts';
+import { distinct, keyOf, refOf, SEVERITIES, type Finding, type ObjectRef, type Report } from './finding.ts';
+import { Snapshot } from './snapshot.ts';
+import { NotHeld, type Source } from './sources/source.ts';
+import { Survey, type Focus } from './survey.ts';
+
+export interface Question {
+  /** Undefined for the whole cluster. */
+  namespace: string | undefined;
+  kind?: string | undefined;
+  name?: string | undefined;
+}
+
+const byUrgency = (a: Finding, b: Finding): number =>
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+  b.affected.length - a.affected.length ||
+  keyOf(a.object).localeCompare(keyOf(b.object));
+
+async function focusOf(source: Source, resource: Focus['resource'], { namespace, name }: Question): Promise<Focus> {
+  const collection = { resource, namespace: resource.namespaced ? namespace : undefined };
+  if (name === undefined) return { resource, objects: isSameResource(resource, PODS) ? [] : await source.list(collection) };
+  const objects =
+    resource.namespaced && namespace === undefined
+      ? await source.list(collection, { fields: { 'metadata.name': name } })
+      : [await source.find({ ...collection, name })].filter((object) => object !== null);
+  if (objects.length > 0) return { resource, objects };
+  const hint = didYouMean(name, await source.names(collection).catch(() => []));
+  const place = collection.namespace ? `in ${namespace} ` : '';
+  throw new Error(`${resource.kind} "${name}" was not found ${place}(${source.name}).${hint}`);
+}
+
+/** Asks again as long as the answer raises new questions. */
+async function settle<Result>(snapshot: Snapshot, ask: () => Result): Promise<Result> {
+  for (;;) {
+    const result = ask();
+    if (!(await snapshot.load())) return result;
+  }
+}
+
+/** Neither a dead connection nor a mistyped namespace may pass for a healthy one. */
+async function requireAnswers(source: Source, snapshot: Snapshot): Promise<void> {
+  const { namespace } = snapshot;
+  const ofPods = snapshot.failures.get('pods');
+  if (ofPods && !ofPods.isExpected && snapshot.failures.has('events')) throw ofPods.error;
+  if (namespace === undefined || snapshot.find(NAMESPACES, undefined, namespace) !== null) return;
+  const hint = didYouMean(namespace, await source.names({ resource: NAMESPACES }).catch(() => []));
+  throw new Error(`Namespace "${namespace}" was not found (${source.name}).${hint}`);
+}
+
+export async function diagnose(source: Source, question: Question, redactor: Redactor): Promise<Report> {
+  const { kind, name } = question;
+  if (name !== undefined && kind === undefined) throw new UsageError('A name needs its kind.');
+  const resource = kind === undefined ? undefined : await source.resolve(kind);
+  if (resource && name !== undefined && isSameResource(resource, NAMESPACES)) return diagnose(source, { namespace: name }, redactor);
+
+  const focus = resource && (await focusOf(source, resource, question));
+  const [named] = name === undefined ? [] : (focus?.objects ?? []);
+  const namespace = resource?.namespaced === false ? undefined : question.namespace;
+  const snapshot = new Snapshot(source, namespace, named && refOf(named));
+  const survey = await settle(snapshot, () => new Survey(snapshot, focus));
+  await requireAnswers(source, snapshot);
+
+  const isAsked = (ref: ObjectRef): boolean => !resource || (ref.kind === resource.kind && (name ?? ref.name) === ref.name);
+  const cases = [...survey.cases.values()].filter(({ involved }) => [...involved.values()].some(isAsked));
+  const findings = await settle(snapshot, () => cases.map((found) => explain(found, snapshot, redactor)));
+
+  const failures = [...snapshot.failures.values()];
+  const isBlind = failures.some(({ what, error, isExpected }) =>
+    what === 'pods' ? !(error instanceof NotHeld) : !isExpected && what !== 'logs',
+  );
+  const starting = [...survey.starting.values()].filter(isAsked);
+  const subject = resource ? `with ${name === undefined ? resource.plural : `${resource.kind} ${name}`} ` : '';
+  const place = resource?.namespaced === false ? '' : `in ${namespace ?? 'all namespaces'} `;
+  return {
+    where: `${subject}${place}(${source.name})`,
+    findings: findings.sort(byUrgency),
+    starting: starting.sort((a, b) => Number(a.kind === PODS.kind) - Number(b.kind === PODS.kind)),
+    not_checked: distinct([...failures, ...survey.gaps], ({ what }) => what)
+      .map(({ what, why }) => ({ what, why: redactor.redact(why) }))
+      .sort((a, b) => a.what.localeCompare(b.what)),
+    conclusive: !isBlind && survey.gaps.length === 0,
+  };
+}

@@ -1,0 +1,90 @@
+// Turns a case into a finding: adds the log, the rollout, the manager and the fixes, and redacts it all.
+import { createHash } from 'node:crypto';
+import { oneLine, shorten, type Redactor } from '@bowline/kit';
+import { isA, JOBS, PODS } from '../api/builtin.ts';
+import { changeLines } from '../objects/change-lines.ts';
+import { controllerOf, formatCondition } from '../objects/object.ts';
+import { managerOf } from '../workloads/managers.ts';
+import { decisiveLines } from './decisive-lines.ts';
+import { distinct, keyOf, refOf, SEVERITIES, type Change, type Finding, type Fix, type Severity } from './finding.ts';
+import { fixOf } from './fixes.ts';
+import { failureOfJob } from './links/jobs.ts';
+import { countsOf, ownersOf, principalOf, workloadOf } from './links/owners.ts';
+import { lastRolloutOf, type LastRollout } from './links/rollouts.ts';
+import type { Snapshot } from './snapshot.ts';
+import type { Case, Sighting } from './survey.ts';
+
+const LONGEST_LINE_BYTES = 400;
+const MOST_DIFF_LINES = 12;
+
+function severityOf({ subject, cause }: Sighting, snapshot: Snapshot): Severity {
+  if (cause.severity) return cause.severity;
+  const workload = workloadOf(subject, snapshot);
+  return workload && countsOf(workload).ready === 0 ? 'critical' : 'error';
+}
+
+/** What a pod's containers or probes said may hold the values of its Secrets, so it waits for the pod's own redactor. */
+function evidenceOf({ subject, cause }: Sighting, snapshot: Snapshot): string[] {
+  const said = (cause.evidence ?? []).flatMap((line) => line || []);
+  if (!isA(PODS, subject)) return said;
+  const [owner] = ownersOf(subject, snapshot);
+  const failure = owner && isA(JOBS, owner) ? failureOfJob(owner) : undefined;
+  const log = cause.log ? snapshot.log(subject, cause.log.container, cause.log.ofEndedRun) : undefined;
+  const redactor = said.length > 0 ? snapshot.redactorFor(subject) : undefined;
+  return [
+    ...(redactor ? said.map((line) => redactor.redact(line)) : []),
+    ...(log?.length === 0 ? ['Its log is empty.'] : decisiveLines(log ?? []).map((line) => `log: ${line}`)),
+    ...(failure ? [`Job ${owner?.metadata.name}: ${formatCondition(failure)}`] : []),
+  ];
+}
+
+function changeOf({ workload, from, to, changes }: LastRollout, redactor: Redactor): Change {
+  const lines = changeLines(changes, from.template, to.template, redactor).map((line) => shorten(line, LONGEST_LINE_BYTES));
+  const more = lines.length > MOST_DIFF_LINES ? [`  and ${lines.length - MOST_DIFF_LINES} more lines`] : [];
+  return { workload: refOf(workload), from_revision: from.number, to_revision: to.number, diff: [...lines.slice(0, MOST_DIFF_LINES), ...more] };
+}
+
+function rollbackOf(rollout: LastRollout | undefined): Fix | undefined {
+  if (!rollout?.isToBlame || controllerOf(rollout.workload)) return undefined;
+  const { workload, from } = rollout;
+  if (workload.spec && 'paused' in workload.spec && workload.spec.paused) return undefined;
+  return fixOf(`Roll back to revision ${from.number}`, 'rollback', workload, { revision: from.number });
+}
+
+function managedBy({ subject }: Sighting, snapshot: Snapshot): string | undefined {
+  const principal = principalOf(subject, snapshot);
+  const manager = managerOf(principal);
+  const operator = isA(PODS, principal) ? undefined : controllerOf(principal);
+  return manager ? `${manager.tool} ${manager.unit}` : operator && `${operator.kind} ${operator.name}`;
+}
+
+export function explain(found: Case, snapshot: Snapshot, redactor: Redactor): Finding {
+  const { key, object, sightings, symptoms, involved } = found;
+  const tidy = (text: string): string => shorten(oneLine(redactor.redact(text)), LONGEST_LINE_BYTES);
+  // The newest pod speaks for the others: it is of the latest revision or run.
+  const byAge = sightings.toSorted((a, b) => (a.subject.metadata.creationTimestamp ?? '').localeCompare(b.subject.metadata.creationTimestamp ?? ''));
+  const speakers = distinct(byAge, ({ subject, cause }) => `${keyOf(refOf(principalOf(subject, snapshot)))} ${JSON.stringify(cause.fix)}`);
+  const main = speakers.find(({ subject }) => keyOf(refOf(principalOf(subject, snapshot))) === keyOf(object)) ?? speakers[0] ?? sightings[0];
+
+  const rollouts = speakers.map(({ subject, cause }) => (cause.mayBeRollout ? lastRolloutOf(subject, snapshot) : undefined));
+  const rollout = rollouts.find((one) => one?.isToBlame) ?? rollouts.find(Boolean);
+  const offered = speakers.flatMap(({ cause }, index) => cause.fix ?? rollbackOf(rollouts[index]) ?? []);
+  // A fix with a part masked would write the mask.
+  const isIntact = ({ arguments: { patch } }: Fix): boolean => typeof patch !== 'string' || redactor.redact(patch) === patch;
+  const fixes = distinct(offered.filter(isIntact), (fix) => JSON.stringify(fix.arguments));
+  const severities = new Set([...speakers, ...symptoms].map((sighting) => severityOf(sighting, snapshot)));
+  const consequences = distinct(symptoms, ({ cause }) => cause.rule).map(({ subject, cause }) => `So ${subject.kind} ${subject.metadata.name}: ${cause.cause}`);
+  return {
+    id: createHash('sha256').update(key).digest('hex').slice(0, 10),
+    rule: main.cause.rule,
+    severity: SEVERITIES.find((severity) => severities.has(severity)) ?? 'error',
+    object,
+    cause: tidy(main.cause.cause),
+    affected: [...involved.values()].filter((ref) => keyOf(ref) !== keyOf(object)),
+    evidence: [...evidenceOf(main, snapshot), ...consequences].map(tidy),
+    change: rollout && changeOf(rollout, redactor),
+    managed_by: managedBy(main, snapshot),
+    fixes,
+    next: fixes.length > 0 ? undefined : main.cause.next,
+  };
+}

@@ -1,0 +1,41 @@
+import type { Container } from 'kubernetes-types/core/v1.d.ts';
+import { DEPLOYMENTS, isA, type Pod } from '../api/builtin.ts';
+import { sameJson } from '../objects/json.ts';
+import type { KubeObject } from '../objects/object.ts';
+import { isWorkload } from '../workloads/rollout.ts';
+import { refOf, type Fix } from './finding.ts';
+import { workloadOf } from './links/owners.ts';
+import type { Snapshot } from './snapshot.ts';
+
+export function fixOf(summary: string, action: string, object: KubeObject, more: object = {}): Fix {
+  const wait = isWorkload(object) ? { ...refOf(object), for: 'rollout' } : undefined;
+  return { summary, arguments: { action, ...refOf(object), ...more }, wait };
+}
+
+export function patchFix(summary: string, object: KubeObject, patch: object, type = 'strategic'): Fix {
+  return fixOf(summary, 'patch', object, { patch_type: type, patch: JSON.stringify(patch) });
+}
+
+/** A change to the template that a pod came from. Undefined if it has none that would roll out. */
+export function templateFix(summary: string, pod: Pod, spec: object, snapshot: Snapshot): Fix | undefined {
+  const workload = workloadOf(pod, snapshot);
+  // An operator would put its own template back.
+  if (!workload || workload.metadata.ownerReferences?.length) return undefined;
+  if (isA(DEPLOYMENTS, workload) && workload.spec?.paused) return undefined;
+  return patchFix(summary, workload, { spec: { template: { spec } } });
+}
+
+/** Undefined too if the template no longer has what `faulty` picks from the pod's container, or never had it. */
+export function containerFix(
+  summary: string,
+  { pod, name, faulty }: { pod: Pod; name: string; faulty: (container: Container) => unknown },
+  change: object,
+  snapshot: Snapshot,
+): Fix | undefined {
+  const list = pod.spec?.initContainers?.some((container) => container.name === name) ? 'initContainers' : 'containers';
+  const [running, written] = [pod.spec, workloadOf(pod, snapshot)?.spec?.template.spec].map((spec) =>
+    spec?.[list]?.find((container) => container.name === name),
+  );
+  if (!running || !written || !sameJson(faulty(running), faulty(written))) return undefined;
+  return templateFix(summary, pod, { [list]: [{ name, ...change }] }, snapshot);
+}

@@ -1,0 +1,60 @@
+import { isA, JOBS, type Pod } from '../api/builtin.ts';
+import { conditionOf, controllerOf } from '../objects/object.ts';
+import type { Cause } from './finding.ts';
+import { podContainers } from './links/containers.ts';
+import { failureOfJob, isMadeGood } from './links/jobs.ts';
+import { ownersOf } from './links/owners.ts';
+import { firstOf } from './rule.ts';
+import { cannotStart } from './rules/cannot-start.ts';
+import { crash } from './rules/crash.ts';
+import { evicted } from './rules/evicted.ts';
+import { imagePull } from './rules/image-pull.ts';
+import { missingClaim } from './rules/missing-claim.ts';
+import { missingReference } from './rules/missing-reference.ts';
+import { noNodeSelected } from './rules/no-node-selected.ts';
+import { noRoom } from './rules/no-room.ts';
+import { podOnDownNode } from './rules/node-down.ts';
+import { notReady } from './rules/not-ready.ts';
+import { outOfMemory } from './rules/out-of-memory.ts';
+import { podRejected } from './rules/pod-rejected.ts';
+import { podStuck } from './rules/pod-stuck.ts';
+import { probeKills } from './rules/probe-kills.ts';
+import { probePort } from './rules/probe-port.ts';
+import { securityBlocked } from './rules/security-blocked.ts';
+import { staleStatefulPod } from './rules/stale-stateful-pod.ts';
+import { stuckDeleting } from './rules/stuck-deleting.ts';
+import { taints } from './rules/taints.ts';
+import { unschedulable } from './rules/unschedulable.ts';
+import { HOUR, type Snapshot } from './snapshot.ts';
+
+const ofContainer = firstOf(imagePull, securityBlocked, outOfMemory, cannotStart, probePort, probeKills, crash, notReady);
+const ofContainers = (pod: Pod, snapshot: Snapshot): Cause[] =>
+  podContainers(pod).flatMap((container) => ofContainer(container, snapshot));
+
+const ofEndingPod = firstOf<Pod>(podOnDownNode, stuckDeleting);
+const ofPod = firstOf(podOnDownNode, evicted, podRejected, staleStatefulPod, missingReference, missingClaim, noNodeSelected, taints, noRoom, unschedulable, ofContainers, podStuck);
+
+/** A failed pod stays until it is collected, long after it has stopped mattering. */
+function isHistory(pod: Pod, snapshot: Snapshot): boolean {
+  if (pod.status?.phase !== 'Failed' || snapshot.isNamed(pod) || !controllerOf(pod)) return false;
+  const [owner] = ownersOf(pod, snapshot);
+  if (owner && isA(JOBS, owner) && owner.spec) {
+    // One failed try is what retries are for.
+    const isRetrying = !failureOfJob(owner) && (owner.status?.failed ?? 0) < 2;
+    return isRetrying || isMadeGood(owner, snapshot);
+  }
+  const endedAt = conditionOf(pod, 'Ready')?.lastTransitionTime ?? pod.status.startTime ?? pod.metadata.creationTimestamp;
+  // A node that shuts down in good order, as a spot machine does, fails its pods.
+  return /^(?:Terminated|NodeShutdown|Shutdown)$/.test(pod.status.reason ?? '') || snapshot.hasLasted(endedAt, HOUR);
+}
+
+export function judgePod(pod: Pod, snapshot: Snapshot): Cause[] {
+  if (pod.metadata.deletionTimestamp) return ofEndingPod(pod, snapshot);
+  if (pod.status?.phase === 'Succeeded' || isHistory(pod, snapshot)) return [];
+  return ofPod(pod, snapshot);
+}
+
+export function isStarting(pod: Pod): boolean {
+  const isLive = pod.status?.phase === 'Pending' || pod.status?.phase === 'Running';
+  return isLive && !pod.metadata.deletionTimestamp && conditionOf(pod, 'Ready')?.status !== 'True';
+}

@@ -1,0 +1,60 @@
+import { plural } from '@bowline/kit';
+import type { Container, ContainerStateTerminated, ContainerStatus } from 'kubernetes-types/core/v1.d.ts';
+import type { Event, Pod } from '../../api/builtin.ts';
+import { isCrashing, statusOf } from '../../workloads/pods.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+export interface PodContainer {
+  pod: Pod;
+  spec: Container;
+  status: ContainerStatus;
+  role: 'container' | 'init container' | 'sidecar';
+  /** "init container migrate" */
+  title: string;
+}
+
+/** Without the ephemeral ones, which are somebody's debugging. */
+export function podContainers(pod: Pod): PodContainer[] {
+  const withRole = (spec: Container, role: PodContainer['role']): PodContainer[] => {
+    const status = statusOf(pod, spec.name);
+    return status ? [{ pod, spec, status, role, title: `${role} ${spec.name}` }] : [];
+  };
+  return [
+    ...(pod.spec?.initContainers ?? []).flatMap((spec) => withRole(spec, spec.restartPolicy === 'Always' ? 'sidecar' : 'init container')),
+    ...(pod.spec?.containers ?? []).flatMap((spec) => withRole(spec, 'container')),
+  ];
+}
+
+export const lastEndOf = ({ state, lastState }: ContainerStatus) => state?.terminated ?? lastState?.terminated;
+
+export const restartsOf = ({ restartCount }: ContainerStatus): string =>
+  restartCount > 0 ? ` (${plural(restartCount, 'restart')})` : '';
+
+/** How it last ended, if it is down for that reason or looks set to end again. */
+export function badEndOf({ pod, status, role }: PodContainer, snapshot: Snapshot): ContainerStateTerminated | undefined {
+  const ended = lastEndOf(status);
+  // A sidecar is stopped when its pod is over, and "unknown" is what a node's restart leaves behind.
+  if (!ended || (role === 'sidecar' && pod.status?.phase === 'Failed')) return undefined;
+  if (/Unknown$/.test(ended.reason ?? '') && status.state?.waiting?.reason !== 'CrashLoopBackOff') return undefined;
+  const mustStayUp = role === 'sidecar' || (role === 'container' && (pod.spec?.restartPolicy ?? 'Always') === 'Always');
+  const { running } = status.state ?? {};
+  if (!running) return isCrashing(status) || (mustStayUp && status.restartCount > 0) ? ended : undefined;
+
+  // Between two crashes it runs. It has recovered once it clearly outlives its last run.
+  const lastRunSeconds = (Date.parse(ended.finishedAt ?? '') - Date.parse(ended.startedAt ?? '')) / 1000 || 0;
+  const isOnTrial = lastRunSeconds < 1800 && snapshot.isRecent(running.startedAt, 2 * lastRunSeconds + 20);
+  return isOnTrial && status.restartCount >= (status.ready ? 2 : 1) ? ended : undefined;
+}
+
+/** The latest first. */
+export function warningsOf({ pod, spec }: PodContainer, snapshot: Snapshot): Event[] {
+  return snapshot
+    .warningsAbout(pod)
+    .filter(({ involvedObject: { fieldPath } }) => !fieldPath || fieldPath.endsWith(`{${spec.name}}`));
+}
+
+/** Whether a container gives any sign of listening on this port, short of a probe. Declaring ports is optional. */
+export function mentionsPort({ ports = [], command = [], args = [], env = [] }: Container, port: number): boolean {
+  const words = [...command, ...args, ...env.map(({ value }) => value ?? '')];
+  return ports.some(({ containerPort }) => containerPort === port) || words.some((word) => word.split(/\D+/).includes(`${port}`));
+}

@@ -1,0 +1,16 @@
+import { CRON_JOBS, isA, type Job } from '../../api/builtin.ts';
+import { conditionOf, type Condition } from '../../objects/object.ts';
+import type { Snapshot } from '../snapshot.ts';
+import { principalOf } from './owners.ts';
+
+export function failureOfJob(job: Job): Condition | undefined {
+  return ['Failed', 'FailureTarget'].map((type) => conditionOf(job, type)).find((found) => found?.status === 'True');
+}
+
+/** Whether its failures no longer matter: it got done after all, or a later run of its CronJob did. */
+export function isMadeGood(job: Job, snapshot: Snapshot): boolean {
+  if (conditionOf(job, 'Complete')?.status === 'True') return true;
+  const cronJob = principalOf(job, snapshot);
+  if (!isA(CRON_JOBS, cronJob) || snapshot.isNamed(job)) return false;
+  return Date.parse(cronJob.status?.lastSuccessfulTime ?? '') > Date.parse(job.metadata.creationTimestamp ?? '');
+}

@@ -1,0 +1,63 @@
+// A pod's wishes, set against the nodes.
+import type { NodeSelectorRequirement, PodSpec, Taint } from 'kubernetes-types/core/v1.d.ts';
+import { EVENTS, NODES, type Node, type Pod } from '../../api/builtin.ts';
+import { lastSeenOf } from '../../events/merge.ts';
+import { conditionOf, type Condition } from '../../objects/object.ts';
+import { matchesSelector } from '../../objects/selector.ts';
+import { MINUTE, type Snapshot } from '../snapshot.ts';
+
+/** What the cluster autoscaler and Karpenter say when a node is on its way. */
+const NODE_COMING = ['TriggeredScaleUp', 'Nominated'];
+
+export interface Unscheduled {
+  spec: PodSpec;
+  condition: Condition;
+  /** The scheduler's words, without its remarks on preemption. */
+  said: string;
+  /** Empty if they are not known. */
+  nodes: Node[];
+}
+
+/** Undefined if the pod has a node, or is about to get one. */
+export function unscheduled(pod: Pod, snapshot: Snapshot): Unscheduled | undefined {
+  const condition = conditionOf(pod, 'PodScheduled');
+  if (!pod.spec || condition?.status !== 'False' || condition.reason !== 'Unschedulable') return undefined;
+  if (!snapshot.hasLasted(condition.lastTransitionTime, 10 * MINUTE)) {
+    const isAnnounced = (reason: string) =>
+      snapshot
+        .all(EVENTS, { fields: { reason } })
+        ?.some((event) => event.involvedObject.name === pod.metadata.name && snapshot.isRecent(lastSeenOf(event), 10 * MINUTE));
+    if (pod.status?.nominatedNodeName || NODE_COMING.filter(isAnnounced).length > 0) return undefined;
+  }
+  const said = (condition.message ?? '').replace(/,? (?:no new claims to deallocate|preemption:).*/s, '');
+  return { spec: pod.spec, condition, said, nodes: snapshot.all(NODES) ?? [] };
+}
+
+export function meets({ key, operator, values = [] }: NodeSelectorRequirement, labels: Record<string, string> = {}) {
+  if (operator === 'Gt') return Number(labels[key]) > Number(values[0]);
+  if (operator === 'Lt') return Number(labels[key]) < Number(values[0]);
+  return matchesSelector({ matchExpressions: [{ key, operator, values }] }, labels);
+}
+
+export const requiredTerms = ({ affinity }: PodSpec) =>
+  affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+
+export function isSelected(spec: PodSpec, { metadata: { labels, name } }: Node): boolean {
+  const byAffinity = requiredTerms(spec)?.some(
+    ({ matchExpressions = [], matchFields = [] }) =>
+      matchExpressions.every((wish) => meets(wish, labels)) &&
+      matchFields.every((wish) => meets(wish, { 'metadata.name': name })),
+  );
+  return matchesSelector({ matchLabels: spec.nodeSelector }, labels) && byAffinity !== false;
+}
+
+export function untolerated({ tolerations = [] }: PodSpec, node: Node): Taint[] {
+  const isTolerated = (taint: Taint): boolean =>
+    tolerations.some(
+      ({ key, operator, value = '', effect }) =>
+        (!effect || effect === taint.effect) &&
+        (!key || key === taint.key) &&
+        (operator === 'Exists' || value === (taint.value ?? '')),
+    );
+  return (node.spec?.taints ?? []).filter((taint) => taint.effect !== 'PreferNoSchedule' && !isTolerated(taint));
+}

@@ -1,0 +1,67 @@
+import type { PodTemplateSpec } from 'kubernetes-types/core/v1.d.ts';
+import { CRON_JOBS, DAEMON_SETS, DEPLOYMENTS, isA, JOBS, PODS, REPLICA_SETS, STATEFUL_SETS } from '../../api/builtin.ts';
+import type { Resource } from '../../api/resource.ts';
+import { fieldAt, isFields } from '../../objects/json.ts';
+import { controllerOf, groupOf, type KubeObject } from '../../objects/object.ts';
+import { matchesSelector } from '../../objects/selector.ts';
+import { isWorkload, type Workload } from '../../workloads/rollout.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+/** The kinds that make pods from a template. */
+export const POD_MAKERS: readonly Resource<KubeObject>[] = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS, JOBS, CRON_JOBS];
+
+/** A ReplicaSet's name is its Deployment's and a hash, which saves reading it. */
+function deploymentBehind(pod: KubeObject, replicaSet: string, snapshot: Snapshot): KubeObject | undefined {
+  const deployment = snapshot.among(DEPLOYMENTS, pod.metadata.namespace, replicaSet.replace(/-[^-]+$/, ''));
+  return deployment?.spec && matchesSelector(deployment.spec.selector, pod.metadata.labels) ? deployment : undefined;
+}
+
+function ownerOf(object: KubeObject, snapshot: Snapshot): KubeObject | undefined {
+  const owner = controllerOf(object);
+  // A static pod is owned by its node.
+  if (!owner || owner.kind === 'Node') return undefined;
+  const { apiVersion, kind, name } = owner;
+  const { namespace } = object.metadata;
+  const known = POD_MAKERS.find((maker) => maker.kind === kind && maker.group === groupOf(apiVersion));
+  const found =
+    kind === REPLICA_SETS.kind
+      ? (deploymentBehind(object, name, snapshot) ?? snapshot.find(REPLICA_SETS, namespace, name))
+      : known && snapshot.among(known, namespace, name);
+  return found ?? { apiVersion, kind, metadata: { namespace, name } };
+}
+
+/** From the nearest outwards. One that was not read has only its kind and name. */
+export function ownersOf(object: KubeObject, snapshot: Snapshot): KubeObject[] {
+  const owners: KubeObject[] = [];
+  for (let owner = ownerOf(object, snapshot); owner && owners.length < 4; owner = ownerOf(owner, snapshot))
+    owners.push(owner);
+  return owners;
+}
+
+/** What a person would call the object: for a pod its workload, for a Job its CronJob. */
+export function principalOf(object: KubeObject, snapshot: Snapshot): KubeObject {
+  if (!isA(PODS, object) && !isA(JOBS, object)) return object;
+  const owners = ownersOf(object, snapshot);
+  return owners.findLast((owner) => POD_MAKERS.some((maker) => isA(maker, owner))) ?? owners.at(-1) ?? object;
+}
+
+/** The Deployment, StatefulSet or DaemonSet that the object is, or belongs to, if it was read. */
+export function workloadOf(object: KubeObject, snapshot: Snapshot): Workload | undefined {
+  const principal = principalOf(object, snapshot);
+  return isWorkload(principal) && principal.spec ? principal : undefined;
+}
+
+export function templateOf(object: KubeObject): PodTemplateSpec | undefined {
+  if (isA(PODS, object)) return object;
+  const template = fieldAt(object.spec, 'template') ?? fieldAt(object.spec, 'jobTemplate', 'spec', 'template');
+  return isFields(template) ? template : undefined;
+}
+
+export function countsOf(workload: Workload): { wanted: number; made: number; ready: number } {
+  if (isA(DAEMON_SETS, workload)) {
+    const { desiredNumberScheduled = 0, currentNumberScheduled = 0, numberReady = 0 } = workload.status ?? {};
+    return { wanted: desiredNumberScheduled, made: currentNumberScheduled, ready: numberReady };
+  }
+  const { replicas = 0, readyReplicas = 0 } = workload.status ?? {};
+  return { wanted: workload.spec?.replicas ?? 1, made: replicas, ready: readyReplicas };
+}

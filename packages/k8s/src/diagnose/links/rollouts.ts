@@ -1,0 +1,50 @@
+// Whether a fault came with a rollout, and whether going back would end it.
+import { CONTROLLER_REVISIONS, DEPLOYMENTS, isA, PODS, REPLICA_SETS } from '../../api/builtin.ts';
+import { diffFields, formatFieldPath, type FieldChange } from '../../objects/changes.ts';
+import { fieldAt } from '../../objects/json.ts';
+import type { KubeObject } from '../../objects/object.ts';
+import { REVISION, revisionsAmong, type Revision } from '../../workloads/revisions.ts';
+import { rolloutOf, type Workload } from '../../workloads/rollout.ts';
+import { HOUR, type Snapshot } from '../snapshot.ts';
+import { countsOf, workloadOf } from './owners.ts';
+
+export interface LastRollout {
+  workload: Workload;
+  from: Revision;
+  to: Revision;
+  changes: FieldChange[];
+  /** Whether the evidence says that `from` works and `to` does not. */
+  isToBlame: boolean;
+}
+
+function isOf({ metadata: { labels = {} } }: KubeObject, { podLabel }: Revision): boolean {
+  const [key = '', value] = podLabel.split('=');
+  return labels[key] === value;
+}
+
+/** The rollout that brought this pod, or that this workload is in, if it is unfinished or lies within a day. */
+export function lastRolloutOf(subject: KubeObject, snapshot: Snapshot): LastRollout | undefined {
+  const workload = workloadOf(subject, snapshot);
+  if (!workload || workload.metadata.generation === 1 || workload.metadata.annotations?.[REVISION] === '1') return undefined;
+  const isDeployment = isA(DEPLOYMENTS, workload);
+  const narrowing = { labels: workload.spec?.selector };
+  const holders = snapshot.list<KubeObject>(isDeployment ? REPLICA_SETS : CONTROLLER_REVISIONS, workload.metadata.namespace, narrowing);
+  const holderOf = (revision: Revision) => holders?.find(({ metadata }) => metadata.name === revision.name);
+  const readyOf = (revision: Revision): number => Number(fieldAt(holderOf(revision), 'status', 'readyReplicas') ?? 0);
+
+  const revisions = revisionsAmong(workload, holders ?? []);
+  const to = revisions.pop();
+  const serving = revisions.findLast((revision) => readyOf(revision) > 0);
+  const from = serving ?? revisions.at(-1);
+  if (!to || !from || (isA(PODS, subject) && !isOf(subject, to))) return undefined;
+  if (!serving && !snapshot.isRecent(to.createdAt, 24 * HOUR)) return undefined;
+  const changes = diffFields(from.template, to.template);
+  const isRestart = changes.every(({ path }) => formatFieldPath(path).includes('restartedAt'));
+
+  // With the old pods gone, only a young revision that has no pod ready speaks against itself. If it is an older one
+  // brought back, then somebody has just fled from `from`.
+  const wasReturnedTo = Date.parse(to.createdAt ?? '') < Date.parse(from.createdAt ?? '');
+  const failsWhole = countsOf(workload).ready === 0 || (!isDeployment && rolloutOf(workload).state !== 'complete');
+  const isSuspect = !wasReturnedTo && failsWhole && snapshot.isRecent(to.createdAt, HOUR);
+  return { workload, from, to, changes, isToBlame: !isRestart && (serving !== undefined || isSuspect) };
+}

@@ -1,0 +1,61 @@
+import { byteLength, fitLines, listSome, plural, shorten } from '@bowline/kit';
+import { groupBy, type Finding, type ObjectRef, type Report } from '../finding.ts';
+
+/** How much of each finding is shown. The first level at which all of them fit is used. */
+const LEVELS = [
+  { names: 10, lines: 12, lineBytes: 400, fixes: 5 },
+  { names: 4, lines: 4, lineBytes: 200, fixes: 2 },
+  { names: 3, lines: 1, lineBytes: 140, fixes: 0 },
+] as const;
+type Level = (typeof LEVELS)[number];
+const NOTE_BYTES = 200;
+
+/** `home` is the namespace that goes without saying. */
+const nameOf = ({ namespace, name }: ObjectRef, home: string | undefined): string =>
+  namespace && namespace !== home ? `${namespace}/${name}` : name;
+
+function listRefs(refs: readonly ObjectRef[], home: string | undefined, most: number): string {
+  return [...groupBy(refs, ({ kind }) => kind)]
+    .map(([kind, alike]) => `${kind} ${listSome(alike.map((ref) => nameOf(ref, home)), most)}`)
+    .join('; ');
+}
+
+function formatFinding(finding: Finding, number: number, home: string | undefined, level: Level): string {
+  const { severity, object, cause, affected, evidence, change, managed_by: manager, fixes, next } = finding;
+  const some = (lines: readonly string[]): string[] => lines.slice(0, level.lines).map((line) => shorten(line, level.lineBytes));
+  const unshown = fixes.slice(level.fixes);
+  const details = [
+    affected.length > 0 && `affects ${listRefs(affected, object.namespace ?? home, level.names)}`,
+    ...some(evidence).map((line) => `> ${line}`),
+    change && `changed: ${change.workload.name}, revision ${change.from_revision} → ${change.to_revision}`,
+    ...(level.fixes > 0 ? some(change?.diff ?? []) : []).map((line) => `  ${line}`),
+    manager && `managed by ${manager}: the lasting fix belongs there`,
+    ...fixes.slice(0, level.fixes).map((fix) => `fix: ${fix.summary}: k8s_apply ${JSON.stringify(fix.arguments)}`),
+    unshown.length > 0 && `${plural(unshown.length, 'fix', 'fixes')} not shown: ${unshown[0]?.summary}`,
+    next && `next: ${next}`,
+  ];
+  const title = `${number}. [${severity}] ${object.kind} ${nameOf(object, home)}: ${cause}`;
+  return [title, ...details.filter(Boolean).map((line) => `  ${line}`)].join('\n');
+}
+
+function headingOf({ findings, where, conclusive, not_checked: gaps }: Report): string {
+  if (findings.length > 0) return `${plural(findings.length, 'problem')} ${where}${findings.length > 1 ? ', worst first' : ''}.`;
+  if (!conclusive) return `The diagnosis ${where} is incomplete. What could be read shows no problem.`;
+  return `No problems found ${where}${gaps.length > 0 ? ', in what could be checked' : ''}.`;
+}
+
+export function formatText(report: Report, home: string | undefined, maxBytes: number): string {
+  const gaps = [...groupBy(report.not_checked, ({ why }) => why)].map(([why, alike]) => `${listSome(alike.map(({ what }) => what), 30)} (${why})`);
+  const footer = [
+    ...(report.starting.length > 0 ? [shorten(`Still starting: ${listRefs(report.starting, home, 5)}.`, 600)] : []),
+    ...(gaps.length > 0 ? [shorten(`Not checked: ${gaps.join('; ')}.`, 1500)] : []),
+  ];
+  const heading = headingOf(report);
+  const room = maxBytes - byteLength([heading, ...footer].join('\n')) - NOTE_BYTES;
+  const blocksAt = (level: Level): string[] => report.findings.map((finding, index) => formatFinding(finding, index + 1, home, level));
+  const level = LEVELS.find((one) => fitLines(blocksAt(one), room).length === report.findings.length) ?? LEVELS[2];
+  const blocks = fitLines(blocksAt(level), room);
+  const left = report.findings.length - blocks.length;
+  const note = `[${left > 0 ? `${plural(left, 'more problem')} left out, and these` : 'These'} are shortened. Narrow with namespace, or kind and name, for all of one.]`;
+  return [heading, ...blocks, ...(level === LEVELS[0] ? [] : [note]), ...footer].join('\n');
+}

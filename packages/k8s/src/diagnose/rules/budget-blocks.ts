@@ -1,0 +1,20 @@
+import { plural } from '@bowline/kit';
+import { controllerOf } from '../../objects/object.ts';
+import type { Cause } from '../finding.ts';
+import type { Budget } from '../kinds.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+export function budgetBlocks(budget: Budget, snapshot: Snapshot): Cause | undefined {
+  const { expectedPods = 0, desiredHealthy = 0, disruptionsAllowed = 0 } = budget.status ?? {};
+  // A budget that is only used up does its job. An operator guards a primary so, and moves it itself for a drain.
+  if (expectedPods === 0 || disruptionsAllowed > 0 || desiredHealthy < expectedPods) return undefined;
+  if (controllerOf(budget) && !snapshot.isNamed(budget)) return undefined;
+  const { minAvailable, maxUnavailable } = budget.spec ?? {};
+  const setting = minAvailable === undefined ? `maxUnavailable ${maxUnavailable}` : `minAvailable ${minAvailable}`;
+  return {
+    rule: 'budget-blocks',
+    severity: 'warning',
+    cause: `blocks every eviction, and so every drain: ${setting} with ${plural(expectedPods, 'pod')}`,
+    next: 'Add a replica, or let one pod be unavailable.',
+  };
+}

@@ -1,0 +1,39 @@
+import { refOf, type Cause } from '../finding.ts';
+import { STORAGE_CLASSES, type Claim } from '../kinds.ts';
+import { othersThan } from '../near-miss.ts';
+import { MINUTE, type Snapshot } from '../snapshot.ts';
+
+export function claimUnbound(claim: Claim, snapshot: Snapshot): Cause | undefined {
+  const common = { rule: 'claim-unbound', severity: 'error', object: refOf(claim) } as const;
+  const { storageClassName: wanted, volumeName } = claim.spec ?? {};
+  if (claim.status?.phase === 'Lost')
+    return { ...common, cause: `has lost its volume ${volumeName}`, next: 'Restore the volume, or its data.' };
+  if (claim.status?.phase !== 'Pending' || claim.metadata.deletionTimestamp) return undefined;
+
+  const said = snapshot.warningsAbout(claim)[0]?.message;
+  const classes = snapshot.all(STORAGE_CLASSES);
+  const names = classes?.map(({ metadata }) => metadata.name);
+  const storageClass = classes?.find(({ metadata }) => metadata.name === wanted);
+  if (wanted && !volumeName && (classes ? !storageClass : said?.includes(`"${wanted}" not found`))) {
+    return {
+      rule: 'missing-storage-class',
+      severity: 'error',
+      object: { kind: STORAGE_CLASSES.kind, name: wanted },
+      cause: `does not exist, and claim ${claim.metadata.name} asks for it${othersThan(wanted, names)}`,
+      evidence: [said],
+      next: "Create the class, or make the claim anew: a claim's class cannot be changed.",
+    };
+  }
+  // Such a claim is pending by design until a pod uses it.
+  const mayWait = wanted && storageClass?.volumeBindingMode !== 'Immediate';
+  if (mayWait && !said && !claim.metadata.annotations?.['volume.kubernetes.io/selected-node']) return undefined;
+  if (!snapshot.hasLasted(claim.metadata.creationTimestamp, wanted && !said ? 5 * MINUTE : MINUTE / 2)) return undefined;
+  return {
+    ...common,
+    cause: wanted
+      ? `is not bound: class ${wanted} has provided no volume`
+      : `is not bound: it has no storage class, and no free volume fits${othersThan('', names)}`,
+    evidence: [said],
+    next: wanted ? `Read the log of the provisioner ${storageClass?.provisioner ?? 'of that class'}.` : 'Name a class, or create a volume.',
+  };
+}

@@ -1,0 +1,32 @@
+import type { Cause } from '../finding.ts';
+import { badEndOf, restartsOf, type PodContainer } from '../links/containers.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+const EXIT_CODES: Readonly<Record<number, string>> = {
+  0: 'its command ends, though it is meant to keep running',
+  126: 'a command is not executable',
+  127: 'a command was not found',
+  134: 'it aborted',
+  137: 'killed by SIGKILL',
+  139: 'a segmentation fault',
+  143: 'stopped by SIGTERM',
+};
+
+export function crash(container: PodContainer, snapshot: Snapshot): Cause | undefined {
+  const ended = badEndOf(container, snapshot);
+  const { pod, spec, status, title } = container;
+  if (!ended && status.state?.waiting?.reason !== 'CrashLoopBackOff') return undefined;
+  const meaning = ended && EXIT_CODES[ended.exitCode];
+  const how = ended ? `exit code ${ended.exitCode}${meaning ? `: ${meaning}` : ''}` : 'no exit code on record';
+  const isFinal = pod.spec?.restartPolicy === 'Never' && container.role !== 'sidecar';
+  const verb = isFinal ? 'failed for good' : status.restartCount > 0 ? 'is in a crash loop' : 'crashed';
+  return {
+    rule: 'crash',
+    detail: `${spec.name} ${ended?.exitCode}`,
+    cause: `${title} ${verb} with ${how}${restartsOf(status)}`,
+    evidence: [ended?.message],
+    log: { container: spec.name, ofEndedRun: true },
+    mayBeRollout: true,
+    next: 'Read its whole log.',
+  };
+}

@@ -1,0 +1,36 @@
+import type { KubeObject } from '../../objects/object.ts';
+import type { Cause } from '../finding.ts';
+import { WEBHOOKS } from '../kinds.ts';
+import { refusalOf } from '../links/refusals.ts';
+import type { Snapshot } from '../snapshot.ts';
+import { webhookBackend } from './webhook-backend.ts';
+
+const REFUSERS: [said: RegExp, who: string][] = [
+  [/violates PodSecurity "([^"]+)"/, 'the Pod Security level $1 of its namespace'],
+  [/admission webhook "([^"]+)" denied/, 'the admission webhook $1'],
+  [/failed calling webhook "([^"]+)"/, 'the API server, which cannot reach the webhook $1'],
+  [/ValidatingAdmissionPolicy '([^']+)'/, 'the admission policy $1'],
+  [/usage per (?:Container|Pod) is/, 'a LimitRange of its namespace'],
+];
+
+export function creationRefused(workload: KubeObject, snapshot: Snapshot): Cause | undefined {
+  const said = refusalOf(workload, snapshot);
+  if (said === undefined) return undefined;
+  const unreached = /failed calling webhook "([^"]+)"/.exec(said)?.[1];
+  if (unreached) {
+    const configurations = WEBHOOKS.flatMap((resource) => snapshot.all(resource) ?? []);
+    const owner = configurations.find(({ webhooks }) => webhooks?.some(({ name }) => name === unreached));
+    const [cause] = owner ? webhookBackend(owner, snapshot) : [];
+    if (cause) return { ...cause, evidence: [said] };
+  }
+  const [pattern, who] = REFUSERS.find(([known]) => known.test(said)) ?? [];
+  return {
+    rule: 'creation-refused',
+    isShared: unreached !== undefined,
+    detail: unreached,
+    cause: `its pods are refused by ${(pattern && who && pattern.exec(said)?.[0].replace(pattern, who)) ?? 'the API server'}`,
+    evidence: [said],
+    mayBeRollout: !unreached,
+    next: unreached ? "Look at the webhook's backend." : 'Change the pod template to meet that.',
+  };
+}

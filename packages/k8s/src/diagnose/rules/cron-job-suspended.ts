@@ -1,0 +1,19 @@
+import type { CronJob } from 'kubernetes-types/batch/v1.d.ts';
+import type { Stored } from '../../objects/object.ts';
+import { ageOf } from '../../objects/time.ts';
+import type { Cause } from '../finding.ts';
+import { patchFix } from '../fixes.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+export function cronJobSuspended(cronJob: Stored<CronJob>, snapshot: Snapshot): Cause | undefined {
+  if (!cronJob.spec?.suspend) return undefined;
+  const last = cronJob.status?.lastScheduleTime;
+  return {
+    rule: 'cron-job-suspended',
+    severity: 'warning',
+    cause: `is suspended, so "${cronJob.spec.schedule}" starts nothing; it ${last ? `last ran ${ageOf(last, snapshot.now)} ago` : 'has never run'}`,
+    // One that has never run is often a template for runs by hand.
+    fix: last ? patchFix('Resume it, which may start a missed run at once', cronJob, { spec: { suspend: false } }) : undefined,
+    next: 'If it is meant to run, set spec.suspend to false.',
+  };
+}

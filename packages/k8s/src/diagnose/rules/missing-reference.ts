@@ -1,0 +1,65 @@
+import { SECRETS, type Pod } from '../../api/builtin.ts';
+import { statusesOf } from '../../workloads/pods.ts';
+import { distinct, type Cause } from '../finding.ts';
+import { containerFix } from '../fixes.ts';
+import { CONFIG_MAPS } from '../kinds.ts';
+import { referencesOf, type Reference } from '../links/references.ts';
+import { listInstead, othersThan, respelling } from '../near-miss.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+const BLOCKED = ['CreateContainerConfigError', 'ContainerCreating', 'PodInitializing'];
+
+function keyFix({ variable }: Reference, key: string | undefined, pod: Pod, snapshot: Snapshot) {
+  if (!variable || key === undefined) return undefined;
+  const { container, name, field } = variable;
+  return containerFix(
+    `Read ${name} from the key ${key}`,
+    { pod, name: container, faulty: ({ env }) => env?.find((entry) => entry.name === name) },
+    { env: [{ name, valueFrom: { [field]: { key } } }] },
+    snapshot,
+  );
+}
+
+function check(reference: Reference, pod: Pod, complaints: string[], snapshot: Snapshot): Cause | undefined {
+  const { kind, name, key, use } = reference;
+  const { namespace } = pod.metadata;
+  const resource = kind === 'Secret' ? SECRETS : CONFIG_MAPS;
+  const found = snapshot.find<{ data?: Record<string, string> }>(resource, namespace, name);
+  // Where the object may not be read, the kubelet's word will do.
+  const complaint = (...texts: string[]) => complaints.find((said) => texts.some((text) => `${said}\n`.includes(text)));
+  const saidAbsent = complaint(`${kind.toLowerCase()} "${name}" not found`);
+  const saidKeyless = complaint(`find key ${key} in ${kind} ${namespace}/${name}\n`, `non-existent ${kind === 'Secret' ? 'secret' : 'config'} key: ${key}\n`);
+  const common = { object: { kind, namespace, name }, mayBeRollout: true };
+
+  if (found === null || (!found && saidAbsent)) {
+    return {
+      ...common,
+      rule: 'missing-reference',
+      cause: `does not exist, and ${use} needs it${othersThan(name, snapshot.names(resource, namespace))}`,
+      evidence: [saidAbsent],
+      next: `Create the ${kind}, or correct the name.`,
+    };
+  }
+  const keys = found && Object.keys(found.data ?? {});
+  if (key === undefined || (keys ? keys.includes(key) : !saidKeyless)) return undefined;
+  return {
+    ...common,
+    rule: 'missing-key',
+    detail: key,
+    cause: `${use} wants key ${key}; the ${kind} ${keys ? `has ${listInstead(key, keys)}` : 'lacks it'}`,
+    evidence: [saidKeyless],
+    fix: keyFix(reference, respelling(key, keys ?? []), pod, snapshot),
+    next: 'Add the key, or correct the reference.',
+  };
+}
+
+/** All that are missing, though the kubelet stops at the first. */
+export function missingReference(pod: Pod, snapshot: Snapshot): Cause[] {
+  const waits = statusesOf(pod).flatMap(({ state }) => state?.waiting ?? []);
+  if (!pod.spec || !waits.some(({ reason = '' }) => BLOCKED.includes(reason))) return [];
+  const complaints = [...waits, ...snapshot.warningsAbout(pod)].flatMap(({ message }) => message ?? []);
+  // Reading the references of every pod that is merely starting would cost much and find nothing.
+  if (!complaints.some((said) => /not found|find key|non-existent/.test(said)) && snapshot.warnings()?.length) return [];
+  const references = distinct(referencesOf(pod.spec), ({ kind, name, key }) => `${kind}/${name}/${key}`);
+  return references.flatMap((reference) => check(reference, pod, complaints, snapshot) ?? []);
+}

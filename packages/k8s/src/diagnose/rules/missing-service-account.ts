@@ -1,0 +1,23 @@
+import type { KubeObject } from '../../objects/object.ts';
+import type { Cause } from '../finding.ts';
+import { SERVICE_ACCOUNTS } from '../kinds.ts';
+import { refusalOf } from '../links/refusals.ts';
+import { othersThan } from '../near-miss.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+export function missingServiceAccount(workload: KubeObject, snapshot: Snapshot): Cause | undefined {
+  const said = refusalOf(workload, snapshot);
+  const name = /serviceaccount "([^"]+)" not found/.exec(said ?? '')?.[1];
+  if (!name) return undefined;
+  const { namespace } = workload.metadata;
+  const names = snapshot.names(SERVICE_ACCOUNTS, namespace);
+  const exists = names?.includes(name);
+  return {
+    rule: 'missing-service-account',
+    object: { kind: SERVICE_ACCOUNTS.kind, namespace, name },
+    cause: exists ? 'did not exist at the last try to make a pod' : `does not exist, so no pod can be made${othersThan(name, names)}`,
+    evidence: [said],
+    mayBeRollout: !exists,
+    next: exists ? 'Wait for the next try, which can take 17 minutes.' : 'Create the account with its roles, or correct the name.',
+  };
+}

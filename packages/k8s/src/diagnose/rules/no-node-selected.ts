@@ -1,0 +1,37 @@
+import type { NodeSelectorRequirement } from 'kubernetes-types/core/v1.d.ts';
+import type { Pod } from '../../api/builtin.ts';
+import type { Cause } from '../finding.ts';
+import { templateFix } from '../fixes.ts';
+import { isSelected, meets, requiredTerms, unscheduled } from '../links/nodes.ts';
+import { workloadOf } from '../links/owners.ts';
+import { listInstead, respelling } from '../near-miss.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+const format = ({ key, operator, values = [] }: NodeSelectorRequirement): string =>
+  operator === 'In' ? `${key}=${values.join('|')}` : `${key} ${operator} ${values.join('|')}`.trim();
+
+export function noNodeSelected(pod: Pod, snapshot: Snapshot): Cause | undefined {
+  const waiting = unscheduled(pod, snapshot);
+  if (!waiting?.nodes.length || waiting.nodes.some((node) => isSelected(waiting.spec, node))) return undefined;
+  const { spec, nodes, said } = waiting;
+  const bySelector = Object.entries(spec.nodeSelector ?? {}).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+  const wishes = [...bySelector, ...(requiredTerms(spec) ?? []).flatMap(({ matchExpressions = [] }) => matchExpressions)];
+  const unmet = wishes.find((wish) => !nodes.some(({ metadata }) => meets(wish, metadata.labels)));
+  const common = { rule: 'no-node-selected', isShared: true, evidence: [said], mayBeRollout: true, next: 'Label a node, or change what the pod asks for.' };
+  if (!unmet) {
+    const all = wishes.map(format).join(', ');
+    return { ...common, detail: all, cause: `cannot be scheduled: no one node meets all of its node selector and affinity (${all})` };
+  }
+
+  const { key, values: [value = ''] = [] } = unmet;
+  const present = [...new Set(nodes.flatMap(({ metadata }) => metadata.labels?.[key] ?? []))];
+  const instead = present.length > 0 ? `nodes have ${key}=${listInstead(value, present)}` : 'no node has that label';
+  const isInTemplate = workloadOf(pod, snapshot)?.spec?.template.spec?.nodeSelector?.[key] === value;
+  const meant = isInTemplate ? respelling(value, present) : undefined;
+  return {
+    ...common,
+    detail: format(unmet),
+    cause: `cannot be scheduled: its ${key in (spec.nodeSelector ?? {}) ? 'nodeSelector' : 'node affinity'} wants ${format(unmet)}; ${instead}`,
+    fix: meant ? templateFix(`Select ${key}=${meant}`, pod, { nodeSelector: { [key]: meant } }, snapshot) : undefined,
+  };
+}

@@ -1,0 +1,17 @@
+import type { Node } from '../../api/builtin.ts';
+import { conditionsOf, formatCondition } from '../../objects/object.ts';
+import { isBadCondition } from '../../workloads/conditions.ts';
+import { refOf, type Cause } from '../finding.ts';
+
+export function nodePressure(node: Node): Cause | undefined {
+  const alarms = conditionsOf(node).filter((condition) => condition.status === 'True' && isBadCondition(condition));
+  if (alarms.length === 0) return undefined;
+  return {
+    rule: 'node-pressure',
+    severity: 'error',
+    object: refOf(node),
+    cause: `reports ${alarms.map(({ type }) => type).join(' and ')}`,
+    evidence: alarms.map(formatCondition),
+    next: 'Find what uses the node up. Under pressure it evicts pods and takes no new ones.',
+  };
+}

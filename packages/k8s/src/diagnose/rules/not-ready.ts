@@ -1,0 +1,32 @@
+import { conditionOf } from '../../objects/object.ts';
+import { rolloutOf } from '../../workloads/rollout.ts';
+import type { Cause } from '../finding.ts';
+import type { PodContainer } from '../links/containers.ts';
+import { workloadOf } from '../links/owners.ts';
+import { hasFailedEnough, unreadyProbe } from '../links/probes.ts';
+import { MINUTE, type Snapshot } from '../snapshot.ts';
+
+/** On top of the delays that its probes declare. */
+const START_SECONDS = 1.5 * MINUTE;
+
+export function notReady(container: PodContainer, snapshot: Snapshot): Cause | undefined {
+  const failing = unreadyProbe(container, snapshot);
+  if (!failing) return undefined;
+  const { pod, spec, status, title } = container;
+  const startedAt = status.state?.running?.startedAt;
+  const delay = Math.max(failing.probe.initialDelaySeconds ?? 0, spec.livenessProbe?.initialDelaySeconds ?? 0);
+  const isWrongPath = hasFailedEnough(failing) && failing.said?.includes('statuscode: 404');
+  const wasReady = Date.parse(conditionOf(pod, 'Ready')?.lastTransitionTime ?? '') > Date.parse(startedAt ?? '') + 2000;
+  const workload = workloadOf(pod, snapshot);
+  const isLate = snapshot.hasLasted(startedAt, delay + START_SECONDS) || (workload && rolloutOf(workload).state === 'failed');
+  if (!isWrongPath && !wasReady && !isLate) return undefined;
+  return {
+    rule: 'not-ready',
+    detail: spec.name,
+    cause: `${title} fails its ${failing.title}${isWrongPath ? ': it has no such path' : ''}`,
+    evidence: [failing.said],
+    log: isWrongPath ? undefined : { container: spec.name, ofEndedRun: false },
+    mayBeRollout: !wasReady,
+    next: isWrongPath ? 'Find the path that the program serves.' : 'See what that check depends on.',
+  };
+}

@@ -1,0 +1,44 @@
+import { listSome } from '@bowline/kit';
+import type { Pod } from '../../api/builtin.ts';
+import { countOf } from '../../events/merge.ts';
+import { conditionOf } from '../../objects/object.ts';
+import { ageOf } from '../../objects/time.ts';
+import type { Cause } from '../finding.ts';
+import { podContainers } from '../links/containers.ts';
+import { MINUTE, type Snapshot } from '../snapshot.ts';
+
+const STAGES: Readonly<Record<string, string>> = {
+  FailedMount: 'a volume cannot be mounted',
+  FailedAttachVolume: 'a volume cannot be attached',
+  FailedCreatePodSandBox: 'its sandbox or network cannot be set up',
+};
+
+/** A pod that is not ready, and that no other rule explains. Large images and migrations take minutes. */
+export function podStuck(pod: Pod, snapshot: Snapshot): Cause | undefined {
+  const { spec, status, metadata } = pod;
+  const ready = conditionOf(pod, 'Ready');
+  if (!status?.phase || status.phase === 'Failed' || ready?.status === 'True' || spec?.schedulingGates?.length) return undefined;
+  const since = ready?.lastTransitionTime ?? metadata.creationTimestamp;
+  const containers = podContainers(pod);
+  const hasBegun = containers.some((container) => container.status.state?.running);
+  const warning = hasBegun ? undefined : snapshot.warningsAbout(pod).find(({ reason = '' }) => reason in STAGES);
+  const patience = !warning ? 10 * MINUTE : countOf(warning) >= 5 ? 0 : 2 * MINUTE;
+  if (!snapshot.hasLasted(since, patience)) return undefined;
+
+  const stuck = (why: string, next: string): Cause => ({
+    rule: 'pod-stuck',
+    cause: `not ready for ${ageOf(since, snapshot.now)}: ${why}`,
+    evidence: [warning?.message],
+    mayBeRollout: true,
+    next,
+  });
+  if (warning) return stuck(STAGES[warning.reason ?? ''] ?? '', `Look at that on node ${spec?.nodeName}.`);
+  if (!spec?.nodeName) return stuck(`the scheduler ${spec?.schedulerName} has not placed it`, 'See whether that scheduler runs.');
+  const init = containers.find(({ role, status: { state } }) => role === 'init container' && state?.running);
+  if (init) return { ...stuck(`${init.title} has not finished`, 'See what it waits for.'), log: { container: init.spec.name, ofEndedRun: false } };
+  const gates = (spec.readinessGates ?? []).map(({ conditionType }) => conditionType);
+  const closed = gates.filter((type) => conditionOf(pod, type)?.status !== 'True');
+  if (hasBegun && closed.length > 0) return stuck(`the readiness gate ${listSome(closed)} is not met`, 'Look at the controller that sets it.');
+  // One that has begun is within its startup probe's allowance, or is a Job's pod with one container done.
+  return hasBegun ? undefined : stuck('its containers have not been started', `Look at the kubelet of node ${spec.nodeName}.`);
+}

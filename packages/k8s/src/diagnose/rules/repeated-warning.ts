@@ -1,0 +1,60 @@
+import { PODS, type Event } from '../../api/builtin.ts';
+import { countOf, lastSeenOf } from '../../events/merge.ts';
+import { conditionOf, type KubeObject } from '../../objects/object.ts';
+import { ageOf } from '../../objects/time.ts';
+import { groupBy, keyOf, refOf, type Cause } from '../finding.ts';
+import { MINUTE, type Snapshot } from '../snapshot.ts';
+
+const RECENT_SECONDS = 10 * MINUTE;
+const REPEATED = 3;
+/** Other rules judge these by how the object is now. An event outlives its trouble by an hour. */
+const JUDGED_BY_STATE: Readonly<Record<string, RegExp>> = {
+  Pod: /^(?:Unhealthy|BackOff|Failed|FailedScheduling|Evicted|NodeNotReady|InspectFailed|ErrImageNeverPull)$/,
+  ReplicaSet: /^FailedCreate$/,
+  StatefulSet: /^FailedCreate$/,
+  DaemonSet: /^FailedCreate$/,
+  Job: /^FailedCreate$/,
+  HorizontalPodAutoscaler: /^Failed(?:Get|Compute)/,
+  PersistentVolumeClaim: /^ProvisioningFailed$/,
+  // Conflicts that the controller retries by itself, in every rollout.
+  Endpoints: /^FailedTo(?:Update|Create)Endpoint$/,
+  Service: /^FailedToUpdateEndpointSlices$/,
+};
+
+export interface Warned extends KubeObject {
+  events: Event[];
+}
+
+/** The objects with recent warnings, as far as the events tell of them. */
+export function warnedIn(snapshot: Snapshot): Warned[] {
+  const recent = (snapshot.warnings() ?? []).filter(
+    (event) => snapshot.isRecent(lastSeenOf(event), RECENT_SECONDS) && !JUDGED_BY_STATE[event.involvedObject.kind ?? '']?.test(event.reason ?? ''),
+  );
+  const objectOf = ({ involvedObject: { apiVersion = '', kind = '', namespace, name = '' } }: Event) => ({ apiVersion, kind, metadata: { namespace, name } });
+  const groups = groupBy(recent, (event) => keyOf(refOf(objectOf(event))));
+  return [...groups.values()].flatMap((events) => (events[0] ? { ...objectOf(events[0]), events } : []));
+}
+
+export function repeatedWarning({ kind, metadata, events }: Warned, snapshot: Snapshot): Cause[] {
+  return [...groupBy(events, ({ reason = '' }) => reason)].flatMap(([reason, alike]): Cause | Cause[] => {
+    const count = alike.reduce((sum, event) => sum + countOf(event), 0);
+    const latest = alike.reduce((a, b) => (lastSeenOf(a) > lastSeenOf(b) ? a : b));
+    if (count < REPEATED) return [];
+    if (kind === PODS.kind) {
+      // It is over if the pod has gone, or has since got ready or done.
+      const pod = snapshot.find(PODS, metadata.namespace, metadata.name);
+      const ready = pod ? conditionOf(pod, 'Ready') : undefined;
+      const gotReady = ready?.status === 'True' && Date.parse(ready.lastTransitionTime ?? '') >= Date.parse(lastSeenOf(latest));
+      if (pod === null || pod?.status?.phase === 'Succeeded' || gotReady) return [];
+    }
+    return {
+      rule: 'repeated-warning',
+      severity: 'warning',
+      isShared: true,
+      detail: `${kind} ${reason}`,
+      cause: `warning ${reason}, ${count} times, last ${ageOf(lastSeenOf(latest), snapshot.now)} ago`,
+      evidence: [latest.message],
+      next: `Look at ${latest.reportingComponent || latest.source?.component || 'the controller'}, which reports it.`,
+    };
+  });
+}

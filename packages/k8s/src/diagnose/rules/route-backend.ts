@@ -1,0 +1,38 @@
+import { listSome } from '@bowline/kit';
+import { isA, SERVICES } from '../../api/builtin.ts';
+import type { Cause } from '../finding.ts';
+import { patchFix } from '../fixes.ts';
+import { INGRESSES, type HttpRoute, type Ingress } from '../kinds.ts';
+import { backendsOf } from '../links/traffic.ts';
+import { othersThan } from '../near-miss.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+export function routeBackend(route: Ingress | HttpRoute, snapshot: Snapshot): Cause[] {
+  return backendsOf(route).flatMap(({ namespace, name, port, portPath }): Cause | Cause[] => {
+    const service = snapshot.among(SERVICES, namespace, name);
+    if (service === null) {
+      const names = snapshot.within(SERVICES, namespace)?.map(({ metadata }) => metadata.name);
+      return {
+        rule: 'missing-service',
+        severity: 'critical',
+        object: { kind: SERVICES.kind, namespace, name },
+        cause: `does not exist, and ${route.kind} ${route.metadata.name} routes to it${othersThan(name, names)}`,
+        next: 'Create the Service, or correct the name.',
+      };
+    }
+    const ports = service?.spec?.ports ?? [];
+    if (!service || port === undefined || service.spec?.type === 'ExternalName') return [];
+    if (ports.some((served) => served.port === port || served.name === port)) return [];
+    const only = ports.length === 1 ? ports[0]?.port : undefined;
+    const patch = [{ op: 'replace', path: portPath, value: isA(INGRESSES, route) ? { number: only } : only }];
+    const listed = listSome(ports.map((served) => `${served.port}${served.name ? ` (${served.name})` : ''}`));
+    return {
+      rule: 'route-port',
+      severity: 'critical',
+      detail: `${name} ${port}`,
+      cause: `routes to port ${port} of Service ${name}, which has ${listed || 'none'}`,
+      fix: only ? patchFix(`Route to port ${only}`, route, patch, 'json') : undefined,
+      next: "Name one of the Service's ports.",
+    };
+  });
+}

@@ -1,0 +1,55 @@
+import { listSome } from '@bowline/kit';
+import type { Container, PodTemplateSpec, ServicePort } from 'kubernetes-types/core/v1.d.ts';
+import type { Service } from '../../api/builtin.ts';
+import { controllerOf } from '../../objects/object.ts';
+import { distinct, type Cause } from '../finding.ts';
+import { patchFix } from '../fixes.ts';
+import { mentionsPort } from '../links/containers.ts';
+import { templateOf } from '../links/owners.ts';
+import { probedPorts } from '../links/probes.ts';
+import { hasSelector, podMakersBeside, selects, somePodsOf } from '../links/traffic.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+const targetOf = ({ targetPort, port }: ServicePort): string | number => targetPort ?? port;
+const containersIn = (templates: (PodTemplateSpec | undefined)[]): Container[] =>
+  templates.flatMap((template) => [...(template?.spec?.containers ?? []), ...(template?.spec?.initContainers ?? [])]);
+
+function has(container: Container, target: string | number): boolean {
+  if (typeof target === 'string') return container.ports?.some(({ name }) => name === target) ?? false;
+  return mentionsPort(container, target) || probedPorts(container).includes(target);
+}
+
+export function targetPort(service: Service, snapshot: Snapshot): Cause[] {
+  // A headless Service forwards nothing, so its ports are only a notice.
+  if (!hasSelector(service) || service.spec?.clusterIP === 'None' || controllerOf(service)) return [];
+  const ports = service.spec?.ports ?? [];
+  const missedBy = (containers: Container[]) => ports.filter((port) => !containers.some((one) => has(one, targetOf(port))));
+  const templates = podMakersBeside(service, snapshot).filter((maker) => selects(service, maker)).map(templateOf);
+  if (missedBy(containersIn(templates)).length === 0) return [];
+
+  // Only a real pod shows the sidecars that were injected.
+  const containers = containersIn(somePodsOf(service, snapshot) ?? []);
+  const declared = distinct(containers.flatMap((container) => container.ports ?? []), ({ containerPort }) => `${containerPort}`);
+  const spare = declared.filter(({ name, containerPort }) => !ports.some((port) => [name, containerPort].includes(targetOf(port))));
+  const missed = containers.length > 0 ? missedBy(containers) : [];
+  const listed = listSome(declared.map(({ name, containerPort }) => `${containerPort}${name ? ` (${name})` : ''}`));
+  return missed.flatMap((port): Cause[] => {
+    const target = targetOf(port);
+    // A program may listen on a port that it does not declare. That is likely if another of the Service's ports is
+    // right, or if all that it declares is a port for metrics or health.
+    const meant = spare.filter(({ name = '', protocol = 'TCP' }) => protocol === (port.protocol ?? 'TCP') && !/metric|prom|health|admin|debug/.test(name));
+    if (typeof target === 'number' && (meant.length === 0 || missed.length < ports.length)) return [];
+    const only = meant.length === 1 && missed.length === 1 ? meant[0]?.containerPort : undefined;
+    const patch = [{ op: 'add', path: `/spec/ports/${ports.indexOf(port)}/targetPort`, value: only }];
+    return [
+      {
+        rule: 'target-port',
+        detail: `${port.port}`,
+        severity: missed.length === ports.length ? 'critical' : 'warning',
+        cause: `port ${port.port} goes to targetPort ${target}, which no container of its pods declares; they have ${listed || 'none'}`,
+        fix: only ? patchFix(`Send it to port ${only}`, service, patch, 'json') : undefined,
+        next: 'Set targetPort to the port that the program listens on.',
+      },
+    ];
+  });
+}

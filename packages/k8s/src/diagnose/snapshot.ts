@@ -1,0 +1,149 @@
+import { messageOf, oneLine, RefusedError, shorten, type Redactor } from '@bowline/kit';
+import { EVENTS, type Event, type Pod } from '../api/builtin.ts';
+import { hasStatus } from '../api/errors.ts';
+import type { Resource } from '../api/resource.ts';
+import { lastSeenOf } from '../events/merge.ts';
+import type { KubeObject } from '../objects/object.ts';
+import { groupBy, keyOf, refOf, type Gap, type ObjectRef } from './finding.ts';
+import { NotHeld, type Narrowing, type Source } from './sources/source.ts';
+
+export const MINUTE = 60;
+export const HOUR = 3600;
+
+export interface Failure extends Gap {
+  error: unknown;
+  /** The source is working as it should: it only may not, or does not, have this. */
+  isExpected: boolean;
+}
+
+function failureOf(what: string, error: unknown): Failure {
+  const limit = error instanceof RefusedError ? 'outside k8s.scope' : hasStatus(error, 403) ? 'forbidden' : undefined;
+  const why = limit ?? shorten(oneLine(messageOf(error)), 160);
+  return { what, why, error, isExpected: limit !== undefined || error instanceof NotHeld };
+}
+
+/**
+ * What the rules see. Every question is answered at once, with undefined for "not known". A question that was not
+ * asked before is noted, and `load` reads the answers; so the rules stay pure, and only what they follow is read.
+ */
+export class Snapshot {
+  /** Undefined for the whole cluster. */
+  readonly namespace: string | undefined;
+  readonly now: number;
+  readonly failures = new Map<string, Failure>();
+  /** The object that the caller named. It is judged without the patience that a survey needs. */
+  readonly #named: string | undefined;
+  readonly #source: Source;
+  readonly #answers = new Map<string, unknown>();
+  readonly #indexes = new WeakMap<object, Map<string, Map<string, unknown[]>>>();
+  #wanted: (() => Promise<unknown>)[] = [];
+
+  constructor(source: Source, namespace: string | undefined, named?: ObjectRef) {
+    this.#source = source;
+    this.#named = named && keyOf(named);
+    this.namespace = namespace;
+    this.now = source.now;
+  }
+
+  /** False if there was nothing to read. */
+  async load(): Promise<boolean> {
+    const wanted = this.#wanted;
+    this.#wanted = [];
+    await Promise.all(wanted.map((read) => read()));
+    return wanted.length > 0;
+  }
+
+  /** Whether this time lies at least so many seconds back. False for a time that is not known. */
+  hasLasted(since: string | undefined, seconds: number): boolean {
+    return this.now - Date.parse(since ?? '') >= seconds * 1000;
+  }
+
+  isRecent(time: string | undefined, seconds: number): boolean {
+    return this.now - Date.parse(time ?? '') < seconds * 1000;
+  }
+
+  isNamed(object: KubeObject): boolean {
+    return this.#named !== undefined && keyOf(refOf(object)) === this.#named;
+  }
+
+  suspects() {
+    return this.#ask('suspects', 'pods', (source) => source.suspects(this.namespace));
+  }
+
+  /** In the namespace that is diagnosed, or in all. */
+  all<Type>(resource: Resource<Type>, narrowing?: Narrowing, what?: string): Type[] | undefined {
+    return this.list(resource, resource.namespaced ? this.namespace : undefined, narrowing, what);
+  }
+
+  list<Type>(resource: Resource<Type>, namespace: string | undefined, narrowing?: Narrowing, what = resource.plural) {
+    const key = `list ${resource.plural}.${resource.group} ${namespace} ${narrowing ? JSON.stringify(narrowing) : ''}`;
+    return this.#ask(key, what, (source) => source.list({ resource, namespace }, narrowing));
+  }
+
+  /** For the kinds that are surveyed anyway, so that it costs no further read. */
+  within<Type extends KubeObject>(resource: Resource<Type>, namespace: string | undefined): Type[] | undefined {
+    if (this.namespace !== undefined) return this.list(resource, namespace);
+    const all = this.all(resource);
+    const found = all && this.#lookUp(all, 'namespace', ({ metadata }) => metadata.namespace ?? '', namespace ?? '');
+    // A dump may have a kind for some namespaces only.
+    return found?.length === 0 && !this.#source.holds(resource, namespace) ? this.list(resource, namespace) : found;
+  }
+
+  /** One of `within`, by name. Null if there is none. */
+  among<Type extends KubeObject>(resource: Resource<Type>, namespace: string | undefined, name: string) {
+    const objects = this.within(resource, namespace);
+    return objects && (this.#lookUp(objects, 'name', ({ metadata }) => metadata.name, name)[0] ?? null);
+  }
+
+  /** Null if there is none. */
+  find<Type>(resource: Resource<Type>, namespace: string | undefined, name: string): Type | null | undefined {
+    const key = `find ${resource.plural}.${resource.group} ${namespace} ${name}`;
+    return this.#ask(key, resource.plural, (source) => source.find({ resource, namespace, name }));
+  }
+
+  names(resource: Resource, namespace: string | undefined): string[] | undefined {
+    const key = `names ${resource.plural} ${namespace}`;
+    return this.#ask(key, resource.plural, (source) => source.names({ resource, namespace }));
+  }
+
+  warnings(): Event[] | undefined {
+    return this.all(EVENTS, { fields: { type: 'Warning' } });
+  }
+
+  /** The latest first, and none of an earlier object of the same name. */
+  warningsAbout(object: KubeObject): Event[] {
+    const about = ({ involvedObject: { kind = '', namespace, name = '' } }: Event) => keyOf({ kind, namespace, name });
+    return this.#lookUp(this.warnings() ?? [], 'about', about, keyOf(refOf(object)))
+      .filter(({ involvedObject }) => [object.metadata.uid, undefined].includes(involvedObject.uid))
+      .sort((a, b) => Date.parse(lastSeenOf(b)) - Date.parse(lastSeenOf(a)));
+  }
+
+  redactorFor(pod: Pod): Redactor | undefined {
+    return this.#ask(`redactor ${keyOf(refOf(pod))}`, 'evidence', (source) => source.redactorFor(pod));
+  }
+
+  log(pod: Pod, container: string, ofEndedRun: boolean): string[] | undefined {
+    const redactor = this.redactorFor(pod);
+    const key = `log ${keyOf(refOf(pod))} ${container}`;
+    return redactor && this.#ask(key, 'logs', (source) => source.log(pod, container, ofEndedRun, redactor));
+  }
+
+  #ask<Answer>(key: string, what: string, read: (source: Source) => Promise<Answer>): Answer | undefined {
+    if (this.#answers.has(key)) return this.#answers.get(key) as Answer | undefined;
+    this.#answers.set(key, undefined);
+    this.#wanted.push(() =>
+      read(this.#source).then(
+        (answer) => this.#answers.set(key, answer),
+        (error: unknown) => this.failures.set(what, failureOf(what, error)),
+      ),
+    );
+    return undefined;
+  }
+
+  #lookUp<Item>(items: Item[], by: string, identify: (item: Item) => string, value: string): Item[] {
+    const indexes = this.#indexes.get(items) ?? new Map<string, Map<string, unknown[]>>();
+    const index = indexes.get(by) ?? groupBy(items, identify);
+    this.#indexes.set(items, indexes.set(by, index));
+    return (index.get(value) ?? []) as Item[];
+  }
+}

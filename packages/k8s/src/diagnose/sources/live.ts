@@ -1,0 +1,114 @@
+import { UsageError, type Redactor } from '@bowline/kit';
+import type { Pod } from '../../api/builtin.ts';
+import { hasStatus } from '../../api/errors.ts';
+import type { Collection, Ref } from '../../api/urls.ts';
+import { withKind, type Cluster, type Page } from '../../clusters/cluster.ts';
+import { tablePages } from '../../clusters/table.ts';
+import { readLog } from '../../logs/read.ts';
+import { redactorForPod } from '../../masking/pod-secrets.ts';
+import type { KubeObject } from '../../objects/object.ts';
+import { fieldSelector, formatSelector } from '../../objects/selector.ts';
+import { statusOf } from '../../workloads/pods.ts';
+import { Reads } from './reads.ts';
+import { slim } from './slim.ts';
+import { NotHeld, type Narrowing, type Source, type Suspects } from './source.ts';
+import { readSuspects } from './suspects.ts';
+
+const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io';
+const MOST_LISTED = 20_000;
+const LOG_LINES = 200;
+/** A log comes from the kubelet, which may be the very thing that is down. */
+const LOG_SECONDS = 5;
+
+export class LiveSource implements Source {
+  readonly name: string;
+  readonly now = Date.now();
+  readonly #cluster: Cluster;
+  readonly #redactor: Redactor;
+  readonly #reads: Reads;
+
+  constructor(cluster: Cluster, redactor: Redactor) {
+    this.name = `context ${cluster.context.name}`;
+    this.#cluster = cluster;
+    this.#redactor = redactor;
+    this.#reads = new Reads(cluster);
+  }
+
+  resolve(kind: string) {
+    return this.#cluster.resolve(kind);
+  }
+
+  holds(): boolean {
+    return true;
+  }
+
+  list<Type>(collection: Collection<Type>, { labels, fields, limit, metadataOnly }: Narrowing = {}): Promise<Type[]> {
+    const query = {
+      labelSelector: labels && formatSelector(labels),
+      fieldSelector: fields && fieldSelector(fields),
+      ...(limit && { limit }),
+    };
+    return this.#reads.run(async (cluster) => {
+      const objects: Type[] = [];
+      const request = { query, accept: metadataOnly ? METADATA_ONLY : undefined };
+      try {
+        for await (const { items } of cluster.replies<Page & { items?: KubeObject[] }>(collection, request)) {
+          const bare = metadataOnly ? items?.map(({ metadata }) => ({ metadata })) : items;
+          objects.push(...withKind(collection.resource, bare as Type[] | undefined).map(slim));
+          if (limit && objects.length >= limit) break;
+          if (objects.length > MOST_LISTED) throw new UsageError(`there are more than ${MOST_LISTED}`);
+        }
+      } catch (error) {
+        // A cluster that does not serve a kind has none of it.
+        if (!hasStatus(error, 404) && (await this.#serves(collection))) throw error;
+      }
+      return objects;
+    });
+  }
+
+  /** RBAC and the scope refuse a kind that is not even installed, and that is no gap. */
+  async #serves({ resource: { group } }: Collection): Promise<boolean> {
+    if (group !== 'gateway.networking.k8s.io') return true;
+    return (await this.#cluster.catalogue()).preferred.some((served) => served.group === group);
+  }
+
+  async find<Type>(ref: Ref<Type>): Promise<Type | null> {
+    const object = await this.#reads.run((cluster) => cluster.find(ref));
+    return object ? slim(object) : null;
+  }
+
+  names(collection: Collection): Promise<string[]> {
+    return this.#reads.run(async (cluster) => {
+      const names: string[] = [];
+      for await (const { rows } of tablePages(cluster, collection)) names.push(...rows.map(({ name }) => name));
+      return names;
+    });
+  }
+
+  suspects(namespace: string | undefined): Promise<Suspects> {
+    return readSuspects(this.#reads, namespace);
+  }
+
+  redactorFor(pod: Pod): Promise<Redactor> {
+    return this.#reads.run(async (cluster) => {
+      const redactor = await redactorForPod(cluster, pod, this.#redactor);
+      // Cut short, it would not know all the secrets.
+      cluster.signal.throwIfAborted();
+      return redactor;
+    });
+  }
+
+  log(pod: Pod, container: string, ofEndedRun: boolean, redactor: Redactor): Promise<string[]> {
+    // While a container is down, its current log is that of the run that ended.
+    const previous = ofEndedRun && statusOf(pod, container)?.state?.running !== undefined;
+    return this.#reads.run(async (cluster) => {
+      const read = (earlier: boolean) =>
+        readLog(cluster, pod, { container, previous: earlier, tailLines: LOG_LINES }, redactor);
+      const first = await read(previous);
+      // It may have restarted since the pod was read.
+      const log = first?.lines.length || !ofEndedRun ? first : ((await read(!previous).catch(() => first)) ?? first);
+      if (!log) throw new NotHeld('no longer on the node');
+      return log.lines;
+    }, LOG_SECONDS);
+  }
+}

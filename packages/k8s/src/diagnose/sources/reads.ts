@@ -1,0 +1,37 @@
+import type { Cluster } from '../../clusters/cluster.ts';
+
+const AT_ONCE = 12;
+const READ_SECONDS = 15;
+/** Short of the call's deadline, so that what was read can still be reported. */
+const ALL_READS_SECONDS = 50;
+
+export class TimedOut extends Error {}
+
+/** Runs the reads of one diagnosis: a few at a time, each with a time limit, so that one that hangs costs only itself. */
+export class Reads {
+  readonly #cluster: Cluster;
+  readonly #end = performance.now() + ALL_READS_SECONDS * 1000;
+  readonly #waiting: (() => void)[] = [];
+  #free = AT_ONCE;
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+  }
+
+  async run<Result>(read: (cluster: Cluster) => Promise<Result>, seconds = READ_SECONDS): Promise<Result> {
+    if (this.#free-- <= 0) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    const limit = new AbortController();
+    const left = Math.min(seconds * 1000, this.#end - performance.now());
+    const timer = setTimeout(() => limit.abort(), Math.max(left, 0));
+    try {
+      if (left <= 0) throw new TimedOut('timed out');
+      return await read(this.#cluster.withSignal(AbortSignal.any([this.#cluster.signal, limit.signal])));
+    } catch (error) {
+      throw limit.signal.aborted ? new TimedOut('timed out') : error;
+    } finally {
+      clearTimeout(timer);
+      this.#free++;
+      this.#waiting.shift()?.();
+    }
+  }
+}

@@ -1,0 +1,21 @@
+import { isA, NODES, SECRETS } from '../../api/builtin.ts';
+import { mapFields } from '../../objects/json.ts';
+import { LAST_APPLIED, withoutAnnotations, type KubeObject } from '../../objects/object.ts';
+import { CONFIG_MAPS } from '../kinds.ts';
+
+const keysOnly = (data: Record<string, string> = {}) => mapFields(data, () => '');
+
+/** An object without what is large and no rule reads. No rule can leak a Secret's value, since none gets one. */
+export function slim<Type>(given: Type): Type {
+  const object = withoutAnnotations(given as KubeObject, [LAST_APPLIED]);
+  const managedFields = object.metadata.managedFields?.map(({ manager }) => ({ manager }));
+  const slimmed = { ...object, metadata: { ...object.metadata, managedFields } };
+  if (isA(SECRETS, object)) {
+    const data = keysOnly({ ...object.data, ...object.stringData });
+    return { ...slimmed, metadata: { ...slimmed.metadata, annotations: undefined }, data, stringData: undefined } as Type;
+  }
+  if (isA(CONFIG_MAPS, object))
+    return { ...slimmed, data: keysOnly({ ...object.data, ...object.binaryData }), binaryData: undefined } as Type;
+  if (isA(NODES, object)) return { ...slimmed, status: { ...object.status, images: undefined } } as Type;
+  return slimmed as Type;
+}

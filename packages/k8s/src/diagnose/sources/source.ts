@@ -1,0 +1,44 @@
+import type { Redactor } from '@bowline/kit';
+import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
+import type { Pod } from '../../api/builtin.ts';
+import type { Resource } from '../../api/resource.ts';
+import type { Collection, Ref } from '../../api/urls.ts';
+import type { KubeObject } from '../../objects/object.ts';
+import type { Gap } from '../finding.ts';
+
+export interface Narrowing {
+  labels?: LabelSelector;
+  /** Paths and their values, as a field selector takes them. */
+  fields?: Record<string, string>;
+  limit?: number;
+  metadataOnly?: boolean;
+}
+
+export interface Suspects {
+  /** Every pod that may be in trouble. Healthy ones may be among them. */
+  pods: Pod[];
+  gaps: Gap[];
+}
+
+/** Where a diagnosis gets its objects: a cluster or a dump. A read that cannot be answered throws. */
+export interface Source {
+  /** "context staging" */
+  name: string;
+  /** When the objects were as they are, in milliseconds. */
+  now: number;
+  resolve(kind: string): Promise<Resource<KubeObject>>;
+  /** Whether an empty list of this kind means that there are none. */
+  holds(resource: Resource, namespace: string | undefined): boolean;
+  list<Type>(collection: Collection<Type>, narrowing?: Narrowing): Promise<Type[]>;
+  /** Null if there is no such object. */
+  find<Type>(ref: Ref<Type>): Promise<Type | null>;
+  names(collection: Collection): Promise<string[]>;
+  suspects(namespace: string | undefined): Promise<Suspects>;
+  /** Knows the secrets that the pod was given. */
+  redactorFor(pod: Pod): Promise<Redactor>;
+  /** The last lines, redacted. */
+  log(pod: Pod, container: string, ofEndedRun: boolean, redactor: Redactor): Promise<string[]>;
+}
+
+/** The source does not hold this, and nothing is wrong with the source. */
+export class NotHeld extends Error {}

@@ -1,0 +1,127 @@
+// Runs the rules over a snapshot, and gathers what they say into one case for each cause.
+import { isA, NAMESPACES, PODS, SERVICES } from '../api/builtin.ts';
+import { isSameResource, type Resource } from '../api/resource.ts';
+import type { KubeObject } from '../objects/object.ts';
+import { CHECKS, SURVEYED } from './checks.ts';
+import { distinct, keyOf, refOf, type Cause, type Gap, type ObjectRef } from './finding.ts';
+import { isStarting, judgePod } from './judge-pod.ts';
+import { CONFIG_MAPS } from './kinds.ts';
+import { ownersOf, principalOf } from './links/owners.ts';
+import { routesTo, servicesOf } from './links/traffic.ts';
+import { causesOf, type Rule } from './rule.ts';
+import { badConditions } from './rules/bad-conditions.ts';
+import { helmRelease, releasesIn } from './rules/helm-release.ts';
+import { repeatedWarning, warnedIn } from './rules/repeated-warning.ts';
+import { stuckDeleting } from './rules/stuck-deleting.ts';
+import type { Snapshot } from './snapshot.ts';
+
+export interface Sighting {
+  subject: KubeObject;
+  cause: Cause;
+}
+
+export interface Case {
+  key: string;
+  object: ObjectRef;
+  sightings: [Sighting, ...Sighting[]];
+  /** The causes that only follow from this one. */
+  symptoms: Sighting[];
+  /** By their keys, with `object` among them. */
+  involved: Map<string, ObjectRef>;
+}
+
+/** The kind that the caller asked about, and its objects. */
+export interface Focus {
+  resource: Resource<KubeObject>;
+  objects: KubeObject[];
+}
+
+export class Survey {
+  readonly cases = new Map<string, Case>();
+  /** The pods that are starting, and their owners. */
+  readonly starting = new Map<string, ObjectRef>();
+  readonly gaps: Gap[] = [];
+  /** Each object that a case involves, and the first such case. */
+  readonly #explained = new Map<string, Case>();
+  readonly #snapshot: Snapshot;
+  readonly #focus: Focus | undefined;
+
+  constructor(snapshot: Snapshot, focus?: Focus) {
+    this.#snapshot = snapshot;
+    this.#focus = focus;
+    const isClusterKind = focus?.resource.namespaced === false;
+    const isSurveyed = focus && [PODS, ...SURVEYED].some((resource) => isSameResource(resource, focus.resource));
+
+    if (!isClusterKind) this.#judgePods();
+    for (const { resource, rule, unless } of CHECKS) {
+      for (const object of this.#objectsOf(resource)) {
+        const key = keyOf(refOf(object));
+        const isExcused = unless.some((state) => (state === 'explained' ? this.#explained : this.starting).has(key));
+        if (!isExcused && !object.metadata.deletionTimestamp) this.#judge(object, rule);
+      }
+    }
+    const others = isSurveyed ? [] : (focus?.objects ?? []);
+    const configMaps = focus ? [] : (snapshot.all(CONFIG_MAPS, { metadataOnly: true }) ?? []);
+    for (const object of [...SURVEYED.flatMap((kind) => this.#objectsOf(kind)), ...configMaps, ...others]) this.#judge(object, stuckDeleting);
+    for (const object of others) this.#judge(object, badConditions);
+    if (!focus) for (const release of releasesIn(snapshot)) this.#judge(release, helmRelease);
+    for (const warned of warnedIn(snapshot)) {
+      const key = keyOf(refOf(warned));
+      if (!this.#explained.has(key) && !this.starting.has(key)) this.#judge(warned, repeatedWarning);
+    }
+  }
+
+  /** A namespace's diagnosis meets nodes and webhooks only where a rule follows a link to one. */
+  #objectsOf(resource: Resource<KubeObject>): KubeObject[] {
+    const [snapshot, focus] = [this.#snapshot, this.#focus];
+    if (focus && isSameResource(focus.resource, resource)) return focus.objects;
+    if (focus?.resource.namespaced === false) return [];
+    if (resource.namespaced || snapshot.namespace === undefined) return snapshot.all(resource) ?? [];
+    const own = resource === NAMESPACES && snapshot.find(NAMESPACES, undefined, snapshot.namespace);
+    return own ? [own] : [];
+  }
+
+  #judgePods(): void {
+    const { pods = [], gaps = [] } = this.#snapshot.suspects() ?? {};
+    this.gaps.push(...gaps);
+    const named = this.#focus?.objects.filter((object) => isA(PODS, object)) ?? [];
+    for (const pod of distinct([...pods, ...named], (one) => keyOf(refOf(one)))) {
+      if (this.#judge(pod, judgePod) || !isStarting(pod)) continue;
+      for (const object of [pod, ...ownersOf(pod, this.#snapshot)]) this.starting.set(keyOf(refOf(object)), refOf(object));
+    }
+  }
+
+  /** Whether there is anything to say of the subject. */
+  #judge<Subject extends KubeObject>(subject: Subject, rule: Rule<Subject>): boolean {
+    try {
+      const causes = causesOf(rule(subject, this.#snapshot));
+      for (const cause of causes) this.#add({ subject, cause });
+      return causes.length > 0;
+    } catch (error) {
+      // A dump can hold anything. One odd object must not cost the findings about the others.
+      if (!(error instanceof TypeError)) throw error;
+      this.gaps.push({ what: `${subject.kind} ${subject.metadata.name}`, why: 'malformed' });
+      return true;
+    }
+  }
+
+  #add(sighting: Sighting): void {
+    const { subject, cause } = sighting;
+    const object = cause.object ?? refOf(principalOf(subject, this.#snapshot));
+    const key = [cause.rule, cause.isShared ? '' : keyOf(object), cause.detail ?? ''].join(' ');
+    const root = cause.follows && this.#explained.get(keyOf(cause.follows));
+    let found = root ?? this.cases.get(key);
+    if (found) (root ? found.symptoms : found.sightings).push(sighting);
+    else this.cases.set(key, (found = { key, object, sightings: [sighting], symptoms: [], involved: new Map() }));
+
+    const owners = ownersOf(subject, this.#snapshot);
+    // The pods of one owner are behind the same Services.
+    const isKnown = owners[0] && found.involved.has(keyOf(refOf(owners[0])));
+    const services = isA(SERVICES, subject) ? [subject] : isKnown ? [] : servicesOf(subject, this.#snapshot);
+    const routes = services.flatMap((service) => routesTo(service, this.#snapshot));
+    for (const ref of [object, ...[...owners.toReversed(), subject, ...services, ...routes].map(refOf)]) {
+      found.involved.set(keyOf(ref), ref);
+      if (!this.#explained.has(keyOf(ref))) this.#explained.set(keyOf(ref), found);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { answer } from '../diagnose/answer.ts';
+import { context, defineTool, namespace, optionalText } from './define.ts';
+
+export const k8sDiagnose = defineTool({
+  name: 'k8s_diagnose',
+  effect: 'read',
+  description:
+    'Use first when something is wrong in a namespace, the cluster (all_namespaces) or one object. Gives each cause, worst first, with evidence and, if certain, a fix. To read more, use k8s_get.',
+  input: {
+    namespace,
+    all_namespaces: z.boolean().optional(),
+    kind: optionalText,
+    name: optionalText,
+    context,
+    format: z.enum(['text', 'json']).optional(),
+  },
+  run: answer,
+});
