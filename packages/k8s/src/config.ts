@@ -38,6 +38,9 @@ export const k8sSection = defineSection({
           .union([z.boolean(), names], { error: 'must be true, false or a list of context globs' })
           .default(false)
           .describe('Whether anything may be changed: true, or the contexts (globs) in which.'),
+        from: parts.path
+          .optional()
+          .describe('A dump to diagnose, in place of a cluster. Only k8s_diagnose is offered.'),
         toolset: z.enum(['compact']).default('compact').describe('Which tools are offered.'),
         scope: scopeSchema(parts).prefault({}),
         in_cluster: z.boolean().default(false).describe("Use the pod's service account, and no kubeconfig."),

@@ -1,9 +1,10 @@
-import { listSome, messageOf, type Check } from '@bowline/kit';
+import { listSome, messageOf, plural, type Check } from '@bowline/kit';
 import type { Cluster } from './clusters/cluster.ts';
 import type { Clusters } from './clusters/clusters.ts';
 import { allowsNamespace, mayWrite } from './clusters/scope.ts';
 import { whoAmI } from './clusters/who-am-i.ts';
 import type { K8sConfig } from './config.ts';
+import { readDumpFiles } from './diagnose/sources/dump-files.ts';
 
 function modeOf({ allow_writes: allowed }: K8sConfig): string {
   if (Array.isArray(allowed) && allowed.length > 0) return `writes allowed in ${listSome(allowed)}, each after a yes`;
@@ -30,6 +31,14 @@ async function scopeChecks(cluster: Cluster): Promise<Check[]> {
       );
   }
   return checks;
+}
+
+export async function checkDump(path: string, signal: AbortSignal): Promise<Check[]> {
+  const { objects, gaps } = await readDumpFiles(path, signal);
+  return [
+    { status: 'ok', text: `mode: diagnosis of the dump ${path}, which holds ${plural(objects.length, 'object')}` },
+    ...gaps.map(({ what, why }): Check => ({ status: 'warn', text: `${what}: ${why}` })),
+  ];
 }
 
 export async function doctor(clusters: Clusters, signal: AbortSignal): Promise<Check[]> {

@@ -3,7 +3,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { Clusters } from './clusters/clusters.ts';
 import { Contexts } from './clusters/contexts.ts';
 import { k8sSection } from './config.ts';
-import { doctor } from './doctor.ts';
+import { checkDump, doctor } from './doctor.ts';
 import { openLedger } from './plan/writes.ts';
 import type { K8sContext } from './tools/define.ts';
 import { toolsFor } from './tools/toolsets.ts';
@@ -18,6 +18,7 @@ export const server = defineServer({
     context: { value: 'NAME', help: "For calls that name none. Default: the kubeconfig's current one." },
     namespace: { value: 'NAME', help: "For calls that name none. Default: the context's." },
     'allow-writes': { help: 'Offer the tools that change things. Each call needs a yes.' },
+    from: { value: 'PATH', help: 'Diagnose a dump from kubectl, and reach no cluster.' },
     'in-cluster': { help: "Use the pod's service account." },
   },
   open(config, { env, redactor }): Backend<K8sContext> {
@@ -28,7 +29,8 @@ export const server = defineServer({
       tools: toolsFor(config),
       connect: () => ({ clusters: new Clusters(contexts), ledger }),
       disconnect: ({ clusters }) => clusters.logins.links.close(),
-      doctor: ({ clusters }, signal) => doctor(clusters, signal),
+      doctor: ({ clusters }, signal) =>
+        config.from === undefined ? doctor(clusters, signal) : checkDump(config.from, signal),
       close() {
         closing.abort();
         contexts.links.close();

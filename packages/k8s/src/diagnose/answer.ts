@@ -25,7 +25,10 @@ interface Call {
   maxBytes: number;
 }
 
-async function open(args: DiagnoseArguments, { clusters, redactor, signal }: Call): Promise<{ source: Source; namespace: string | undefined }> {
+async function open(
+  args: DiagnoseArguments,
+  { clusters, redactor, signal }: Call,
+): Promise<{ source: Source; namespace: string | undefined }> {
   const { from, scope } = clusters.config;
   if (from !== undefined) {
     if (args.context !== undefined) throw new UsageError('A dump has no contexts. Leave context out.');
@@ -50,7 +53,8 @@ function pinFixes({ findings }: Report, context: string): void {
 
 /** Everything that `k8s_diagnose` does. */
 export async function answer(args: DiagnoseArguments, call: Call): Promise<string> {
-  if (args.all_namespaces && args.namespace !== undefined) throw new UsageError('Give namespace or all_namespaces, not both.');
+  if (args.all_namespaces && args.namespace !== undefined)
+    throw new UsageError('Give namespace or all_namespaces, not both.');
   const { source, namespace } = await open(args, call);
   const report = await diagnose(source, { namespace, kind: args.kind, name: args.name }, call.redactor);
   call.signal.throwIfAborted();

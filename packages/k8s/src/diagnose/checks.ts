@@ -1,5 +1,16 @@
 // Which rules look at which kinds, in order. Pods come before all of these.
-import { AUTOSCALERS, CLAIMS, CRON_JOBS, DAEMON_SETS, DEPLOYMENTS, JOBS, NAMESPACES, NODES, SERVICES, STATEFUL_SETS } from '../api/builtin.ts';
+import {
+  AUTOSCALERS,
+  CLAIMS,
+  CRON_JOBS,
+  DAEMON_SETS,
+  DEPLOYMENTS,
+  JOBS,
+  NAMESPACES,
+  NODES,
+  SERVICES,
+  STATEFUL_SETS,
+} from '../api/builtin.ts';
 import type { Resource } from '../api/resource.ts';
 import type { KubeObject } from '../objects/object.ts';
 import type { Workload } from '../workloads/rollout.ts';
@@ -36,7 +47,11 @@ export interface Check {
   unless: readonly ('explained' | 'starting')[];
 }
 
-function check<Type extends KubeObject>(resource: Resource<Type>, rule: Rule<NoInfer<Type>>, ...unless: Check['unless']): Check {
+function check<Type extends KubeObject>(
+  resource: Resource<Type>,
+  rule: Rule<NoInfer<Type>>,
+  ...unless: Check['unless']
+): Check {
   return { resource, rule: rule as Rule<KubeObject>, unless };
 }
 
@@ -65,4 +80,6 @@ export const CHECKS: readonly Check[] = [
 ];
 
 /** The kinds that are read in any case. Each is also checked for objects stuck on a finalizer. */
-export const SURVEYED: readonly Resource<KubeObject>[] = [...new Set([...CHECKS.map(({ resource }) => resource), NAMESPACES])];
+export const SURVEYED: readonly Resource<KubeObject>[] = [
+  ...new Set([...CHECKS.map(({ resource }) => resource), NAMESPACES]),
+];

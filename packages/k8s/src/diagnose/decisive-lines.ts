@@ -1,9 +1,11 @@
 import { foldRepeats } from '../logs/fold.ts';
 
 const MOST_LINES = 3;
-const TROUBLE = /panic|fatal|error|exception|fail|cannot|can't|unable|denied|refused|not found|no such|missing|invalid|timed? ?out|^[EF]\d{4} /i;
+const TROUBLE =
+  /panic|fatal|error|exception|fail|cannot|can't|unable|denied|refused|not found|no such|missing|invalid|timed? ?out|^[EF]\d{4} /i;
 /** A frame of a stack trace in Java, Node, Python, Go or Ruby, or a line with no words. */
-const NOISE = /^\s+(?:at |File "|from |\.\.\. \d+ )|^\t|^goroutine \d+|^created by |^[\w./*()[\]-]+\(.*\)$|^Traceback |^\W*$/;
+const NOISE =
+  /^\s+(?:at |File "|from |\.\.\. \d+ )|^\t|^goroutine \d+|^created by |^[\w./*()[\]-]+\(.*\)$|^Traceback |^\W*$/;
 
 /** The few lines that say why a program ended: its last complaints, and its last words. */
 export function decisiveLines(log: readonly string[]): string[] {

@@ -21,7 +21,8 @@ const byUrgency = (a: Finding, b: Finding): number =>
 
 async function focusOf(source: Source, resource: Focus['resource'], { namespace, name }: Question): Promise<Focus> {
   const collection = { resource, namespace: resource.namespaced ? namespace : undefined };
-  if (name === undefined) return { resource, objects: isSameResource(resource, PODS) ? [] : await source.list(collection) };
+  if (name === undefined)
+    return { resource, objects: isSameResource(resource, PODS) ? [] : await source.list(collection) };
   const objects =
     resource.namespaced && namespace === undefined
       ? await source.list(collection, { fields: { 'metadata.name': name } })
@@ -54,7 +55,8 @@ export async function diagnose(source: Source, question: Question, redactor: Red
   const { kind, name } = question;
   if (name !== undefined && kind === undefined) throw new UsageError('A name needs its kind.');
   const resource = kind === undefined ? undefined : await source.resolve(kind);
-  if (resource && name !== undefined && isSameResource(resource, NAMESPACES)) return diagnose(source, { namespace: name }, redactor);
+  if (resource && name !== undefined && isSameResource(resource, NAMESPACES))
+    return diagnose(source, { namespace: name }, redactor);
 
   const focus = resource && (await focusOf(source, resource, question));
   const [named] = name === undefined ? [] : (focus?.objects ?? []);
@@ -63,7 +65,8 @@ export async function diagnose(source: Source, question: Question, redactor: Red
   const survey = await settle(snapshot, () => new Survey(snapshot, focus));
   await requireAnswers(source, snapshot);
 
-  const isAsked = (ref: ObjectRef): boolean => !resource || (ref.kind === resource.kind && (name ?? ref.name) === ref.name);
+  const isAsked = (ref: ObjectRef): boolean =>
+    !resource || (ref.kind === resource.kind && (name ?? ref.name) === ref.name);
   const cases = [...survey.cases.values()].filter(({ involved }) => [...involved.values()].some(isAsked));
   const findings = await settle(snapshot, () => cases.map((found) => explain(found, snapshot, redactor)));
 
@@ -71,6 +74,7 @@ export async function diagnose(source: Source, question: Question, redactor: Red
   const isBlind = failures.some(({ what, error, isExpected }) =>
     what === 'pods' ? !(error instanceof NotHeld) : !isExpected && what !== 'logs',
   );
+  const gaps = [...survey.gaps, ...(source.gaps ?? [])];
   const starting = [...survey.starting.values()].filter(isAsked);
   const subject = resource ? `with ${name === undefined ? resource.plural : `${resource.kind} ${name}`} ` : '';
   const place = resource?.namespaced === false ? '' : `in ${namespace ?? 'all namespaces'} `;
@@ -78,9 +82,9 @@ export async function diagnose(source: Source, question: Question, redactor: Red
     where: `${subject}${place}(${source.name})`,
     findings: findings.sort(byUrgency),
     starting: starting.sort((a, b) => Number(a.kind === PODS.kind) - Number(b.kind === PODS.kind)),
-    not_checked: distinct([...failures, ...survey.gaps], ({ what }) => what)
+    not_checked: distinct([...failures, ...gaps], ({ what }) => what)
       .map(({ what, why }) => ({ what, why: redactor.redact(why) }))
       .sort((a, b) => a.what.localeCompare(b.what)),
-    conclusive: !isBlind && survey.gaps.length === 0,
+    conclusive: !isBlind && gaps.length === 0,
   };
 }

@@ -39,9 +39,16 @@ function evidenceOf({ subject, cause }: Sighting, snapshot: Snapshot): string[] 
 }
 
 function changeOf({ workload, from, to, changes }: LastRollout, redactor: Redactor): Change {
-  const lines = changeLines(changes, from.template, to.template, redactor).map((line) => shorten(line, LONGEST_LINE_BYTES));
+  const lines = changeLines(changes, from.template, to.template, redactor).map((line) =>
+    shorten(line, LONGEST_LINE_BYTES),
+  );
   const more = lines.length > MOST_DIFF_LINES ? [`  and ${lines.length - MOST_DIFF_LINES} more lines`] : [];
-  return { workload: refOf(workload), from_revision: from.number, to_revision: to.number, diff: [...lines.slice(0, MOST_DIFF_LINES), ...more] };
+  return {
+    workload: refOf(workload),
+    from_revision: from.number,
+    to_revision: to.number,
+    diff: [...lines.slice(0, MOST_DIFF_LINES), ...more],
+  };
 }
 
 function rollbackOf(rollout: LastRollout | undefined): Fix | undefined {
@@ -62,18 +69,31 @@ export function explain(found: Case, snapshot: Snapshot, redactor: Redactor): Fi
   const { key, object, sightings, symptoms, involved } = found;
   const tidy = (text: string): string => shorten(oneLine(redactor.redact(text)), LONGEST_LINE_BYTES);
   // The newest pod speaks for the others: it is of the latest revision or run.
-  const byAge = sightings.toSorted((a, b) => (a.subject.metadata.creationTimestamp ?? '').localeCompare(b.subject.metadata.creationTimestamp ?? ''));
-  const speakers = distinct(byAge, ({ subject, cause }) => `${keyOf(refOf(principalOf(subject, snapshot)))} ${JSON.stringify(cause.fix)}`);
-  const main = speakers.find(({ subject }) => keyOf(refOf(principalOf(subject, snapshot))) === keyOf(object)) ?? speakers[0] ?? sightings[0];
+  const byAge = sightings.toSorted((a, b) =>
+    (a.subject.metadata.creationTimestamp ?? '').localeCompare(b.subject.metadata.creationTimestamp ?? ''),
+  );
+  const speakers = distinct(
+    byAge,
+    ({ subject, cause }) => `${keyOf(refOf(principalOf(subject, snapshot)))} ${JSON.stringify(cause.fix)}`,
+  );
+  const main =
+    speakers.find(({ subject }) => keyOf(refOf(principalOf(subject, snapshot))) === keyOf(object)) ??
+    speakers[0] ??
+    sightings[0];
 
-  const rollouts = speakers.map(({ subject, cause }) => (cause.mayBeRollout ? lastRolloutOf(subject, snapshot) : undefined));
+  const rollouts = speakers.map(({ subject, cause }) =>
+    cause.mayBeRollout ? lastRolloutOf(subject, snapshot) : undefined,
+  );
   const rollout = rollouts.find((one) => one?.isToBlame) ?? rollouts.find(Boolean);
   const offered = speakers.flatMap(({ cause }, index) => cause.fix ?? rollbackOf(rollouts[index]) ?? []);
   // A fix with a part masked would write the mask.
-  const isIntact = ({ arguments: { patch } }: Fix): boolean => typeof patch !== 'string' || redactor.redact(patch) === patch;
+  const isIntact = ({ arguments: { patch } }: Fix): boolean =>
+    typeof patch !== 'string' || redactor.redact(patch) === patch;
   const fixes = distinct(offered.filter(isIntact), (fix) => JSON.stringify(fix.arguments));
   const severities = new Set([...speakers, ...symptoms].map((sighting) => severityOf(sighting, snapshot)));
-  const consequences = distinct(symptoms, ({ cause }) => cause.rule).map(({ subject, cause }) => `So ${subject.kind} ${subject.metadata.name}: ${cause.cause}`);
+  const consequences = distinct(symptoms, ({ cause }) => cause.rule).map(
+    ({ subject, cause }) => `So ${subject.kind} ${subject.metadata.name}: ${cause.cause}`,
+  );
   return {
     id: createHash('sha256').update(key).digest('hex').slice(0, 10),
     rule: main.cause.rule,

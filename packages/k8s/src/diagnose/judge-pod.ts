@@ -27,12 +27,34 @@ import { taints } from './rules/taints.ts';
 import { unschedulable } from './rules/unschedulable.ts';
 import { HOUR, type Snapshot } from './snapshot.ts';
 
-const ofContainer = firstOf(imagePull, securityBlocked, outOfMemory, cannotStart, probePort, probeKills, crash, notReady);
+const ofContainer = firstOf(
+  imagePull,
+  securityBlocked,
+  outOfMemory,
+  cannotStart,
+  probePort,
+  probeKills,
+  crash,
+  notReady,
+);
 const ofContainers = (pod: Pod, snapshot: Snapshot): Cause[] =>
   podContainers(pod).flatMap((container) => ofContainer(container, snapshot));
 
 const ofEndingPod = firstOf<Pod>(podOnDownNode, stuckDeleting);
-const ofPod = firstOf(podOnDownNode, evicted, podRejected, staleStatefulPod, missingReference, missingClaim, noNodeSelected, taints, noRoom, unschedulable, ofContainers, podStuck);
+const ofPod = firstOf(
+  podOnDownNode,
+  evicted,
+  podRejected,
+  staleStatefulPod,
+  missingReference,
+  missingClaim,
+  noNodeSelected,
+  taints,
+  noRoom,
+  unschedulable,
+  ofContainers,
+  podStuck,
+);
 
 /** A failed pod stays until it is collected, long after it has stopped mattering. */
 function isHistory(pod: Pod, snapshot: Snapshot): boolean {
@@ -43,7 +65,8 @@ function isHistory(pod: Pod, snapshot: Snapshot): boolean {
     const isRetrying = !failureOfJob(owner) && (owner.status?.failed ?? 0) < 2;
     return isRetrying || isMadeGood(owner, snapshot);
   }
-  const endedAt = conditionOf(pod, 'Ready')?.lastTransitionTime ?? pod.status.startTime ?? pod.metadata.creationTimestamp;
+  const endedAt =
+    conditionOf(pod, 'Ready')?.lastTransitionTime ?? pod.status.startTime ?? pod.metadata.creationTimestamp;
   // A node that shuts down in good order, as a spot machine does, fails its pods.
   return /^(?:Terminated|NodeShutdown|Shutdown)$/.test(pod.status.reason ?? '') || snapshot.hasLasted(endedAt, HOUR);
 }

@@ -31,7 +31,12 @@ const GATEWAY_API = 'gateway.networking.k8s.io/v1';
 
 export const CONFIG_MAPS = builtin<Stored<core.ConfigMap>>('v1', 'ConfigMap', 'configmaps');
 export const SERVICE_ACCOUNTS = builtin('v1', 'ServiceAccount', 'serviceaccounts');
-export const STORAGE_CLASSES = builtin<Stored<StorageClass>>('storage.k8s.io/v1', 'StorageClass', 'storageclasses', false);
+export const STORAGE_CLASSES = builtin<Stored<StorageClass>>(
+  'storage.k8s.io/v1',
+  'StorageClass',
+  'storageclasses',
+  false,
+);
 export const INGRESSES = builtin<Ingress>('networking.k8s.io/v1', 'Ingress', 'ingresses');
 export const HTTP_ROUTES = builtin<HttpRoute>(GATEWAY_API, 'HTTPRoute', 'httproutes');
 export const GATEWAYS = builtin<Gateway>(GATEWAY_API, 'Gateway', 'gateways');

@@ -62,7 +62,8 @@ export class Survey {
     }
     const others = isSurveyed ? [] : (focus?.objects ?? []);
     const configMaps = focus ? [] : (snapshot.all(CONFIG_MAPS, { metadataOnly: true }) ?? []);
-    for (const object of [...SURVEYED.flatMap((kind) => this.#objectsOf(kind)), ...configMaps, ...others]) this.#judge(object, stuckDeleting);
+    for (const object of [...SURVEYED.flatMap((kind) => this.#objectsOf(kind)), ...configMaps, ...others])
+      this.#judge(object, stuckDeleting);
     for (const object of others) this.#judge(object, badConditions);
     if (!focus) for (const release of releasesIn(snapshot)) this.#judge(release, helmRelease);
     for (const warned of warnedIn(snapshot)) {
@@ -87,7 +88,8 @@ export class Survey {
     const named = this.#focus?.objects.filter((object) => isA(PODS, object)) ?? [];
     for (const pod of distinct([...pods, ...named], (one) => keyOf(refOf(one)))) {
       if (this.#judge(pod, judgePod) || !isStarting(pod)) continue;
-      for (const object of [pod, ...ownersOf(pod, this.#snapshot)]) this.starting.set(keyOf(refOf(object)), refOf(object));
+      for (const object of [pod, ...ownersOf(pod, this.#snapshot)])
+        this.starting.set(keyOf(refOf(object)), refOf(object));
     }
   }
 

@@ -22,6 +22,12 @@ export interface Log {
   isCut: boolean;
 }
 
+export function redactedLines(log: string, redactor: Redactor): string[] {
+  // Colour codes inside a secret would hide its shape.
+  const plain = stripVTControlCharacters(log);
+  return plain === '' ? [] : redactor.redact(plain).split(/\r?\n/);
+}
+
 /** Undefined if the node no longer has that run's log. */
 export async function readLog(
   cluster: Cluster,
@@ -41,8 +47,7 @@ export async function readLog(
     .toString()
     .replace(/\r?\n$/, '');
   if (NO_LOG.test(text)) return undefined;
-  // The first line after a cut may be half a secret. Colour codes inside one would hide its shape.
-  const whole = stripVTControlCharacters(dropped ? text.replace(/^.*\n?/, '') : text);
-  const lines = whole === '' ? [] : redactor.redact(whole).split(/\r?\n/);
+  // The first line after a cut may be half a secret.
+  const lines = redactedLines(dropped ? text.replace(/^.*\n?/, '') : text, redactor);
   return { lines, isCut: dropped || lines.length >= request.tailLines };
 }

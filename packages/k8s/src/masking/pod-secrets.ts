@@ -1,5 +1,5 @@
 import type { Redactor } from '@bowline/kit';
-import { SECRETS, type Pod } from '../api/builtin.ts';
+import { SECRETS, type Pod, type Secret } from '../api/builtin.ts';
 import type { Cluster } from '../clusters/cluster.ts';
 import { containersOf } from '../workloads/pods.ts';
 import { Masker } from './mask.ts';
@@ -25,9 +25,17 @@ function secretNamesOf(pod: Pod): string[] {
  * A redactor for what a pod prints. A password has no shape, so it is told the values of the Secrets that the pod was
  * given, as far as RBAC and the scope let us read them.
  */
-export async function redactorForPod(cluster: Cluster, pod: Pod, redactor: Redactor): Promise<Redactor> {
+export function redactorForPod(cluster: Cluster, pod: Pod, redactor: Redactor): Promise<Redactor> {
   const read = (name: string) =>
     cluster.find({ resource: SECRETS, namespace: pod.metadata.namespace, name }).catch(() => undefined);
+  return redactorKnowing(pod, read, redactor);
+}
+
+export async function redactorKnowing(
+  pod: Pod,
+  read: (name: string) => Promise<Pick<Secret, 'data'> | undefined>,
+  redactor: Redactor,
+): Promise<Redactor> {
   const secrets = await Promise.all(secretNamesOf(pod).slice(0, MOST_SECRETS).map(read));
   const values = secrets
     .flatMap((secret) => Object.values(secret?.data ?? {}))

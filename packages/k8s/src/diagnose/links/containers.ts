@@ -20,7 +20,9 @@ export function podContainers(pod: Pod): PodContainer[] {
     return status ? [{ pod, spec, status, role, title: `${role} ${spec.name}` }] : [];
   };
   return [
-    ...(pod.spec?.initContainers ?? []).flatMap((spec) => withRole(spec, spec.restartPolicy === 'Always' ? 'sidecar' : 'init container')),
+    ...(pod.spec?.initContainers ?? []).flatMap((spec) =>
+      withRole(spec, spec.restartPolicy === 'Always' ? 'sidecar' : 'init container'),
+    ),
     ...(pod.spec?.containers ?? []).flatMap((spec) => withRole(spec, 'container')),
   ];
 }
@@ -31,7 +33,10 @@ export const restartsOf = ({ restartCount }: ContainerStatus): string =>
   restartCount > 0 ? ` (${plural(restartCount, 'restart')})` : '';
 
 /** How it last ended, if it is down for that reason or looks set to end again. */
-export function badEndOf({ pod, status, role }: PodContainer, snapshot: Snapshot): ContainerStateTerminated | undefined {
+export function badEndOf(
+  { pod, status, role }: PodContainer,
+  snapshot: Snapshot,
+): ContainerStateTerminated | undefined {
   const ended = lastEndOf(status);
   // A sidecar is stopped when its pod is over, and "unknown" is what a node's restart leaves behind.
   if (!ended || (role === 'sidecar' && pod.status?.phase === 'Failed')) return undefined;
@@ -56,5 +61,8 @@ export function warningsOf({ pod, spec }: PodContainer, snapshot: Snapshot): Eve
 /** Whether a container gives any sign of listening on this port, short of a probe. Declaring ports is optional. */
 export function mentionsPort({ ports = [], command = [], args = [], env = [] }: Container, port: number): boolean {
   const words = [...command, ...args, ...env.map(({ value }) => value ?? '')];
-  return ports.some(({ containerPort }) => containerPort === port) || words.some((word) => word.split(/\D+/).includes(`${port}`));
+  return (
+    ports.some(({ containerPort }) => containerPort === port) ||
+    words.some((word) => word.split(/\D+/).includes(`${port}`))
+  );
 }

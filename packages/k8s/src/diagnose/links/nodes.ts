@@ -26,7 +26,10 @@ export function unscheduled(pod: Pod, snapshot: Snapshot): Unscheduled | undefin
     const isAnnounced = (reason: string) =>
       snapshot
         .all(EVENTS, { fields: { reason } })
-        ?.some((event) => event.involvedObject.name === pod.metadata.name && snapshot.isRecent(lastSeenOf(event), 10 * MINUTE));
+        ?.some(
+          (event) =>
+            event.involvedObject.name === pod.metadata.name && snapshot.isRecent(lastSeenOf(event), 10 * MINUTE),
+        );
     if (pod.status?.nominatedNodeName || NODE_COMING.filter(isAnnounced).length > 0) return undefined;
   }
   const said = (condition.message ?? '').replace(/,? (?:no new claims to deallocate|preemption:).*/s, '');

@@ -1,5 +1,16 @@
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.d.ts';
-import { CRON_JOBS, DAEMON_SETS, DEPLOYMENTS, isA, JOBS, PODS, REPLICA_SETS, STATEFUL_SETS } from '../../api/builtin.ts';
+import {
+  CRON_JOBS,
+  DAEMON_SETS,
+  DEPLOYMENTS,
+  isA,
+  JOBS,
+  PODS,
+  REPLICA_SETS,
+  STATEFUL_SETS,
+  type Deployment,
+  type StatefulSet,
+} from '../../api/builtin.ts';
 import type { Resource } from '../../api/resource.ts';
 import { fieldAt, isFields } from '../../objects/json.ts';
 import { controllerOf, groupOf, type KubeObject } from '../../objects/object.ts';
@@ -62,6 +73,6 @@ export function countsOf(workload: Workload): { wanted: number; made: number; re
     const { desiredNumberScheduled = 0, currentNumberScheduled = 0, numberReady = 0 } = workload.status ?? {};
     return { wanted: desiredNumberScheduled, made: currentNumberScheduled, ready: numberReady };
   }
-  const { replicas = 0, readyReplicas = 0 } = workload.status ?? {};
-  return { wanted: workload.spec?.replicas ?? 1, made: replicas, ready: readyReplicas };
+  const { spec, status } = workload as Deployment | StatefulSet;
+  return { wanted: spec?.replicas ?? 1, made: status?.replicas ?? 0, ready: status?.readyReplicas ?? 0 };
 }

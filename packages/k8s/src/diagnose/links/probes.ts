@@ -19,14 +19,17 @@ export interface FailingProbe {
 
 export const portOf = ({ httpGet, tcpSocket, grpc }: Probe) => (httpGet ?? tcpSocket ?? grpc)?.port;
 
-export const probedPorts = (container: Container) => PROBES.map((field) => container[field] && portOf(container[field]));
+export const probedPorts = (container: Container) =>
+  PROBES.map((field) => container[field] && portOf(container[field]));
 
 export function probeOf(container: PodContainer, field: ProbeField, snapshot: Snapshot): FailingProbe | undefined {
   const probe = container.spec[field];
   if (!probe) return undefined;
   const name = field.replace('Probe', ' probe');
   const events = warningsOf(container, snapshot).filter(({ message }) => message?.toLowerCase().startsWith(name));
-  const action = probe.exec ? 'a command' : `${probe.httpGet ? `GET ${probe.httpGet.path ?? '/'} on ` : ''}port ${portOf(probe)}`;
+  const action = probe.exec
+    ? 'a command'
+    : `${probe.httpGet ? `GET ${probe.httpGet.path ?? '/'} on ` : ''}port ${portOf(probe)}`;
   return {
     field,
     probe,
@@ -37,7 +40,8 @@ export function probeOf(container: PodContainer, field: ProbeField, snapshot: Sn
   };
 }
 
-export const hasFailedEnough = ({ probe, failures }: FailingProbe): boolean => failures >= (probe.failureThreshold ?? 3);
+export const hasFailedEnough = ({ probe, failures }: FailingProbe): boolean =>
+  failures >= (probe.failureThreshold ?? 3);
 
 /** The probe for which the kubelet keeps stopping the container. */
 export function killingProbe(container: PodContainer, snapshot: Snapshot): FailingProbe | undefined {

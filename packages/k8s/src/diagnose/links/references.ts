@@ -28,13 +28,17 @@ function required(kind: Reference['kind'], source: Named | undefined, use: strin
 export function referencesOf({ initContainers = [], containers, volumes = [] }: PodSpec): Reference[] {
   const all = [...initContainers, ...containers];
   // The kubelet leaves out a volume that no container mounts.
-  const mounted = volumes.filter(({ name }) => all.some((one) => one.volumeMounts?.some((mount) => mount.name === name)));
+  const mounted = volumes.filter(({ name }) =>
+    all.some((one) => one.volumeMounts?.some((mount) => mount.name === name)),
+  );
   return [
     ...mounted.flatMap(({ name, configMap, secret, projected }) =>
-      [{ configMap, secret: secret && { ...secret, name: secret.secretName } }, ...(projected?.sources ?? [])].flatMap((source) => [
-        ...required('ConfigMap', source.configMap, `volume ${name}`),
-        ...required('Secret', source.secret, `volume ${name}`),
-      ]),
+      [{ configMap, secret: secret && { ...secret, name: secret.secretName } }, ...(projected?.sources ?? [])].flatMap(
+        (source) => [
+          ...required('ConfigMap', source.configMap, `volume ${name}`),
+          ...required('Secret', source.secret, `volume ${name}`),
+        ],
+      ),
     ),
     ...all.flatMap(({ name: container, env = [], envFrom = [] }) => [
       ...envFrom.flatMap(({ configMapRef, secretRef }) => [
@@ -42,7 +46,11 @@ export function referencesOf({ initContainers = [], containers, volumes = [] }: 
         ...required('Secret', secretRef, 'envFrom'),
       ]),
       ...env.flatMap(({ name, valueFrom }) => [
-        ...required('ConfigMap', valueFrom?.configMapKeyRef, `variable ${name}`, { container, name, field: 'configMapKeyRef' }),
+        ...required('ConfigMap', valueFrom?.configMapKeyRef, `variable ${name}`, {
+          container,
+          name,
+          field: 'configMapKeyRef',
+        }),
         ...required('Secret', valueFrom?.secretKeyRef, `variable ${name}`, { container, name, field: 'secretKeyRef' }),
       ]),
     ]),

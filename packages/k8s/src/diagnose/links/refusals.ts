@@ -9,7 +9,8 @@ import { countsOf } from './owners.ts';
 const RETRY_SECONDS = 20 * MINUTE;
 
 function lacksPods(object: KubeObject): boolean {
-  if (isA(JOBS, object)) return !object.status?.active && !object.status?.conditions?.some(({ status }) => status === 'True');
+  if (isA(JOBS, object))
+    return !object.status?.active && !object.status?.conditions?.some(({ status }) => status === 'True');
   return isWorkload(object) && countsOf(object).made < countsOf(object).wanted;
 }
 

@@ -25,10 +25,15 @@ function isOf({ metadata: { labels = {} } }: KubeObject, { podLabel }: Revision)
 /** The rollout that brought this pod, or that this workload is in, if it is unfinished or lies within a day. */
 export function lastRolloutOf(subject: KubeObject, snapshot: Snapshot): LastRollout | undefined {
   const workload = workloadOf(subject, snapshot);
-  if (!workload || workload.metadata.generation === 1 || workload.metadata.annotations?.[REVISION] === '1') return undefined;
+  if (!workload || workload.metadata.generation === 1 || workload.metadata.annotations?.[REVISION] === '1')
+    return undefined;
   const isDeployment = isA(DEPLOYMENTS, workload);
   const narrowing = { labels: workload.spec?.selector };
-  const holders = snapshot.list<KubeObject>(isDeployment ? REPLICA_SETS : CONTROLLER_REVISIONS, workload.metadata.namespace, narrowing);
+  const holders = snapshot.list<KubeObject>(
+    isDeployment ? REPLICA_SETS : CONTROLLER_REVISIONS,
+    workload.metadata.namespace,
+    narrowing,
+  );
   const holderOf = (revision: Revision) => holders?.find(({ metadata }) => metadata.name === revision.name);
   const readyOf = (revision: Revision): number => Number(fieldAt(holderOf(revision), 'status', 'readyReplicas') ?? 0);
 

@@ -19,7 +19,8 @@ export const hasSelector = ({ spec }: Service): boolean =>
   spec?.type !== 'ExternalName' && Object.keys(spec?.selector ?? {}).length > 0;
 
 export const selects = (service: Service, object: KubeObject): boolean =>
-  hasSelector(service) && matchesSelector({ matchLabels: service.spec?.selector }, templateOf(object)?.metadata?.labels);
+  hasSelector(service) &&
+  matchesSelector({ matchLabels: service.spec?.selector }, templateOf(object)?.metadata?.labels);
 
 export function servicesOf(object: KubeObject, snapshot: Snapshot): Service[] {
   if (!templateOf(object)) return [];
@@ -32,7 +33,10 @@ export function podMakersBeside(service: Service, snapshot: Snapshot): KubeObjec
 
 /** A few of the pods that a Service selects. */
 export function somePodsOf(service: Service, snapshot: Snapshot): Pod[] | undefined {
-  return snapshot.list(PODS, service.metadata.namespace, { labels: { matchLabels: service.spec?.selector }, limit: 10 });
+  return snapshot.list(PODS, service.metadata.namespace, {
+    labels: { matchLabels: service.spec?.selector },
+    limit: 10,
+  });
 }
 
 export function backendsOf(route: Ingress | HttpRoute): Backend[] {
@@ -41,7 +45,9 @@ export function backendsOf(route: Ingress | HttpRoute): Backend[] {
     return (route.spec?.rules ?? []).flatMap(({ backendRefs = [] }, rule) =>
       backendRefs.flatMap(({ group, kind = 'Service', weight, name, port, namespace: other }, index) => {
         const portPath = `/spec/rules/${rule}/backendRefs/${index}/port`;
-        return group || kind !== 'Service' || weight === 0 ? [] : { namespace: other ?? namespace, name, port, portPath };
+        return group || kind !== 'Service' || weight === 0
+          ? []
+          : { namespace: other ?? namespace, name, port, portPath };
       }),
     );
   }
@@ -55,7 +61,9 @@ export function backendsOf(route: Ingress | HttpRoute): Backend[] {
   return [
     ...backendAt('/spec/defaultBackend', defaultBackend),
     ...rules.flatMap(({ http }, rule) =>
-      (http?.paths ?? []).flatMap(({ backend }, path) => backendAt(`/spec/rules/${rule}/http/paths/${path}/backend`, backend)),
+      (http?.paths ?? []).flatMap(({ backend }, path) =>
+        backendAt(`/spec/rules/${rule}/http/paths/${path}/backend`, backend),
+      ),
     ),
   ];
 }

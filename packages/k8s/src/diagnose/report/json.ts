@@ -23,6 +23,9 @@ export function formatJson(report: Report, maxBytes: number): string {
   };
   // Redaction can make the text a little longer.
   const room = 0.95 * maxBytes - byteLength(JSON.stringify(frame));
-  const fitting = fitLines(findings.map((finding) => JSON.stringify(finding)), room).length;
+  const fitting = fitLines(
+    findings.map((finding) => JSON.stringify(finding)),
+    room,
+  ).length;
   return JSON.stringify({ ...frame, findings: findings.slice(0, fitting), omitted: findings.length - fitting });
 }

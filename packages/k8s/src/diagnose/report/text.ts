@@ -16,13 +16,20 @@ const nameOf = ({ namespace, name }: ObjectRef, home: string | undefined): strin
 
 function listRefs(refs: readonly ObjectRef[], home: string | undefined, most: number): string {
   return [...groupBy(refs, ({ kind }) => kind)]
-    .map(([kind, alike]) => `${kind} ${listSome(alike.map((ref) => nameOf(ref, home)), most)}`)
+    .map(
+      ([kind, alike]) =>
+        `${kind} ${listSome(
+          alike.map((ref) => nameOf(ref, home)),
+          most,
+        )}`,
+    )
     .join('; ');
 }
 
 function formatFinding(finding: Finding, number: number, home: string | undefined, level: Level): string {
   const { severity, object, cause, affected, evidence, change, managed_by: manager, fixes, next } = finding;
-  const some = (lines: readonly string[]): string[] => lines.slice(0, level.lines).map((line) => shorten(line, level.lineBytes));
+  const some = (lines: readonly string[]): string[] =>
+    lines.slice(0, level.lines).map((line) => shorten(line, level.lineBytes));
   const unshown = fixes.slice(level.fixes);
   const details = [
     affected.length > 0 && `affects ${listRefs(affected, object.namespace ?? home, level.names)}`,
@@ -39,20 +46,28 @@ function formatFinding(finding: Finding, number: number, home: string | undefine
 }
 
 function headingOf({ findings, where, conclusive, not_checked: gaps }: Report): string {
-  if (findings.length > 0) return `${plural(findings.length, 'problem')} ${where}${findings.length > 1 ? ', worst first' : ''}.`;
+  if (findings.length > 0)
+    return `${plural(findings.length, 'problem')} ${where}${findings.length > 1 ? ', worst first' : ''}.`;
   if (!conclusive) return `The diagnosis ${where} is incomplete. What could be read shows no problem.`;
   return `No problems found ${where}${gaps.length > 0 ? ', in what could be checked' : ''}.`;
 }
 
 export function formatText(report: Report, home: string | undefined, maxBytes: number): string {
-  const gaps = [...groupBy(report.not_checked, ({ why }) => why)].map(([why, alike]) => `${listSome(alike.map(({ what }) => what), 30)} (${why})`);
+  const gaps = [...groupBy(report.not_checked, ({ why }) => why)].map(
+    ([why, alike]) =>
+      `${listSome(
+        alike.map(({ what }) => what),
+        30,
+      )} (${why})`,
+  );
   const footer = [
     ...(report.starting.length > 0 ? [shorten(`Still starting: ${listRefs(report.starting, home, 5)}.`, 600)] : []),
     ...(gaps.length > 0 ? [shorten(`Not checked: ${gaps.join('; ')}.`, 1500)] : []),
   ];
   const heading = headingOf(report);
   const room = maxBytes - byteLength([heading, ...footer].join('\n')) - NOTE_BYTES;
-  const blocksAt = (level: Level): string[] => report.findings.map((finding, index) => formatFinding(finding, index + 1, home, level));
+  const blocksAt = (level: Level): string[] =>
+    report.findings.map((finding, index) => formatFinding(finding, index + 1, home, level));
   const level = LEVELS.find((one) => fitLines(blocksAt(one), room).length === report.findings.length) ?? LEVELS[2];
   const blocks = fitLines(blocksAt(level), room);
   const left = report.findings.length - blocks.length;

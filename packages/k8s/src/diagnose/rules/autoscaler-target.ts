@@ -8,7 +8,8 @@ import type { Snapshot } from '../snapshot.ts';
 export function autoscalerTarget(autoscaler: Stored<HorizontalPodAutoscaler>, snapshot: Snapshot): Cause | undefined {
   const { kind, name = '', apiVersion = 'apps/v1' } = autoscaler.spec?.scaleTargetRef ?? {};
   const resource = POD_MAKERS.find((maker) => maker.kind === kind && apiVersion.startsWith(`${maker.group}/`));
-  const names = resource && snapshot.within(resource, autoscaler.metadata.namespace)?.map(({ metadata }) => metadata.name);
+  const names =
+    resource && snapshot.within(resource, autoscaler.metadata.namespace)?.map(({ metadata }) => metadata.name);
   const able = conditionOf(autoscaler, 'AbleToScale');
   const complaint = able?.status === 'False' && able.reason === 'FailedGetScale' ? formatCondition(able) : undefined;
   if (names ? names.includes(name) : !complaint) return undefined;

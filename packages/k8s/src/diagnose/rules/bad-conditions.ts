@@ -12,7 +12,9 @@ export function badConditions(object: KubeObject): Cause | undefined {
   const bad = conditionsOf(object).filter(isBadCondition);
   const verdicts = VERDICTS.flatMap((path) => {
     const value = fieldAt(object.status, ...path);
-    return typeof value === 'string' && /^(?:fail|error|degraded|lost|invalid|missing)/i.test(value) ? `${path.join('.')}=${value}` : [];
+    return typeof value === 'string' && /^(?:fail|error|degraded|lost|invalid|missing)/i.test(value)
+      ? `${path.join('.')}=${value}`
+      : [];
   });
   if (bad.length + verdicts.length === 0) return undefined;
   const message = fieldAt(object.status, 'message');

@@ -7,7 +7,10 @@ export function cannotStart(container: PodContainer, snapshot: Snapshot): Cause 
     /^(?:StartError|ContainerCannotRun|(?:Run|Create)Container\w*Error|P\w+StartHookError)$/.test(state?.reason ?? ''),
   );
   if (!failure) return undefined;
-  const said = (failure.message ?? '').replace(/^.*(?:unable to start container process|error during container init): /s, '');
+  const said = (failure.message ?? '').replace(
+    /^.*(?:unable to start container process|error during container init): /s,
+    '',
+  );
   const [, program, problem = ''] = /exec: "([^"\s]*)[^"]*": (.*)/s.exec(said) ?? [];
   const why = /permission denied|is a directory/.test(problem) ? 'is not executable' : 'is not in the image';
   return {

@@ -27,13 +27,16 @@ export function claimUnbound(claim: Claim, snapshot: Snapshot): Cause | undefine
   // Such a claim is pending by design until a pod uses it.
   const mayWait = wanted && storageClass?.volumeBindingMode !== 'Immediate';
   if (mayWait && !said && !claim.metadata.annotations?.['volume.kubernetes.io/selected-node']) return undefined;
-  if (!snapshot.hasLasted(claim.metadata.creationTimestamp, wanted && !said ? 5 * MINUTE : MINUTE / 2)) return undefined;
+  if (!snapshot.hasLasted(claim.metadata.creationTimestamp, wanted && !said ? 5 * MINUTE : MINUTE / 2))
+    return undefined;
   return {
     ...common,
     cause: wanted
       ? `is not bound: class ${wanted} has provided no volume`
       : `is not bound: it has no storage class, and no free volume fits${othersThan('', names)}`,
     evidence: [said],
-    next: wanted ? `Read the log of the provisioner ${storageClass?.provisioner ?? 'of that class'}.` : 'Name a class, or create a volume.',
+    next: wanted
+      ? `Read the log of the provisioner ${storageClass?.provisioner ?? 'of that class'}.`
+      : 'Name a class, or create a volume.',
   };
 }

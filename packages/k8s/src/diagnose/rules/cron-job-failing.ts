@@ -9,7 +9,8 @@ export function cronJobFailing({ spec, status }: Stored<CronJob>, snapshot: Snap
   const { active = [], lastScheduleTime: started, lastSuccessfulTime: succeeded } = status ?? {};
   // A Job that is deleted as it ends may be gone before its success is noted.
   if (active.length > 0 || spec?.jobTemplate.spec?.ttlSecondsAfterFinished === 0) return undefined;
-  if (!snapshot.hasLasted(started, MINUTE / 2) || Date.parse(succeeded ?? '') >= Date.parse(started ?? '')) return undefined;
+  if (!snapshot.hasLasted(started, MINUTE / 2) || Date.parse(succeeded ?? '') >= Date.parse(started ?? ''))
+    return undefined;
   return {
     rule: 'cron-job-failing',
     severity: 'error',

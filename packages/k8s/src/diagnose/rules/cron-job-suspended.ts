@@ -13,7 +13,9 @@ export function cronJobSuspended(cronJob: Stored<CronJob>, snapshot: Snapshot): 
     severity: 'warning',
     cause: `is suspended, so "${cronJob.spec.schedule}" starts nothing; it ${last ? `last ran ${ageOf(last, snapshot.now)} ago` : 'has never run'}`,
     // One that has never run is often a template for runs by hand.
-    fix: last ? patchFix('Resume it, which may start a missed run at once', cronJob, { spec: { suspend: false } }) : undefined,
+    fix: last
+      ? patchFix('Resume it, which may start a missed run at once', cronJob, { spec: { suspend: false } })
+      : undefined,
     next: 'If it is meant to run, set spec.suspend to false.',
   };
 }

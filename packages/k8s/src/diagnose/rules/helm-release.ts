@@ -16,7 +16,9 @@ export interface Release extends KubeObject {
 export function releasesIn(snapshot: Snapshot): Release[] {
   const current = { key: 'status', operator: 'NotIn', values: ['superseded'] };
   const labels = { matchLabels: { owner: 'helm' }, matchExpressions: [current] };
-  const records = (snapshot.all(SECRETS, { labels, metadataOnly: true }, 'Helm releases') ?? []).map(({ metadata }) => metadata);
+  const records = (snapshot.all(SECRETS, { labels, metadataOnly: true }, 'Helm releases') ?? []).map(
+    ({ metadata }) => metadata,
+  );
   return [...groupBy(records, (record) => `${record.namespace}/${record.labels?.name}`).values()].map((group) => ({
     apiVersion: 'helm.sh/v3',
     kind: 'Helm release',
@@ -31,7 +33,10 @@ export function releasesIn(snapshot: Snapshot): Release[] {
   }));
 }
 
-export function helmRelease({ metadata: { name, namespace }, revisions }: Release, snapshot: Snapshot): Cause | undefined {
+export function helmRelease(
+  { metadata: { name, namespace }, revisions }: Release,
+  snapshot: Snapshot,
+): Cause | undefined {
   const [latest] = revisions;
   if (!latest) return undefined;
   const isStuck = /^pending-|^uninstalling$/.test(latest.status) && snapshot.hasLasted(latest.at, STUCK_SECONDS);

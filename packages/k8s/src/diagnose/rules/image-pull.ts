@@ -8,10 +8,22 @@ const NO_ACCESS = /unauthorized|denied|forbidden|authoriz|no basic auth/i;
 const REASONS: [said: RegExp, meaning: string, next: string][] = [
   [/^InvalidImageName/, 'that is not a valid image name', 'Correct the name.'],
   [/^ErrImageNeverPull/, 'it is not on the node, and imagePullPolicy is Never', 'Load it there, or change the policy.'],
-  [/no match for platform|no matching manifest/, "it is not built for the node's platform", 'Build it for that platform.'],
-  [/toomanyrequests|Too Many Requests|rate limit|QPS exceeded/i, 'pulls are rate-limited', 'Pull with a login, or from a mirror.'],
+  [
+    /no match for platform|no matching manifest/,
+    "it is not built for the node's platform",
+    'Build it for that platform.',
+  ],
+  [
+    /toomanyrequests|Too Many Requests|rate limit|QPS exceeded/i,
+    'pulls are rate-limited',
+    'Pull with a login, or from a mirror.',
+  ],
   [/x509|tls: /, "the registry's certificate is not trusted", "Give the nodes the registry's CA."],
-  [/dial tcp|no such host|i\/o timeout|deadline exceeded/, 'the node cannot reach the registry', "Check the registry's name, and the node's DNS and network."],
+  [
+    /dial tcp|no such host|i\/o timeout|deadline exceeded/,
+    'the node cannot reach the registry',
+    "Check the registry's name, and the node's DNS and network.",
+  ],
   [NO_ACCESS, 'the registry denies access, or has no such repository', 'Check the name and the pull secret.'],
   [/not found|manifest unknown/i, 'the registry has no such tag', 'Look up which tags were pushed.'],
 ];
@@ -29,9 +41,12 @@ export function imagePull(container: PodContainer, snapshot: Snapshot): Cause | 
   const { image = '' } = container.spec;
   // "Back-off pulling image" alone does not say why.
   const isBare = /^(?:Back-off pulling image "[^"]*")?$/.test(message);
-  const said = isBare ? warningsOf(container, snapshot).find((event) => event.message?.startsWith('Failed to pull'))?.message : message;
+  const said = isBare
+    ? warningsOf(container, snapshot).find((event) => event.message?.startsWith('Failed to pull'))?.message
+    : message;
   const words = `${reason}: ${said?.replaceAll(image, '') ?? ''}`;
-  const [pattern, meaning, next = 'Check that the tag was pushed.'] = REASONS.find(([known]) => known.test(words)) ?? [];
+  const [pattern, meaning, next = 'Check that the tag was pushed.'] =
+    REASONS.find(([known]) => known.test(words)) ?? [];
   return {
     rule: 'image-pull',
     isShared: true,

@@ -14,6 +14,8 @@ export function jobFailed(job: Job, snapshot: Snapshot): Cause | undefined {
     severity: 'error',
     cause: `Job ${job.metadata.name} failed: ${isLate ? `it ran past its activeDeadlineSeconds of ${job.spec?.activeDeadlineSeconds}` : 'its pods kept failing, and are gone'}`,
     evidence: [formatCondition(failure)],
-    next: isLate ? 'Find why it is slow, or raise the deadline.' : 'Run it with restartPolicy Never, which keeps the pods and their logs.',
+    next: isLate
+      ? 'Find why it is slow, or raise the deadline.'
+      : 'Run it with restartPolicy Never, which keeps the pods and their logs.',
   };
 }

@@ -28,7 +28,10 @@ function check(reference: Reference, pod: Pod, complaints: string[], snapshot: S
   // Where the object may not be read, the kubelet's word will do.
   const complaint = (...texts: string[]) => complaints.find((said) => texts.some((text) => `${said}\n`.includes(text)));
   const saidAbsent = complaint(`${kind.toLowerCase()} "${name}" not found`);
-  const saidKeyless = complaint(`find key ${key} in ${kind} ${namespace}/${name}\n`, `non-existent ${kind === 'Secret' ? 'secret' : 'config'} key: ${key}\n`);
+  const saidKeyless = complaint(
+    `find key ${key} in ${kind} ${namespace}/${name}\n`,
+    `non-existent ${kind === 'Secret' ? 'secret' : 'config'} key: ${key}\n`,
+  );
   const common = { object: { kind, namespace, name }, mayBeRollout: true };
 
   if (found === null || (!found && saidAbsent)) {
@@ -59,7 +62,8 @@ export function missingReference(pod: Pod, snapshot: Snapshot): Cause[] {
   if (!pod.spec || !waits.some(({ reason = '' }) => BLOCKED.includes(reason))) return [];
   const complaints = [...waits, ...snapshot.warningsAbout(pod)].flatMap(({ message }) => message ?? []);
   // Reading the references of every pod that is merely starting would cost much and find nothing.
-  if (!complaints.some((said) => /not found|find key|non-existent/.test(said)) && snapshot.warnings()?.length) return [];
+  if (!complaints.some((said) => /not found|find key|non-existent/.test(said)) && snapshot.warnings()?.length)
+    return [];
   const references = distinct(referencesOf(pod.spec), ({ kind, name, key }) => `${kind}/${name}/${key}`);
   return references.flatMap((reference) => check(reference, pod, complaints, snapshot) ?? []);
 }

@@ -15,9 +15,13 @@ export function missingServiceAccount(workload: KubeObject, snapshot: Snapshot):
   return {
     rule: 'missing-service-account',
     object: { kind: SERVICE_ACCOUNTS.kind, namespace, name },
-    cause: exists ? 'did not exist at the last try to make a pod' : `does not exist, so no pod can be made${othersThan(name, names)}`,
+    cause: exists
+      ? 'did not exist at the last try to make a pod'
+      : `does not exist, so no pod can be made${othersThan(name, names)}`,
     evidence: [said],
     mayBeRollout: !exists,
-    next: exists ? 'Wait for the next try, which can take 17 minutes.' : 'Create the account with its roles, or correct the name.',
+    next: exists
+      ? 'Wait for the next try, which can take 17 minutes.'
+      : 'Create the account with its roles, or correct the name.',
   };
 }

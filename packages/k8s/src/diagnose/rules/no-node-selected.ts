@@ -14,13 +14,30 @@ export function noNodeSelected(pod: Pod, snapshot: Snapshot): Cause | undefined 
   const waiting = unscheduled(pod, snapshot);
   if (!waiting?.nodes.length || waiting.nodes.some((node) => isSelected(waiting.spec, node))) return undefined;
   const { spec, nodes, said } = waiting;
-  const bySelector = Object.entries(spec.nodeSelector ?? {}).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
-  const wishes = [...bySelector, ...(requiredTerms(spec) ?? []).flatMap(({ matchExpressions = [] }) => matchExpressions)];
+  const bySelector = Object.entries(spec.nodeSelector ?? {}).map(([key, value]) => ({
+    key,
+    operator: 'In',
+    values: [value],
+  }));
+  const wishes = [
+    ...bySelector,
+    ...(requiredTerms(spec) ?? []).flatMap(({ matchExpressions = [] }) => matchExpressions),
+  ];
   const unmet = wishes.find((wish) => !nodes.some(({ metadata }) => meets(wish, metadata.labels)));
-  const common = { rule: 'no-node-selected', isShared: true, evidence: [said], mayBeRollout: true, next: 'Label a node, or change what the pod asks for.' };
+  const common = {
+    rule: 'no-node-selected',
+    isShared: true,
+    evidence: [said],
+    mayBeRollout: true,
+    next: 'Label a node, or change what the pod asks for.',
+  };
   if (!unmet) {
     const all = wishes.map(format).join(', ');
-    return { ...common, detail: all, cause: `cannot be scheduled: no one node meets all of its node selector and affinity (${all})` };
+    return {
+      ...common,
+      detail: all,
+      cause: `cannot be scheduled: no one node meets all of its node selector and affinity (${all})`,
+    };
   }
 
   const { key, values: [value = ''] = [] } = unmet;

@@ -24,7 +24,8 @@ export function noRoom(pod: Pod, snapshot: Snapshot): Cause | undefined {
   const tooLarge = nodes.length > 0 ? short.find(({ wanted, largest }) => wanted > largest) : undefined;
   const { resource, wanted = 0, largest = 0 } = tooLarge ?? short[0] ?? {};
   // Room often comes free in a moment, as old pods end.
-  if (!resource || (!tooLarge && nodes.length > 0 && !snapshot.hasLasted(condition.lastTransitionTime, MINUTE / 2))) return undefined;
+  if (!resource || (!tooLarge && nodes.length > 0 && !snapshot.hasLasted(condition.lastTransitionTime, MINUTE / 2)))
+    return undefined;
   const request = `requests ${format(resource, wanted)} ${resource}`;
   return {
     rule: 'no-room',

@@ -10,7 +10,10 @@ const LEAVING = /^ToBeDeletedByClusterAutoscaler$|^karpenter\.sh\/disrupt/;
 export function nodeDown(node: Node, snapshot: Snapshot): Cause | undefined {
   const ready = conditionOf(node, 'Ready');
   if (!ready || ready.status === 'True') return undefined;
-  const isJoining = snapshot.isRecent(node.metadata.creationTimestamp, 5 * MINUTE) && snapshot.isRecent(ready.lastTransitionTime, 5 * MINUTE) && /not initialized|not have completed|not ready: NetworkReady/.test(ready.message ?? '');
+  const isJoining =
+    snapshot.isRecent(node.metadata.creationTimestamp, 5 * MINUTE) &&
+    snapshot.isRecent(ready.lastTransitionTime, 5 * MINUTE) &&
+    /not initialized|not have completed|not ready: NetworkReady/.test(ready.message ?? '');
   const isLeaving = node.metadata.deletionTimestamp ?? node.spec?.taints?.some(({ key }) => LEAVING.test(key));
   if (isJoining || (isLeaving && snapshot.isRecent(ready.lastTransitionTime, 10 * MINUTE))) return undefined;
   const isSilent = ready.status === 'Unknown';

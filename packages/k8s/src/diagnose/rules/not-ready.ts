@@ -18,7 +18,8 @@ export function notReady(container: PodContainer, snapshot: Snapshot): Cause | u
   const isWrongPath = hasFailedEnough(failing) && failing.said?.includes('statuscode: 404');
   const wasReady = Date.parse(conditionOf(pod, 'Ready')?.lastTransitionTime ?? '') > Date.parse(startedAt ?? '') + 2000;
   const workload = workloadOf(pod, snapshot);
-  const isLate = snapshot.hasLasted(startedAt, delay + START_SECONDS) || (workload && rolloutOf(workload).state === 'failed');
+  const isLate =
+    snapshot.hasLasted(startedAt, delay + START_SECONDS) || (workload && rolloutOf(workload).state === 'failed');
   if (!isWrongPath && !wasReady && !isLate) return undefined;
   return {
     rule: 'not-ready',

@@ -27,7 +27,12 @@ export function outOfMemory(container: PodContainer, snapshot: Snapshot): Cause 
     cause: `${title} was OOMKilled${when} ${limit ? `at its memory limit of ${limit}` : 'with no memory limit, so its node ran short'}${restartsOf(status)}`,
     mayBeRollout: !hasRecovered,
     fix: mayRaise
-      ? containerFix(`Double the limit`, { pod, name: spec.name, faulty }, { resources: { limits: { memory: doubled } } }, snapshot)
+      ? containerFix(
+          `Double the limit`,
+          { pod, name: spec.name, faulty },
+          { resources: { limits: { memory: doubled } } },
+          snapshot,
+        )
       : undefined,
     next: limit ? 'Raise the limit, or find what uses the memory.' : 'Set a memory request that matches its use.',
   };

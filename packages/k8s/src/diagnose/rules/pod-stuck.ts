@@ -17,7 +17,8 @@ const STAGES: Readonly<Record<string, string>> = {
 export function podStuck(pod: Pod, snapshot: Snapshot): Cause | undefined {
   const { spec, status, metadata } = pod;
   const ready = conditionOf(pod, 'Ready');
-  if (!status?.phase || status.phase === 'Failed' || ready?.status === 'True' || spec?.schedulingGates?.length) return undefined;
+  if (!status?.phase || status.phase === 'Failed' || ready?.status === 'True' || spec?.schedulingGates?.length)
+    return undefined;
   const since = ready?.lastTransitionTime ?? metadata.creationTimestamp;
   const containers = podContainers(pod);
   const hasBegun = containers.some((container) => container.status.state?.running);
@@ -33,12 +34,20 @@ export function podStuck(pod: Pod, snapshot: Snapshot): Cause | undefined {
     next,
   });
   if (warning) return stuck(STAGES[warning.reason ?? ''] ?? '', `Look at that on node ${spec?.nodeName}.`);
-  if (!spec?.nodeName) return stuck(`the scheduler ${spec?.schedulerName} has not placed it`, 'See whether that scheduler runs.');
+  if (!spec?.nodeName)
+    return stuck(`the scheduler ${spec?.schedulerName} has not placed it`, 'See whether that scheduler runs.');
   const init = containers.find(({ role, status: { state } }) => role === 'init container' && state?.running);
-  if (init) return { ...stuck(`${init.title} has not finished`, 'See what it waits for.'), log: { container: init.spec.name, ofEndedRun: false } };
+  if (init)
+    return {
+      ...stuck(`${init.title} has not finished`, 'See what it waits for.'),
+      log: { container: init.spec.name, ofEndedRun: false },
+    };
   const gates = (spec.readinessGates ?? []).map(({ conditionType }) => conditionType);
   const closed = gates.filter((type) => conditionOf(pod, type)?.status !== 'True');
-  if (hasBegun && closed.length > 0) return stuck(`the readiness gate ${listSome(closed)} is not met`, 'Look at the controller that sets it.');
+  if (hasBegun && closed.length > 0)
+    return stuck(`the readiness gate ${listSome(closed)} is not met`, 'Look at the controller that sets it.');
   // One that has begun is within its startup probe's allowance, or is a Job's pod with one container done.
-  return hasBegun ? undefined : stuck('its containers have not been started', `Look at the kubelet of node ${spec.nodeName}.`);
+  return hasBegun
+    ? undefined
+    : stuck('its containers have not been started', `Look at the kubelet of node ${spec.nodeName}.`);
 }

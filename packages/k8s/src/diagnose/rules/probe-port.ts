@@ -35,7 +35,10 @@ export function probePort(container: PodContainer, snapshot: Snapshot): Cause | 
     cause: `the ${failing.title} of ${title} goes to a port that it does not declare; it has ${ports}`,
     evidence: [said],
     mayBeRollout: true,
-    fix: others.length > 0 ? undefined : containerFix(`Probe port ${only.containerPort}`, { pod, name: spec.name, faulty }, change, snapshot),
+    fix:
+      others.length > 0
+        ? undefined
+        : containerFix(`Probe port ${only.containerPort}`, { pod, name: spec.name, faulty }, change, snapshot),
     next: 'Point the probe at the port that the program listens on.',
   };
 }

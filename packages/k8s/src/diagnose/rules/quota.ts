@@ -4,7 +4,8 @@ import { refusalOf } from '../links/refusals.ts';
 import type { Snapshot } from '../snapshot.ts';
 
 export function quota(workload: KubeObject, snapshot: Snapshot): Cause | undefined {
-  const [, verdict, name, figures] = /(exceeded|failed) quota: ([^,:]+)[,:] (.*)/s.exec(refusalOf(workload, snapshot) ?? '') ?? [];
+  const [, verdict, name, figures] =
+    /(exceeded|failed) quota: ([^,:]+)[,:] (.*)/s.exec(refusalOf(workload, snapshot) ?? '') ?? [];
   if (!name) return undefined;
   const isUsedUp = verdict === 'exceeded';
   return {

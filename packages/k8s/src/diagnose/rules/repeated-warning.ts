@@ -28,9 +28,15 @@ export interface Warned extends KubeObject {
 /** The objects with recent warnings, as far as the events tell of them. */
 export function warnedIn(snapshot: Snapshot): Warned[] {
   const recent = (snapshot.warnings() ?? []).filter(
-    (event) => snapshot.isRecent(lastSeenOf(event), RECENT_SECONDS) && !JUDGED_BY_STATE[event.involvedObject.kind ?? '']?.test(event.reason ?? ''),
+    (event) =>
+      snapshot.isRecent(lastSeenOf(event), RECENT_SECONDS) &&
+      !JUDGED_BY_STATE[event.involvedObject.kind ?? '']?.test(event.reason ?? ''),
   );
-  const objectOf = ({ involvedObject: { apiVersion = '', kind = '', namespace, name = '' } }: Event) => ({ apiVersion, kind, metadata: { namespace, name } });
+  const objectOf = ({ involvedObject: { apiVersion = '', kind = '', namespace, name = '' } }: Event) => ({
+    apiVersion,
+    kind,
+    metadata: { namespace, name },
+  });
   const groups = groupBy(recent, (event) => keyOf(refOf(objectOf(event))));
   return [...groups.values()].flatMap((events) => (events[0] ? { ...objectOf(events[0]), events } : []));
 }
@@ -44,7 +50,8 @@ export function repeatedWarning({ kind, metadata, events }: Warned, snapshot: Sn
       // It is over if the pod has gone, or has since got ready or done.
       const pod = snapshot.find(PODS, metadata.namespace, metadata.name);
       const ready = pod ? conditionOf(pod, 'Ready') : undefined;
-      const gotReady = ready?.status === 'True' && Date.parse(ready.lastTransitionTime ?? '') >= Date.parse(lastSeenOf(latest));
+      const gotReady =
+        ready?.status === 'True' && Date.parse(ready.lastTransitionTime ?? '') >= Date.parse(lastSeenOf(latest));
       if (pod === null || pod?.status?.phase === 'Succeeded' || gotReady) return [];
     }
     return {

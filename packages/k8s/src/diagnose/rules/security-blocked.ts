@@ -2,15 +2,24 @@ import type { Cause } from '../finding.ts';
 import type { PodContainer } from '../links/containers.ts';
 
 const REASONS: [said: RegExp, meaning: string, next: string][] = [
-  [/image will run as root/, 'runAsNonRoot is set, and its image runs as root', 'Set runAsUser to a user that the image works with.'],
-  [/non-numeric user/, 'runAsNonRoot is set, and its image gives its user by name', "Set runAsUser to that user's number."],
+  [
+    /image will run as root/,
+    'runAsNonRoot is set, and its image runs as root',
+    'Set runAsUser to a user that the image works with.',
+  ],
+  [
+    /non-numeric user/,
+    'runAsNonRoot is set, and its image gives its user by name',
+    "Set runAsUser to that user's number.",
+  ],
   [/breaks non-root policy/, 'runAsNonRoot is set, and runAsUser is 0', 'Set runAsUser to another user.'],
   [/seccomp|apparmor/i, 'the node cannot apply its seccomp or AppArmor profile', 'Install the profile on the node.'],
 ];
 
 export function securityBlocked({ status, title }: PodContainer): Cause | undefined {
   const { reason = '', message = '' } = status.state?.waiting ?? {};
-  const [, meaning, next] = (reason.startsWith('CreateContainer') && REASONS.find(([said]) => said.test(message))) || [];
+  const [, meaning, next] =
+    (reason.startsWith('CreateContainer') && REASONS.find(([said]) => said.test(message))) || [];
   if (!meaning) return undefined;
   return {
     rule: 'security-blocked',

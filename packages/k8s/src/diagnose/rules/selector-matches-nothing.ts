@@ -46,12 +46,15 @@ export function selectorMatchesNothing(service: Service, snapshot: Snapshot): Ca
   const missesAmong = (objects: KubeObject[] = []) => objects.flatMap((object) => nearMissOf(service, object));
   const ofMakers = missesAmong(makers.filter((maker) => !isA(JOBS, maker)));
   const found = ofMakers.length > 0 ? ofMakers : missesAmong(snapshot.list(PODS, namespace, { limit: 100 }));
-  const misses = distinct(found, ({ key, value }) => `${key}=${value}`).sort((a, b) => Number(b.isTypo) - Number(a.isTypo));
+  const misses = distinct(found, ({ key, value }) => `${key}=${value}`).sort(
+    (a, b) => Number(b.isTypo) - Number(a.isTypo),
+  );
   const [miss, second] = misses;
   // Headless Services often stand ready for pods that this cluster hides, such as those of a managed control plane.
   if (!miss && (service.spec?.clusterIP === 'None' || !snapshot.within(DEPLOYMENTS, namespace))) return undefined;
 
-  const isUnserved = miss && (miss.object.metadata.name === service.metadata.name || servicesOf(miss.object, snapshot).length === 0);
+  const isUnserved =
+    miss && (miss.object.metadata.name === service.metadata.name || servicesOf(miss.object, snapshot).length === 0);
   const isSettled = miss?.isTypo && !second?.isTypo && isUnserved;
   const selector = formatSelector({ matchLabels: service.spec?.selector });
   return {
@@ -59,7 +62,9 @@ export function selectorMatchesNothing(service: Service, snapshot: Snapshot): Ca
     severity: isSettled || routesTo(service, snapshot).length > 0 ? 'critical' : 'warning',
     cause: `its selector ${selector} matches no pod${miss ? `; ${miss.object.kind} ${miss.object.metadata.name} has ${miss.key}=${miss.value}` : ''}`,
     fix: isSettled
-      ? patchFix(`Select ${miss.key}=${miss.value}`, service, { spec: { selector: { [miss.wrongKey]: null, [miss.key]: miss.value } } })
+      ? patchFix(`Select ${miss.key}=${miss.value}`, service, {
+          spec: { selector: { [miss.wrongKey]: null, [miss.key]: miss.value } },
+        })
       : undefined,
     next: 'Correct the selector, or deploy what it is meant to select.',
   };

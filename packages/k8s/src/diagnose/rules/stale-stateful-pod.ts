@@ -16,6 +16,9 @@ export function staleStatefulPod(pod: Pod, snapshot: Snapshot): Cause | undefine
     rule: 'stale-stateful-pod',
     cause: `its rollout waits for pod ${pod.metadata.name}, which is not ready and is of a revision that has been given up`,
     evidence: [`The pod is of ${revision}; the template is now ${updateRevision}.`],
-    fix: { ...fixOf('Delete the pod, so that it is made anew', 'delete', pod), wait: { ...refOf(set), for: 'rollout' } },
+    fix: {
+      ...fixOf('Delete the pod, so that it is made anew', 'delete', pod),
+      wait: { ...refOf(set), for: 'rollout' },
+    },
   };
 }

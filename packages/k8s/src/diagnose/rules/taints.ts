@@ -16,7 +16,10 @@ export function taints(pod: Pod, snapshot: Snapshot): Cause | undefined {
 
   const names = new Set(barriers.flat().map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`));
   const isCordoned = selected.every(({ spec }) => spec?.unschedulable);
-  const nodes = listSome(selected.map(({ metadata }) => metadata.name), 3);
+  const nodes = listSome(
+    selected.map(({ metadata }) => metadata.name),
+    3,
+  );
   return {
     rule: 'taints',
     isShared: true,

@@ -23,21 +23,32 @@ export function targetPort(service: Service, snapshot: Snapshot): Cause[] {
   // A headless Service forwards nothing, so its ports are only a notice.
   if (!hasSelector(service) || service.spec?.clusterIP === 'None' || controllerOf(service)) return [];
   const ports = service.spec?.ports ?? [];
-  const missedBy = (containers: Container[]) => ports.filter((port) => !containers.some((one) => has(one, targetOf(port))));
-  const templates = podMakersBeside(service, snapshot).filter((maker) => selects(service, maker)).map(templateOf);
+  const missedBy = (containers: Container[]) =>
+    ports.filter((port) => !containers.some((one) => has(one, targetOf(port))));
+  const templates = podMakersBeside(service, snapshot)
+    .filter((maker) => selects(service, maker))
+    .map(templateOf);
   if (missedBy(containersIn(templates)).length === 0) return [];
 
   // Only a real pod shows the sidecars that were injected.
   const containers = containersIn(somePodsOf(service, snapshot) ?? []);
-  const declared = distinct(containers.flatMap((container) => container.ports ?? []), ({ containerPort }) => `${containerPort}`);
-  const spare = declared.filter(({ name, containerPort }) => !ports.some((port) => [name, containerPort].includes(targetOf(port))));
+  const declared = distinct(
+    containers.flatMap((container) => container.ports ?? []),
+    ({ containerPort }) => `${containerPort}`,
+  );
+  const spare = declared.filter(
+    ({ name, containerPort }) => !ports.some((port) => [name, containerPort].includes(targetOf(port))),
+  );
   const missed = containers.length > 0 ? missedBy(containers) : [];
   const listed = listSome(declared.map(({ name, containerPort }) => `${containerPort}${name ? ` (${name})` : ''}`));
   return missed.flatMap((port): Cause[] => {
     const target = targetOf(port);
     // A program may listen on a port that it does not declare. That is likely if another of the Service's ports is
     // right, or if all that it declares is a port for metrics or health.
-    const meant = spare.filter(({ name = '', protocol = 'TCP' }) => protocol === (port.protocol ?? 'TCP') && !/metric|prom|health|admin|debug/.test(name));
+    const meant = spare.filter(
+      ({ name = '', protocol = 'TCP' }) =>
+        protocol === (port.protocol ?? 'TCP') && !/metric|prom|health|admin|debug/.test(name),
+    );
     if (typeof target === 'number' && (meant.length === 0 || missed.length < ports.length)) return [];
     const only = meant.length === 1 && missed.length === 1 ? meant[0]?.containerPort : undefined;
     const patch = [{ op: 'add', path: `/spec/ports/${ports.indexOf(port)}/targetPort`, value: only }];

@@ -11,7 +11,8 @@ const MAX_DUMP_BYTES = 256 * 1024 * 1024;
 const MOST_ENTRIES = 100_000;
 const MOST_DEPTH = 100;
 const OBJECT_FILE = /\.(?:json|ya?ml)$/i;
-const LOG_SECTION = /^==== START logs for container (\S+) of pod (\S+) ====\n([^]*?)==== END logs for container \1 of pod \2 ====$/gm;
+const LOG_SECTION =
+  /^==== START logs for container (\S+) of pod (\S+) ====\n([^]*?)==== END logs for container \1 of pod \2 ====$/gm;
 
 export interface DumpFiles {
   objects: KubeObject[];
@@ -49,7 +50,8 @@ function collect(document: unknown, dump: Pick<DumpFiles, 'objects' | 'listedKin
   const object: Record<string, unknown> = { ...inherited, ...document };
   const { kind, apiVersion, items = [] } = object;
   if (typeof kind !== 'string' || typeof apiVersion !== 'string') return;
-  if (typeof fieldAt(object, 'metadata', 'name') === 'string') return void dump.objects.push(object as unknown as KubeObject);
+  if (typeof fieldAt(object, 'metadata', 'name') === 'string')
+    return void dump.objects.push(object as unknown as KubeObject);
   if (!kind.endsWith('List')) return;
   dump.listedKinds.add(kind.slice(0, -'List'.length));
   collect(items, dump, kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) });
@@ -63,7 +65,8 @@ async function filesUnder(folder: string): Promise<string[]> {
       if (entry.name.startsWith('.')) continue;
       if (entry.isFile() || entry.isDirectory()) (entry.isFile() ? files : folders).push(join(current, entry.name));
     }
-    if (files.length + folders.length > MOST_ENTRIES) throw new UsageError(`${folder} holds more than ${MOST_ENTRIES} files.`);
+    if (files.length + folders.length > MOST_ENTRIES)
+      throw new UsageError(`${folder} holds more than ${MOST_ENTRIES} files.`);
   }
   return files.sort();
 }
@@ -75,12 +78,16 @@ export async function readDumpFiles(path: string, signal: AbortSignal): Promise<
   const files = info.isDirectory() ? await filesUnder(path) : [path];
   const logs = new Map<string, string>();
   const read = async (file: string): Promise<string> =>
-    (await readTextFile(file, MAX_DUMP_BYTES)).replaceAll('\r\n', '\n').replace(LOG_SECTION, (_, container: string, pod: string, log: string) => {
-      logs.set(`${pod}/${container}`, log);
-      return '';
-    });
+    (await readTextFile(file, MAX_DUMP_BYTES))
+      .replaceAll('\r\n', '\n')
+      .replace(LOG_SECTION, (_, container: string, pod: string, log: string) => {
+        logs.set(`${pod}/${container}`, log);
+        return '';
+      });
   const logFiles = new Map(
-    files.filter((file) => basename(file) === 'logs.txt').map((file) => [`${basename(dirname(dirname(file)))}/${basename(dirname(file))}`, file]),
+    files
+      .filter((file) => basename(file) === 'logs.txt')
+      .map((file) => [`${basename(dirname(dirname(file)))}/${basename(dirname(file))}`, file]),
   );
   const dump: DumpFiles = {
     objects: [],
@@ -98,7 +105,8 @@ export async function readDumpFiles(path: string, signal: AbortSignal): Promise<
   for (const file of info.isDirectory() ? files.filter((name) => OBJECT_FILE.test(name)) : files) {
     signal.throwIfAborted();
     const { size, mtimeMs } = await stat(file);
-    if ((bytes += size) > MAX_DUMP_BYTES) throw new UsageError(`${path} is larger than the limit of ${formatBytes(MAX_DUMP_BYTES)}.`);
+    if ((bytes += size) > MAX_DUMP_BYTES)
+      throw new UsageError(`${path} is larger than the limit of ${formatBytes(MAX_DUMP_BYTES)}.`);
     dump.modifiedAt = Math.max(dump.modifiedAt, mtimeMs);
     try {
       const documents = documentsOf(await read(file), file);
@@ -110,5 +118,7 @@ export async function readDumpFiles(path: string, signal: AbortSignal): Promise<
     }
   }
   if (dump.objects.length > 0) return dump;
-  throw new UsageError(`${path} holds no Kubernetes objects. Give the output of \`kubectl get -o yaml\` or \`-o json\`, or a \`kubectl cluster-info dump\`.`);
+  throw new UsageError(
+    `${path} holds no Kubernetes objects. Give the output of \`kubectl get -o yaml\` or \`-o json\`, or a \`kubectl cluster-info dump\`.`,
+  );
 }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { RefusedError, UsageError, type Redactor } from '@bowline/kit';
-import { builtin, EVENTS, NAMESPACES, PODS, REPLICA_SETS, SECRETS, type Pod } from '../../api/builtin.ts';
+import { builtin, EVENTS, NAMESPACES, PODS, REPLICA_SETS, SECRETS, type Pod, type Secret } from '../../api/builtin.ts';
 import { Catalogue, type Served } from '../../api/catalogue.ts';
 import type { Resource } from '../../api/resource.ts';
 import type { Collection, Ref } from '../../api/urls.ts';
@@ -20,7 +20,23 @@ import { slim } from './slim.ts';
 import { NotHeld, type Narrowing, type Source, type Suspects } from './source.ts';
 
 const LOG_LINES = 200;
-const SHORT_NAMES: Readonly<Record<string, string>> = { Pod: 'po', Deployment: 'deploy', StatefulSet: 'sts', DaemonSet: 'ds', ReplicaSet: 'rs', CronJob: 'cj', Service: 'svc', Ingress: 'ing', Node: 'no', Namespace: 'ns', ConfigMap: 'cm', Event: 'ev', PersistentVolumeClaim: 'pvc', HorizontalPodAutoscaler: 'hpa', PodDisruptionBudget: 'pdb' };
+const SHORT_NAMES: Readonly<Record<string, string>> = {
+  Pod: 'po',
+  Deployment: 'deploy',
+  StatefulSet: 'sts',
+  DaemonSet: 'ds',
+  ReplicaSet: 'rs',
+  CronJob: 'cj',
+  Service: 'svc',
+  Ingress: 'ing',
+  Node: 'no',
+  Namespace: 'ns',
+  ConfigMap: 'cm',
+  Event: 'ev',
+  PersistentVolumeClaim: 'pvc',
+  HorizontalPodAutoscaler: 'hpa',
+  PodDisruptionBudget: 'pdb',
+};
 
 const kindKey = ({ kind, group }: Pick<Resource, 'kind' | 'group'>): string => `${kind}.${group}`;
 const kindKeyOf = ({ kind, apiVersion }: KubeObject): string => kindKey({ kind, group: groupOf(apiVersion) });
@@ -28,7 +44,15 @@ const kindKeyOf = ({ kind, apiVersion }: KubeObject): string => kindKey({ kind, 
 /** A dump has no discovery: its kinds are those that we know, and those that it holds. */
 function catalogueOf(samples: readonly KubeObject[]): Catalogue {
   const held = samples.map(({ apiVersion, kind, metadata }) =>
-    builtin(apiVersion, kind, `${kind.toLowerCase().replace(/(?<![aeiou])y$/, 'ie').replace(/s$/, 'se')}s`, metadata.namespace !== undefined),
+    builtin(
+      apiVersion,
+      kind,
+      `${kind
+        .toLowerCase()
+        .replace(/(?<![aeiou])y$/, 'ie')
+        .replace(/s$/, 'se')}s`,
+      metadata.namespace !== undefined,
+    ),
   );
   const resources = distinct([...held, PODS, EVENTS, SECRETS, CONFIG_MAPS, REPLICA_SETS, ...SURVEYED], kindKey);
   const serve = (resource: Resource<KubeObject>): Served => {
@@ -59,12 +83,19 @@ export class DumpSource implements Source {
     this.#files = files;
     this.#scope = scope;
     this.#redactor = redactor;
-    const objects = distinct(files.objects, (object) => `${kindKeyOf(object)} ${object.metadata.namespace}/${object.metadata.name}`)
-      .filter(({ metadata: { namespace } }) => namespace === undefined || allowsNamespace(scope, namespace));
+    const objects = distinct(
+      files.objects,
+      (object) => `${kindKeyOf(object)} ${object.metadata.namespace}/${object.metadata.name}`,
+    ).filter(({ metadata: { namespace } }) => namespace === undefined || allowsNamespace(scope, namespace));
     if (objects.length === 0) throw new RefusedError('Refused: all of the dump is outside k8s.scope.namespaces.');
     this.#catalogue = catalogueOf(distinct(objects, kindKeyOf));
-    this.#objects = new Map([...groupBy(objects, kindKeyOf), ...groupBy(objects, (object) => `${kindKeyOf(object)} ${object.metadata.namespace}`)]);
-    this.#namespaces = new Set(objects.flatMap(({ kind, metadata }) => (kind === NAMESPACES.kind ? metadata.name : (metadata.namespace ?? []))));
+    this.#objects = new Map([
+      ...groupBy(objects, kindKeyOf),
+      ...groupBy(objects, (object) => `${kindKeyOf(object)} ${object.metadata.namespace}`),
+    ]);
+    this.#namespaces = new Set(
+      objects.flatMap(({ kind, metadata }) => (kind === NAMESPACES.kind ? metadata.name : (metadata.namespace ?? []))),
+    );
   }
 
   async resolve(kind: string): Promise<Served> {
@@ -118,14 +149,15 @@ export class DumpSource implements Source {
   }
 
   redactorFor(pod: Pod): Promise<Redactor> {
-    const secrets = this.#held(SECRETS, pod.metadata.namespace) ?? [];
+    const secrets = (this.#held(SECRETS, pod.metadata.namespace) ?? []) as Secret[];
     return redactorKnowing(pod, async (name) => secrets.find(({ metadata }) => metadata.name === name), this.#redactor);
   }
 
   async log({ metadata }: Pod, container: string, _: boolean, redactor: Redactor): Promise<string[]> {
     const text = await this.#files.log(`${metadata.namespace}/${metadata.name}`, container);
     // kubectl writes its own failure in the log's place.
-    if (text === undefined || /^(?:Request log error|unable to retrieve container logs)/.test(text)) throw new NotHeld('not in the dump');
+    if (text === undefined || /^(?:Request log error|unable to retrieve container logs)/.test(text))
+      throw new NotHeld('not in the dump');
     return redactedLines(text.replace(/\n$/, ''), redactor).slice(-LOG_LINES);
   }
 }

@@ -12,7 +12,12 @@ export function slim<Type>(given: Type): Type {
   const slimmed = { ...object, metadata: { ...object.metadata, managedFields } };
   if (isA(SECRETS, object)) {
     const data = keysOnly({ ...object.data, ...object.stringData });
-    return { ...slimmed, metadata: { ...slimmed.metadata, annotations: undefined }, data, stringData: undefined } as Type;
+    return {
+      ...slimmed,
+      metadata: { ...slimmed.metadata, annotations: undefined },
+      data,
+      stringData: undefined,
+    } as Type;
   }
   if (isA(CONFIG_MAPS, object))
     return { ...slimmed, data: keysOnly({ ...object.data, ...object.binaryData }), binaryData: undefined } as Type;

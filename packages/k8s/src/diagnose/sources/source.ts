@@ -26,6 +26,8 @@ export interface Source {
   name: string;
   /** When the objects were as they are, in milliseconds. */
   now: number;
+  /** What it could not take in at all. */
+  gaps?: Gap[];
   resolve(kind: string): Promise<Resource<KubeObject>>;
   /** Whether an empty list of this kind means that there are none. */
   holds(resource: Resource, namespace: string | undefined): boolean;

@@ -39,7 +39,8 @@ async function scan(cluster: Cluster, namespace: string | undefined, down: Promi
       const { rank, status } = healthOf(row.cells);
       // A pod on a dead node goes on reading "1/1 Running", as does one that a readiness gate holds back.
       const isHidden =
-        status === 'Running' && (downNodes.has(cellText(row.cells[nodeAt])) || fallsShort(cellText(row.cells[gatesAt])));
+        status === 'Running' &&
+        (downNodes.has(cellText(row.cells[nodeAt])) || fallsShort(cellText(row.cells[gatesAt])));
       if (rank !== RANK.fine || isHidden) suspects.push({ namespace: row.namespace, name: row.name, status });
     }
   }
@@ -48,7 +49,10 @@ async function scan(cluster: Cluster, namespace: string | undefined, down: Promi
 
 /** One of each workload and status, then a second of each: a flood of one fault must not crowd out another. */
 function fairSample(suspects: readonly Suspect[]): Suspect[] {
-  const alike = groupBy(suspects, ({ namespace, name, status }) => `${namespace}/${name.replace(/-\w+$/, '')}/${status}`);
+  const alike = groupBy(
+    suspects,
+    ({ namespace, name, status }) => `${namespace}/${name.replace(/-\w+$/, '')}/${status}`,
+  );
   const placed = [...alike.values()].flatMap((group) => group.map((suspect, place) => ({ suspect, place })));
   return placed
     .sort((a, b) => a.place - b.place)
