@@ -1,5 +1,5 @@
 import type { Container } from 'kubernetes-types/core/v1.d.ts';
-import { DEPLOYMENTS, isA, type Pod } from '../api/builtin.ts';
+import { DEPLOYMENTS, isA, STATEFUL_SETS, type Pod } from '../api/builtin.ts';
 import { sameJson } from '../objects/json.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { isWorkload } from '../workloads/rollout.ts';
@@ -8,7 +8,8 @@ import { workloadOf } from './links/owners.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export function fixOf(summary: string, action: string, object: KubeObject, more: object = {}): Fix {
-  const wait = isWorkload(object) ? { ...refOf(object), for: 'rollout' } : undefined;
+  // A StatefulSet's rollout goes nowhere until its broken pod is deleted, which the next diagnosis offers.
+  const wait = isWorkload(object) && !isA(STATEFUL_SETS, object) ? { ...refOf(object), for: 'rollout' } : undefined;
   return { summary, arguments: { action, ...refOf(object), ...more }, wait };
 }
 

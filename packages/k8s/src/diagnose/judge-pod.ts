@@ -21,7 +21,7 @@ import { podStuck } from './rules/pod-stuck.ts';
 import { probeKills } from './rules/probe-kills.ts';
 import { probePort } from './rules/probe-port.ts';
 import { securityBlocked } from './rules/security-blocked.ts';
-import { staleStatefulPod } from './rules/stale-stateful-pod.ts';
+import { withStalePod } from './rules/stale-stateful-pod.ts';
 import { stuckDeleting } from './rules/stuck-deleting.ts';
 import { taints } from './rules/taints.ts';
 import { unschedulable } from './rules/unschedulable.ts';
@@ -44,9 +44,7 @@ const ofEndingPod = firstOf<Pod>(podOnDownNode, stuckDeleting);
 const ofPod = firstOf(
   podOnDownNode,
   evicted,
-  podRejected,
-  staleStatefulPod,
-  missingReference,
+  podRejected, missingReference
   missingClaim,
   noNodeSelected,
   taints,
@@ -74,7 +72,7 @@ function isHistory(pod: Pod, snapshot: Snapshot): boolean {
 export function judgePod(pod: Pod, snapshot: Snapshot): Cause[] {
   if (pod.metadata.deletionTimestamp) return ofEndingPod(pod, snapshot);
   if (pod.status?.phase === 'Succeeded' || isHistory(pod, snapshot)) return [];
-  return ofPod(pod, snapshot);
+  return ofPod(pod, snapshot).map((cause) => withStalePod(cause, pod, snapshot));
 }
 
 export function isStarting(pod: Pod): boolean {

@@ -1,9 +1,10 @@
 // Whether a fault came with a rollout, and whether going back would end it.
 import { CONTROLLER_REVISIONS, DEPLOYMENTS, isA, PODS, REPLICA_SETS } from '../../api/builtin.ts';
 import { diffFields, formatFieldPath, type FieldChange } from '../../objects/changes.ts';
+import { REVISION } from '../../objects/content.ts';
 import { fieldAt } from '../../objects/json.ts';
 import type { KubeObject } from '../../objects/object.ts';
-import { REVISION, revisionsAmong, type Revision } from '../../workloads/revisions.ts';
+import { revisionsAmong, type Revision } from '../../workloads/revisions.ts';
 import { rolloutOf, type Workload } from '../../workloads/rollout.ts';
 import { HOUR, type Snapshot } from '../snapshot.ts';
 import { countsOf, workloadOf } from './owners.ts';

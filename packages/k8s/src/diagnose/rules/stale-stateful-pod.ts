@@ -6,19 +6,14 @@ import { workloadOf } from '../links/owners.ts';
 import type { Snapshot } from '../snapshot.ts';
 
 /** A StatefulSet waits for a broken pod to get ready, even after the template that broke it has been put right. */
-export function staleStatefulPod(pod: Pod, snapshot: Snapshot): Cause | undefined {
+export function withStalePod(cause: Cause, pod: Pod, snapshot: Snapshot): Cause {
   const set = workloadOf(pod, snapshot);
-  if (!set || !isA(STATEFUL_SETS, set) || conditionOf(pod, 'Ready')?.status === 'True') return undefined;
-  const { updateRevision, currentRevision } = set.status ?? {};
-  const revision = pod.metadata.labels?.['controller-revision-hash'];
-  if (!revision || !updateRevision || revision === updateRevision || revision === currentRevision) return undefined;
-  return {
-    rule: 'stale-stateful-pod',
-    cause: `its rollout waits for pod ${pod.metadata.name}, which is not ready and is of a revision that has been given up`,
-    evidence: [`The pod is of ${revision}; the template is now ${updateRevision}.`],
-    fix: {
-      ...fixOf('Delete the pod, so that it is made anew', 'delete', pod),
-      wait: { ...refOf(set), for: 'rollout' },
-    },
-  };
+  if (!set || !isA(STATEFUL_SETS, set) || !cause.mayBeRollout || conditionOf(pod, 'Ready')?.status === 'True')
+    return cause;
+  const [revision, wanted] = [pod.metadata.labels?.['controller-revision-hash'], set.status?.updateRevision];
+  const isHeldBack =
+    Number(pod.metadata.name.split('-').at(-1)) < (set.spec?.updateStrategy?.rollingUpdate?.partition ?? 0);
+  if (!revision || !wanted || revision === wanted || isHeldBack) return cause;
+  const summary = `Delete pod ${pod.metadata.name}: its template has changed since, and the rollout waits for it`;
+  return { ...cause, fix: { ...fixOf(summary, 'delete', pod), wait: { ...refOf(set), for: 'rollout' } } };
 }
