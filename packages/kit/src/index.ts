@@ -1,4 +1,5 @@
 export { checkConfig, INLINE_CONFIG_VARIABLE, loadConfigFile, parseConfig, type ConfigFile } from './config/file.ts';
+export { MODEL_KEYS } from './config/model-keys.ts';
 export { check, formatPath } from './config/problems.ts';
 export * from './config/section.ts';
 export type { Environment } from './environment.ts';

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 const packageFolder = dirname(createRequire(import.meta.url).resolve('@bowline/lab/package.json'));
 
 export const scriptPath = (name: string): string => join(packageFolder, 'scripts', name);
+export const demoPath = (name: string): string => join(packageFolder, 'demo', name);
 
 /** The committed shim of one of Bowline's programs. Its package must have been built. */
 export function programPath(name: 'cli' | 'guard' | 'k8s' | 'rag' | 'search' | 'ssh' | 'workspace'): string {

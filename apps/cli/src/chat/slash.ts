@@ -62,7 +62,7 @@ export async function runSlashCommand(line: string, app: App, signal: AbortSigna
   const { command } = await listing.load();
   const printed: string[] = [];
   const parsed = parseWords(words, command, `/${name} ${listing.usage}`);
-  await command.run({ app, ...parsed, signal, print: (text) => (printed.push(text), print(text)) });
+  await command.run({ app, ...parsed, signal, print: (text, ...looks) => (printed.push(text), print(text, ...looks)) });
   const agent = await app.agent();
   if (NOTED.has(name) && printed.length > 0 && agent.model) {
     const typed = name === 'call' ? `/call ${parsed.args[0]}` : line;

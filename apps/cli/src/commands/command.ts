@@ -1,5 +1,6 @@
 import type { ParseArgsConfig } from 'node:util';
 import type { App } from '../app.ts';
+import type { Look } from '../terminal/style.ts';
 
 export type FlagOptions = NonNullable<ParseArgsConfig['options']>;
 export type Flags = Record<string, string | boolean | (string | boolean)[] | undefined>;
@@ -11,7 +12,7 @@ export interface Invocation {
   /** Fires on Ctrl-C. */
   signal: AbortSignal;
   /** Writes lines to stdout with control characters made visible. In the chat, the model is told of them too. */
-  print: (text: string) => void;
+  print: (text: string, ...looks: Look[]) => void;
 }
 
 export interface Command {

@@ -21,6 +21,12 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       inChat: true,
       load: () => import('./policy.ts'),
     },
+    triage: {
+      usage: '[KIND [NAME]] [-n NAMESPACE | -A] [--context NAME] [--from PATH] [--json]',
+      help: 'Diagnose a cluster or a dump, and offer fixes, with no model.',
+      inChat: true,
+      load: () => import('./triage.ts'),
+    },
     undo: {
       usage: '[ID] [--context NAME]',
       help: 'Take a cluster change back: this one, or the latest.',

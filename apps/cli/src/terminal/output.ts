@@ -1,6 +1,6 @@
 import { isJsonDocument, visible } from '@bowline/kit';
 import { spinner } from './spinner.ts';
-import { paint } from './style.ts';
+import { paint, paintFor, type Look } from './style.ts';
 
 type Writer = (write: () => void) => void;
 
@@ -29,7 +29,8 @@ function safe(text: string): string {
   );
 }
 
-export const print = (text: string): void => writeLine(process.stdout, safe(text));
+export const print = (text: string, ...looks: Look[]): void =>
+  writeLine(process.stdout, paintFor(process.stdout)(safe(text), ...looks));
 export const complain = (text: string): void => writeLine(process.stderr, paint(safe(text), 'red'));
 export const warn = (text: string): void => writeLine(process.stderr, paint(`warning: ${safe(text)}`, 'yellow'));
 export const remark = (text: string): void => writeLine(process.stderr, paint(safe(text), 'dim'));

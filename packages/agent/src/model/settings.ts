@@ -1,4 +1,4 @@
-import { ConfigError, requireVariable, type Environment } from '@bowline/kit';
+import { ConfigError, MODEL_KEYS, requireVariable, type Environment } from '@bowline/kit';
 
 export const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'] as const;
 export type Provider = (typeof PROVIDERS)[number];
@@ -25,14 +25,14 @@ interface Usual {
 
 const USUAL: Record<Provider, Usual> = {
   anthropic: {
-    keys: ['ANTHROPIC_API_KEY'],
+    keys: MODEL_KEYS.anthropic,
     name: 'claude-sonnet-5-5',
     url: 'https://api.anthropic.com/v1',
     contextTokens: 200_000,
   },
-  openai: { keys: ['OPENAI_API_KEY'], name: 'gpt-5.5', url: 'https://api.openai.com/v1', contextTokens: 128_000 },
+  openai: { keys: MODEL_KEYS.openai, name: 'gpt-5.5', url: 'https://api.openai.com/v1', contextTokens: 128_000 },
   google: {
-    keys: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY', 'GOOGLE_API_KEY'],
+    keys: MODEL_KEYS.google,
     name: 'gemini-pro-latest',
     url: 'https://generativelanguage.googleapis.com/v1beta',
     contextTokens: 200_000,

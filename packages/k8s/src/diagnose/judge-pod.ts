@@ -44,7 +44,8 @@ const ofEndingPod = firstOf<Pod>(podOnDownNode, stuckDeleting);
 const ofPod = firstOf(
   podOnDownNode,
   evicted,
-  podRejected, missingReference
+  podRejected,
+  missingReference,
   missingClaim,
   noNodeSelected,
   taints,

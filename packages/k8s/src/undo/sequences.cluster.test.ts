@@ -21,13 +21,11 @@ const action = fc.oneof(
   fc
     .tuple(mapName, words)
     .map(([name, data]) => ({ action: 'apply', manifest: manifestOf(configMap(name, data)), force: true })),
-  fc
-    .tuple(words, words)
-    .map(([env, data]) => ({
-      action: 'apply',
-      manifest: manifestOf(deployment(env), configMap('one', data)),
-      force: true,
-    })),
+  fc.tuple(words, words).map(([env, data]) => ({
+    action: 'apply',
+    manifest: manifestOf(deployment(env), configMap('one', data)),
+    force: true,
+  })),
   fc
     .tuple(mapName, wordsOrNulls)
     .map(([name, data]) => ({ action: 'patch', kind: 'cm', name, patch: JSON.stringify({ data }) })),
