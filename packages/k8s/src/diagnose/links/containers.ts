@@ -40,7 +40,7 @@ export function badEndOf(
   const ended = lastEndOf(status);
   // A sidecar is stopped when its pod is over, and "unknown" is what a node's restart leaves behind.
   if (!ended || (role === 'sidecar' && pod.status?.phase === 'Failed')) return undefined;
-  if (/Unknown$/.test(ended.reason ?? '') && status.state?.waiting?.reason !== 'CrashLoopBackOff') return undefined;
+  if (ended.reason?.endsWith('Unknown') && status.state?.waiting?.reason !== 'CrashLoopBackOff') return undefined;
   const mustStayUp = role === 'sidecar' || (role === 'container' && (pod.spec?.restartPolicy ?? 'Always') === 'Always');
   const { running } = status.state ?? {};
   if (!running) return isCrashing(status) || (mustStayUp && status.restartCount > 0) ? ended : undefined;
