@@ -26,5 +26,7 @@ export async function newTarget(
       `Refused: ${formatAddress(target)} is outside ssh.allowed_addresses (${allowed}). A range covers IP addresses only, not names.`,
     );
   }
-  return identity_file ? { ...target, identityFiles: [await findKeyFile(identity_file, env)] } : target;
+  if (identity_file) return { ...target, identityFiles: [await findKeyFile(identity_file, env)] };
+  if (target.agentSocket) return target;
+  throw new UsageError('There is no SSH agent (SSH_AUTH_SOCK is not set), so identity_file is needed. Ask the user.');
 }

@@ -41,6 +41,13 @@ describeWith(openSshPrograms, 'ssh_connect', () => {
     await client.close();
   });
 
+  it('asks nothing when it has no key to offer', async () => {
+    const client = await open({ known_hosts: sshd.knownHosts });
+    const args = entryOf(sshd, { identity_file: undefined });
+    expect(await client.error('ssh_connect', args)).toContain('identity_file is needed');
+    expect(client.questions).toEqual([]);
+  });
+
   it('remembers no host whose login failed', async () => {
     const client = await open({ known_hosts: sshd.knownHosts });
     expect(await client.error('ssh_connect', entryOf(sshd, { user: 'other' }))).toContain('Cannot log in');
