@@ -1,5 +1,5 @@
 import { defineSection, sourceKeys, variableName, type ConfigOf } from '@bowline/kit';
-import { endpointUrl, isInRange, NETWORK_VARIABLES } from '@bowline/kit/http';
+import { endpointUrl, isRange, NETWORK_VARIABLES } from '@bowline/kit/http';
 import { z } from 'zod';
 import { PROVIDER_NAMES } from './providers/index.ts';
 import { chosenProviders, settingFaults } from './query/settings.ts';
@@ -12,7 +12,6 @@ const providerKeys = {
   api_key_env: variableName.optional().describe('The variable with the key, in place of the provider’s usual one.'),
 };
 
-const isRange = (entry: string): boolean => isInRange(entry, entry.split('/')[0] ?? '');
 const isHostPattern = (entry: string): boolean => /^[\w*.-]+$/.test(entry) && (entry === '*' || /[a-z]/i.test(entry));
 const privatePlace = z
   .string()

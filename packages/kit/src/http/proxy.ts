@@ -6,14 +6,16 @@ export const PROXY_VARIABLES = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'htt
 
 /** Whether an address lies in a range such as 10.0.0.0/8, or is the one address given. False for anything else. */
 export function isInRange(range: string, address: string): boolean {
-  const [network = '', bits] = range.split('/');
+  const [, network = '', bits] = /^([^/]*)(?:\/(\d+))?$/.exec(range) ?? [];
   const version = isIP(network);
   const most = version === 4 ? 32 : 128;
-  if (version === 0 || isIP(address) === 0 || !/^\d*$/.test(bits ?? '') || Number(bits ?? 0) > most) return false;
+  if (version === 0 || isIP(address) === 0 || Number(bits ?? 0) > most) return false;
   const list = new BlockList();
   list.addSubnet(network, bits ? Number(bits) : most, version === 4 ? 'ipv4' : 'ipv6');
   return list.check(address, isIP(address) === 4 ? 'ipv4' : 'ipv6');
 }
+
+export const isRange = (text: string): boolean => isInRange(text, text.split('/')[0] ?? '');
 
 function exempts(entry: string, url: URL): boolean {
   const host = bareHost(url.hostname);
