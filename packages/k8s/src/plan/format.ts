@@ -11,6 +11,8 @@ import { titleOfSubject, verbOf } from './step.ts';
 /** For the first lines, the last ones, and the notes on what was left out. */
 const FRAME_BYTES = 700;
 const LEAST_BYTES_AN_OBJECT = 200;
+const TITLES_A_LINE = 4;
+const UNDO_IN_MEMORY = 'the undo holds secret values, so it stays in memory only, and ends with this process';
 
 export const contextLine = ({ context, server }: Pick<Identity, 'context' | 'server'>): string =>
   `context: ${oneLine(context)}  server: ${server}`;
@@ -27,15 +29,21 @@ function diffLines(step: PlannedStep, redactor: Redactor): string[] {
 }
 
 function warningsOf({ steps, warnings, sequel }: Plan): string[] {
-  const ofSteps = steps.flatMap(({ intent, undo, unchecked, warnings: own }) =>
-    [
-      ...(undo.irreversible ? [`cannot be undone: ${undo.irreversible}`] : []),
-      ...(undo.isSecret
-        ? ['its undo holds secret values, so it stays in memory only, and ends with this process']
-        : []),
-      ...own,
-      ...(unchecked ? [`not fully checked: ${unchecked}`] : []),
-    ].map((warning) => `${titleOfSubject(intent.subject)}: ${warning}`),
+  const titles = new Map<string, string[]>();
+  const note = (warning: string, { intent }: PlannedStep): void => {
+    if (!titles.has(warning)) titles.set(warning, []);
+    titles.get(warning)?.push(titleOfSubject(intent.subject));
+  };
+  // The gravest first, since a result may have no room for all.
+  for (const step of steps) if (step.undo.irreversible) note(`cannot be undone: ${step.undo.irreversible}`, step);
+  for (const step of steps) for (const warning of step.warnings) note(warning, step);
+  for (const step of steps) if (step.undo.isSecret) note(UNDO_IN_MEMORY, step);
+  for (const step of steps) if (step.unchecked) note(`not fully checked: ${step.unchecked}`, step);
+  const ofSteps = [...titles].flatMap(([warning, all]) =>
+    Array.from(
+      { length: Math.ceil(all.length / TITLES_A_LINE) },
+      (_, line) => `${all.slice(line * TITLES_A_LINE, (line + 1) * TITLES_A_LINE).join(', ')}: ${warning}`,
+    ),
   );
   const ofSequel = sequel?.irreversible ? [`${sequel.irreversible} cannot be undone`] : [];
   return [...ofSequel, ...warnings, ...ofSteps].map((warning) => `! ${oneLine(warning)}`);

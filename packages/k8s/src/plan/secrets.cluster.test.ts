@@ -48,7 +48,7 @@ describeCluster('secrets in writes', () => {
       name: 'web',
       patch: '[{op: replace, path: /spec/template/spec/containers/0/env/0/name, value: PLAIN}]',
     });
-    expect(written.plan.match(/ends with this process/g)).toHaveLength(2);
+    expect(written.plan).toMatch(/! Deployment \S+, ConfigMap \S+: .*ends with this process/);
     expect(leaksIn(JSON.stringify([written, renamed, await k8s.undo()]) + (await allFilesIn(k8s.state)))).toEqual([]);
   });
 

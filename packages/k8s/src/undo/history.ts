@@ -30,7 +30,7 @@ export interface Chosen {
   changedLater: Set<string>;
 }
 
-/** The named change, or this cluster's latest that is neither an undo nor undone. */
+/** The named change, or this context's latest that is neither an undo nor undone. */
 export async function chooseChange(store: ChangeStore, here: Identity, id: string | undefined): Promise<Chosen> {
   const [successors, changedLater] = [new Map<string, string>(), new Set<string>()];
   for await (const entry of history(store)) {
@@ -42,7 +42,7 @@ export async function chooseChange(store: ChangeStore, here: Identity, id: strin
     }
     const { change, undoneBy } = entry;
     const [isHere, stands] = [isSameCluster(change.cluster, here), !change.undoes && !undoneBy];
-    if (id === undefined ? isHere && stands : change.id === id) {
+    if (id === undefined ? isHere && stands && change.cluster.context === here.context : change.id === id) {
       const { context, server } = change.cluster;
       if (!isHere)
         throw new UsageError(`The change ${id} was made on another cluster: context "${context}", at ${server}.`);

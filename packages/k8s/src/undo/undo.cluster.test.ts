@@ -131,8 +131,12 @@ describeCluster('undo', () => {
     expect((await live('svc', made, namespace)) !== undefined).toBe(moment === 'after');
 
     const next = await connectWriter({}, state);
-    expect(await next.text('k8s_get', { kind: 'changes' })).toContain('interrupted');
-    await next.undo();
+    const [, change] = /^(\w+) .*interrupted\) \(context relay\)$/m.exec(
+      await next.text('k8s_get', { kind: 'changes' }),
+    );
+    // The same cluster, but another context's change: it has to be named.
+    expect(await next.error('k8s_plan', { action: 'undo' })).toContain('no change to undo in the context "lab"');
+    await next.undo(change);
     expect([await dataOf(edited), await live('svc', made, namespace)]).toEqual([{ a: 'old' }, undefined]);
   });
 

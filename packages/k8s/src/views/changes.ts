@@ -43,7 +43,8 @@ export async function changesView(
     if (!isSameCluster(where, here) || !(await isInScope(cluster, entry))) continue;
     if (namespace !== undefined && !steps.some((step) => step.namespace === namespace)) continue;
     const note = { done: '', partial: ' (failed part-way)', pending: ' (under way, or interrupted)' }[state];
-    const row = [id, ageOf(time), undoStatus(entry), shorten(oneLine(summary), 200) + note];
+    const via = where.context === here.context ? '' : ` (context ${oneLine(where.context)})`;
+    const row = [id, ageOf(time), undoStatus(entry), shorten(oneLine(summary), 200) + note + via];
     if (matches(row.join(' '))) rows.push(row);
   }
   const count = `${isWhole ? '' : 'More than '}${plural(rows.length, 'change')} (context ${here.context})`;
