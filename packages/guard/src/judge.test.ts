@@ -183,13 +183,20 @@ describe('limits', () => {
   test.each([
     ['length', `echo ${'a'.repeat(200_000)}`],
     ['wrappers', `${'env '.repeat(100)}ls`],
+    ['substitutions', '$('.repeat(50_000)],
     ['guesses', `run ${'env run '.repeat(30)}ls`],
   ])('a line past the limit on %s is refused', (_, line) => {
     expect(judge(line, local)).toMatchObject({ decision: 'deny', rule: 'limit' });
   });
 
   test('deep nesting is never allowed', () => {
-    expect(judge(`${'echo $('.repeat(5000)}ls${')'.repeat(5000)}`, local).decision).not.toBe('allow');
+    expect(judge(`${'{ '.repeat(5000)}ls${'; }'.repeat(5000)}`, local).decision).not.toBe('allow');
+  });
+
+  test('past 64 kubeconfigs on one line, the context counts as production', () => {
+    const line = (count) =>
+      Array.from({ length: count }, (_, at) => `KUBECONFIG=local.yaml:${at} kubectl delete pod web`).join('\n');
+    expect([64, 65].map((count) => judge(line(count), local).decision)).toEqual(['allow', 'deny']);
   });
 
   test('a long script is read to its end', () => {

@@ -21,6 +21,8 @@ const CLUSTER_TOOLS = setOf(
 );
 const SWITCHING_WORD = /^(get-credentials|update-context|login|start|create|connect|use|delete|stop|profile)$/;
 const SWITCHING_VERB = /^(config:|(config|ctx|login|logout|project|new-project|konfig)$)/;
+/** Each costs a pass over the line. Any further one counts as changed. */
+const MAX_KUBECONFIGS = 64;
 const MOVES = setOf('cd pushd popd');
 
 /** Where on a line things change, as the number of commands that run before the change. */
@@ -38,7 +40,8 @@ export class Changes {
 
   kubeconfig(files: readonly string[]): number {
     const key = files.join(delimiter);
-    const known = this.#byFiles.get(key) ?? this.#findKubeconfigChange(files);
+    const known =
+      this.#byFiles.get(key) ?? (this.#byFiles.size < MAX_KUBECONFIGS ? this.#findKubeconfigChange(files) : 0);
     this.#byFiles.set(key, known);
     return known;
   }
@@ -106,7 +109,7 @@ export function targetOf(
   }
   const files = paths.map((path) => resolve(cwd, path));
   const current = files.some(existsSync) ? currentContext(files) : undefined;
-  if (current === undefined) return { unknown: 'its kubeconfig cannot be read' };
+  if (current === undefined) return { unknown: 'its kubeconfig is missing, unreadable or not valid YAML' };
   const context = named || current;
   return context ? { context } : { unknown: 'its kubeconfig has no current context' };
 }

@@ -5,6 +5,7 @@ import { unwrap, type Watched } from './unwrap.ts';
 /** Linux refuses a longer argument, so `bash -c` could not run a longer line. */
 export const MAX_LINE_LENGTH = 128 * 1024;
 const MAX_DEPTH = 32;
+const MAX_SUBSTITUTION_DEPTH = 100;
 const MAX_WORDS = 500_000;
 
 /** The line is past a limit, and was not read to its end. */
@@ -201,9 +202,20 @@ class Reader {
 
 const farther = (a: Scope['place'], b: Scope['place']): Scope['place'] => (a === 'remote' || b === 'here' ? a : b);
 
+/** Counted before parsing, since the parser's time grows with the square of the depth. */
+function checkNesting(text: string): void {
+  let depth = 0;
+  for (const [mark] of text.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
+    depth = mark.length === 2 ? depth + 1 : Math.max(depth - 1, 0);
+    if (depth > MAX_SUBSTITUTION_DEPTH)
+      throw new TooComplex(`it nests more than ${MAX_SUBSTITUTION_DEPTH} substitutions`);
+  }
+}
+
 /** Every command that a line runs, in order, a wrapper before what it wraps. Throws `TooComplex`. */
 export function readLine(text: string, watched: Watched, place: Scope['place'] = 'here'): Line {
   if (text.length > MAX_LINE_LENGTH) throw new TooComplex(`it is longer than ${MAX_LINE_LENGTH / 1024} KiB`);
+  checkNesting(text);
   const reader = new Reader(watched);
   const scope = { assigned: new Map(), place, late: false, guessed: false, input: undefined, depth: 0 };
   try {

@@ -34,6 +34,8 @@ interface Rewind {
   to: string;
   restored: string[];
   removed: string[];
+  /** False if the workspace has grown past what can be listed. */
+  complete: boolean;
 }
 
 async function newestFirst(git: Git): Promise<{ ref: string; tree: string }[]> {
@@ -102,7 +104,7 @@ export class Checkpoints {
   async rewind(boundary: Boundary, previewId: string | undefined, signal: AbortSignal): Promise<string> {
     // Cancelling stops the planning, never the restoring: half a rewind is worse than either state.
     return this.#store.use(undefined, async (git) => {
-      const { refs, note, from, to, restored, removed } = await this.#plan(git, boundary, signal);
+      const { refs, note, from, to, restored, removed, complete } = await this.#plan(git, boundary, signal);
       if (previewId !== undefined && previewId !== `${from}..${to}`) {
         throw new RefusedError('Refused: the files have changed since the diff was shown. Call rewind again.');
       }
@@ -125,6 +127,7 @@ export class Checkpoints {
         `The files are back ${describe(note)}.`,
         ...listed('Restored', restored),
         ...listed('Removed', removed),
+        ...(complete ? [] : [`[Files added beyond the first ${MAX_ENTRIES} entries are still there.]`]),
       ].join('\n');
     });
   }
@@ -135,11 +138,11 @@ export class Checkpoints {
     for (const { ref, tree } of await newestFirst(git)) {
       refs.push(ref);
       const note = Note.parse(JSON.parse(await git(['log', '-1', '--format=%B', ref])));
-      const { from, to } = await this.#compare(git, tree, note, boundary, signal);
+      const { from, to, complete } = await this.#compare(git, tree, note, boundary, signal);
       if (from === to) continue;
       const changed = async (filter: string): Promise<string[]> =>
         splitNul(await git(['diff-tree', '-r', '-z', '--name-only', `--diff-filter=${filter}`, from, to]));
-      return { refs, note, from, to, restored: await changed('d'), removed: await changed('D') };
+      return { refs, note, from, to, complete, restored: await changed('d'), removed: await changed('D') };
     }
     throw new Error('There is nothing to rewind: no checkpoint differs from the files as they are.');
   }
@@ -168,6 +171,6 @@ export class Checkpoints {
       await dropFromIndex(git, [...nowHidden]);
       to = (await git(['write-tree'])).trim();
     }
-    return { from: await writeTree(git, select(root, listed).paths), to };
+    return { from: await writeTree(git, select(root, listed).paths), to, complete: listing.complete };
   }
 }

@@ -3,7 +3,8 @@ import { isCredentialName, REDACTED } from '@bowline/kit';
 // The redactor sees a value beside its name. In a manifest, what makes a value secret is often on another line.
 // This goes by indentation, with no parser, so that it also reads templates and what a command printed.
 
-const HINT = /secret|pass|pw|token|key|cred|auth|cookie|dsn|salt/i;
+/** Most texts have no such line, and need no closer look. */
+const HINT = /(kind|value)["']?\s*:|:\s+[|>]/;
 const LINE = /^([ \t]*(?:- +)?)(?:["']?([\w./-]+)["']?[ \t]*:(?:\s+|$))?/;
 const BLOCK = /^[|>][\d+-]{0,2}\s*(#.*)?$/;
 /** Nothing, a switch, a template's reference, or what SOPS has encrypted. */
@@ -51,8 +52,8 @@ function* mappingsIn(lines: readonly string[]): Generator<Mapping['fields']> {
 }
 
 function secretFields(fields: Mapping['fields']): Field[] {
-  const isSecret = wordIn(fields.get('kind')) === 'Secret';
-  const isCredentialPair = isCredentialName(wordIn(fields.get('name')));
+  const isSecret = wordIn(fields.get('kind')).toLowerCase() === 'secret';
+  const isCredentialPair = fields.has('value') && isCredentialName(wordIn(fields.get('name')));
   return [...fields].flatMap(([key, field]) => {
     const secret =
       (isSecret && (key === 'data' || key === 'stringData')) ||
