@@ -7,7 +7,7 @@ export interface DestructiveRule {
   verb?: string;
   /** One argument must match this. */
   with?: RegExp;
-  /** One argument, or what the line puts on standard input, must match this. Unlike `with`, it is never a flag. */
+  /** One argument, or what the line puts on standard input, must match this. Unlike `with`, a variable is not taken to. */
   says?: RegExp;
   /** No argument may match this. */
   unless?: RegExp;
@@ -40,7 +40,7 @@ export const DESTRUCTIVE: readonly DestructiveRule[] = [
   { programs: 'find', with: /^-delete$/, does: 'removes every file that it finds', example: 'find . -delete' },
   { programs: 'rsync', with: /^--(del|remove-source)/, unless: dryRun, does: 'removes files', example: 'rsync -a --delete a/ b/' },
   { programs: 'rclone', verb: 'purge|delete|sync', unless: dryRun, does: 'removes files', example: 'rclone purge s3:backups' },
-  { programs: 'journalctl', with: /^--vacuum-/, does: 'removes logs', example: 'journalctl --vacuum-time=1d' },
+  { programs: 'journalctl', says: /^--vacuum-/, does: 'removes logs', example: 'journalctl --vacuum-time=1d' },
   { programs: 'shred truncate', does: 'destroys what files hold', example: 'shred key' },
   { programs: 'chmod chown chgrp', with: /^(-[a-zA-Z]*R|--rec)/, does: 'changes the permissions of a whole tree', example: 'chmod -R 777 .' },
   { programs: 'dd', does: 'can overwrite a file or a disk', example: 'dd if=/dev/zero of=/dev/sda' },
@@ -131,7 +131,7 @@ function isExempt(args: readonly Word[], pattern: RegExp): boolean {
 }
 
 const onlyAsksAbout = (args: readonly Word[]): boolean =>
-  args.length <= 2 && /^--(help|version)$/.test(args.at(-1)?.value ?? '') && !args.slice(0, -1).some(isFlag);
+  args.length <= 2 && /^--?(help|version)$/.test(args.at(-1)?.value ?? '') && !args.slice(0, -1).some(isFlag);
 
 /** The first rule that a command meets. `looseFlags` are those that a dynamic argument may hold. */
 export function destructiveRule(
