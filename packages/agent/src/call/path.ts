@@ -8,13 +8,14 @@ import {
   META,
   refuseRedactionMark,
   RefusedError,
+  unmaskedCommand,
   visible,
   type Preview,
   type ToolResult,
 } from '@bowline/kit';
 import type { Catalogue, Entry } from '../catalogue/catalogue.ts';
 import { ENVELOPE, openEnvelope } from '../catalogue/deferred.ts';
-import { canRemember, commandLineOf, type Decision, type Policy } from '../policy/policy.ts';
+import { canRemember, type Decision, type Policy } from '../policy/policy.ts';
 import type { DecisionFields } from '../record/format.ts';
 import type { RecordWriter } from '../record/writer.ts';
 import type { Form, FormValues, JsonObject, SourceCall } from '../sources/source.ts';
@@ -188,16 +189,12 @@ export class Call {
 
   async #ask(approve: Approver, { entry, args }: Judged, decision: Decision, shown: string): Promise<Answer> {
     const { asker, secrets } = this.#around;
-    // Redaction by shape could hide part of a command from the person who is to vouch for it.
-    const line = commandLineOf(args);
-    const isMasked =
-      line !== undefined && secrets.redact(line) !== line && !shown.includes(line) && !secrets.holdsKnownSecret(line);
     const answer = await asker
       .ask(approve, {
         tool: entry.name,
         arguments: secrets.redactArguments(args) as JsonObject,
         effect: decision.effect,
-        preview: isMasked ? `${shown}\nThe command, unmasked:\n${line}` : shown,
+        preview: shown + unmaskedCommand(args, shown, secrets),
         rule: decision.rule,
         reason: decision.reason,
         canRemember: canRemember(decision),

@@ -1,85 +1,24 @@
 // A Kubernetes Secret's values have no shape of their own: only their place gives them away.
-// This reads text and not parsed YAML, because manifests also turn up in prose, diffs and numbered listings.
-import { isJsonDocument, REDACTED } from '@bowline/kit';
+// This reads text and not parsed YAML, because manifests also turn up in prose, diffs and commands.
+import { isJsonDocument, maskManifestSecrets, REDACTED } from '@bowline/kit';
 import { isJsonObject } from '../sources/source.ts';
 
 const NAMES_THE_KIND = /kind\\*["']?\s{0,8}:\s{0,8}\\*["']?secrets?\b/i;
-/** A manifest's first line may follow a sentence or a command. */
-const KIND_LINE = /(?:^|[\s"'])kind["']?[ \t]{0,8}:[ \t]{0,8}["']?secret["']?\s*(?:#|$)/i;
 const SECRET_KIND = /^secrets?(?:$|[./])/i;
-/** A line number, a diff's sign, indentation, a list's dash. */
-const MARGIN = /^(?:\d+\t)?[\s+-]*/;
-const FIELD = /^(["']?([\w.-]+)["']?[ \t]*:)(?:\s+(.*))?$/s;
-/** What stands for a value or leads up to one: our own mark, a template, a variable, a block's header. */
-const NO_VALUE =
-  /^["']?(?:\[bowline:redacted\](?: \d+ bytes)?|\{\{.*\}\}|\$\{\w+\}|<[^>]*>|[|>][\d+-]*|&\w+|null)?["']?\s*$/;
+/** A diff's sign, or the words or command that a manifest's first line follows. */
+const LEAD = /^(?:\+|-(?=\w)|[^\s#-].{0,200}[\s"'](?=kind: {0,8}Secret\s*$))/;
+/** Our own mark, or nothing. */
+const NO_VALUE = /^["']?(?:\[bowline:redacted\](?: \d+ bytes)?|null)?["']?\s*$/;
 const FLOW_DATA = /(?<![\w.-])(?:data|stringData)(\\*)["']?\s{0,8}:\s{0,8}\{(?!\{)/g;
 const FROM_LITERAL = /(--from-literal[= ]+)(?:(["'])([^=\s]+=).*?\2|([^=\s]+=)(?:"[^"]*"|'[^']*'|\S)+)/g;
 
-interface Mapping {
-  column: number;
-  isSecret: boolean;
-  /** The lines under each `data` or `stringData`. The last is open while `inData`. */
-  data: { from: number; to: number }[];
-  inData: boolean;
-}
-
-/** The ranges of lines that hold a Secret's values, found by indentation in one pass. */
-function dataRanges(lines: string[]): Mapping['data'] {
-  const found: Mapping['data'] = [];
-  const open: Mapping[] = [];
-  const endData = (mapping: Mapping, line: number): void => {
-    if (mapping.inData) Object.assign(mapping.data.at(-1) ?? {}, { to: line });
-    mapping.inData = false;
-  };
-  const closeFrom = (column: number, line: number): void => {
-    for (let last = open.at(-1); last && last.column >= column; last = open.at(-1)) {
-      endData(last, line);
-      if (last.isSecret) found.push(...last.data);
-      open.pop();
-    }
-  };
-  for (const [index, line] of lines.entries()) {
-    const margin = MARGIN.exec(line)?.[0] ?? '';
-    const indent = margin.replace(/^\d+\t/, '');
-    const rest = line.slice(margin.length);
-    if (/^[ +-]?---\s*$/.test(indent) && /^(?:#|$)/.test(rest)) closeFrom(0, index);
-    if (/^(?:#|\{\{|$)/.test(rest)) continue;
-    const column = indent.length;
-    closeFrom(indent.endsWith('- ') ? column : column + 1, index);
-    const mapping = open.findLast((one) => one.column === column) ?? {
-      column,
-      isSecret: false,
-      data: [],
-      inData: false,
-    };
-    if (mapping !== open.at(-1)) open.push(mapping);
-    endData(mapping, index);
-    const [, , key, value = ''] = FIELD.exec(rest) ?? [];
-    mapping.isSecret ||= KIND_LINE.test(rest);
-    mapping.inData = (key === 'data' || key === 'stringData') && !value.startsWith('{');
-    if (mapping.inData) mapping.data.push({ from: index + 1, to: index + 1 });
-  }
-  closeFrom(0, lines.length);
-  return found;
-}
-
 function maskBlocks(text: string, lineEnd: string): string {
   const lines = text.split(lineEnd);
-  for (const { from, to } of dataRanges(lines)) {
-    let keyColumn = Infinity;
-    for (let index = from; index < to; index++) {
-      const line = lines[index] ?? '';
-      const margin = MARGIN.exec(line)?.[0] ?? '';
-      const column = margin.replace(/^\d+\t/, '').length;
-      const rest = line.slice(margin.length);
-      const [, key, , value = ''] = (column <= keyColumn && FIELD.exec(rest)) || [];
-      if (key) keyColumn = column;
-      if (NO_VALUE.test(key ? value : rest)) continue;
-      lines[index] = `${margin}${key ? `${key} ` : ''}${REDACTED}${line.endsWith('\r') ? '\r' : ''}`;
-    }
-  }
-  return lines.join(lineEnd);
+  const leads = lines.map((line) => LEAD.exec(line)?.[0] ?? '');
+  const bare = lines.map((line, at) => (leads[at]?.length === 1 ? ' ' : '') + line.slice(leads[at]?.length));
+  return maskManifestSecrets(bare)
+    .map((line, at) => (line === bare[at] ? lines[at] : (leads[at] ?? '') + line.slice(leads[at]?.length)))
+    .join(lineEnd);
 }
 
 /** `data: {…}`, in YAML or JSON, whose quotes may be escaped. */
@@ -102,13 +41,13 @@ function maskFlows(text: string): string {
   return result + text.slice(done);
 }
 
-/** Masks the values of the Secrets in a text, and keeps their keys. */
+/** Masks the values of the Secrets in a text, and keeps their keys. So too a container's variable with a credential's name. */
 export function maskSecretsInText(text: string): string {
   const literal = (_: string, flag: string, quote = '', quoted?: string, bare?: string): string =>
     `${flag}${quote}${quoted ?? bare}${REDACTED}${quote}`;
   const isJson = (): boolean => isJsonDocument(text);
   const masked = /\bcreate secret\b/.test(text) && !isJson() ? text.replace(FROM_LITERAL, literal) : text;
-  if (!NAMES_THE_KIND.test(text)) return masked;
+  if (!NAMES_THE_KIND.test(text)) return text.includes('value:') && !isJson() ? maskBlocks(masked, '\n') : masked;
   // The redactor takes a JSON document's strings one by one.
   if (isJson()) return maskFlows(text);
   const escaped = (line: string): string => (NAMES_THE_KIND.test(line) ? maskBlocks(line, '\\n') : line);

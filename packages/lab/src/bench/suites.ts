@@ -2,6 +2,7 @@ import type { Suite } from '../measure/figures.ts';
 
 /** Each file of this folder exports one `suite`, and has a line here. */
 export const suites: Record<string, () => Promise<{ suite: Suite }>> = {
+  agent: () => import('./agent.ts'),
   guard: () => import('./guard.ts'),
   rag: () => import('./rag.ts'),
   ssh: () => import('./ssh.ts'),

@@ -1,5 +1,4 @@
-import { REDACTED, type Redactor, replacePrivateKeys } from '@bowline/kit';
-import { maskManifestSecrets } from './manifest-secrets.ts';
+import { maskManifestSecrets, REDACTED, type Redactor, replacePrivateKeys } from '@bowline/kit';
 
 /**
  * A file's lines, as a model may see them. Private keys and a manifest's secrets are masked in the whole text, since one

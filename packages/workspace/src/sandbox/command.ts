@@ -1,7 +1,6 @@
-import { type CallContext, formatOutput, listSome, type ToolResult } from '@bowline/kit';
+import { maskManifestSecrets, type CallContext, formatOutput, listSome, type ToolResult } from '@bowline/kit';
 import type { Boundary } from '../boundary/boundary.ts';
 import { listFiles } from '../files/listing.ts';
-import { maskManifestSecrets } from '../files/manifest-secrets.ts';
 import type { Workspace } from '../workspace.ts';
 import { adviceFor } from './advice.ts';
 import { confineChanging, confineReading } from './confine.ts';

@@ -1,12 +1,13 @@
-import { REDACTED } from '@bowline/kit';
 import { expect, test } from 'vitest';
-import { maskManifestSecrets } from './manifest-secrets.ts';
+import { maskManifestSecrets } from './manifests.ts';
+import { REDACTED } from './mark.ts';
 
 /** What stands between « and » must be masked, and nothing else. */
 test.each([
   'kind: Secret\nmetadata:\n  name: db\ndata:\n  url: «aHVudGVy»\n\n  # Rotated yearly\n  user: «b3Bz»\ntype: Opaque',
   'data:\n  url: «aHVudGVy»\nkind: "Secret" # sorted keys\n---\nkind: ConfigMap\ndata:\n  url: db',
   'kind: Secret\nstringData:\n  app.yaml: |\n    «host: db»\n    «- a»\n  empty: ""',
+  'kind: Secret\nstringData:\n  script: |\n    «#!/bin/sh»\n    «true»\n  url: [bowline:redacted] 12 bytes',
   'kind: Secret\ndata: «{ url: aHVudGVy }»',
   'items:\n- data:\n    a: «aGk=»\n  kind: Secret\n- data:\n    a: hi\n  kind: ConfigMap\nkind: List',
   '{\n  "data": {\n    "url": «"aHVudGVy"»\n  },\n  "kind": "Secret"\n}',

@@ -1,4 +1,5 @@
-import { isCredentialName, REDACTED } from '@bowline/kit';
+import { REDACTED } from './mark.ts';
+import { isCredentialName } from './names.ts';
 
 // The redactor sees a value beside its name. In a manifest, what makes a value secret is often on another line.
 // This goes by indentation, with no parser, so that it also reads templates and what a command printed.
@@ -9,6 +10,9 @@ const LINE = /^([ \t]*(?:- +)?)(?:["']?([\w./-]+)["']?[ \t]*:(?:\s+|$))?/;
 const BLOCK = /^[|>][\d+-]{0,2}\s*(#.*)?$/;
 /** Nothing, a switch, a template's reference, or what SOPS has encrypted. */
 const NOT_A_SECRET = /^["']?(?:(?:true|false|null|\{?\}?)["']?,?\s*$|\{\{|\$[{(]|ENC\[)|^#/i;
+/** Within a block of text, only a template is not text. */
+const NOT_TEXT = /^(?:\{\{|$)/;
+const MASKED = /^["']?\[bowline:redacted\](?: \d+ bytes)?["']?,?\s*$/;
 
 interface Field {
   /** Its line, and the line after the last that belongs to it. */
@@ -67,11 +71,12 @@ function secretFields(fields: Mapping['fields']): Field[] {
 export function maskManifestSecrets(lines: readonly string[]): readonly string[] {
   if (!lines.some((line) => HINT.test(line))) return lines;
   const masked = [...lines];
-  const mask = (at: number, keepsKey: boolean): void => {
+  const mask = (at: number, keepsKey: boolean, isText = false): void => {
     const line = lines[at] ?? '';
     const kept = keepsKey ? parse(line).head : (/^\s*/.exec(line)?.[0] ?? '');
     const value = line.slice(kept.length);
-    if (!NOT_A_SECRET.test(value) && !BLOCK.test(value)) masked[at] = kept + REDACTED;
+    const stays = isText ? NOT_TEXT.test(value) : NOT_A_SECRET.test(value) || BLOCK.test(value);
+    if (!stays && !MASKED.test(value)) masked[at] = kept + REDACTED;
   };
   for (const fields of mappingsIn(lines)) {
     for (const { from, to, value } of secretFields(fields)) {
@@ -81,7 +86,7 @@ export function maskManifestSecrets(lines: readonly string[]): readonly string[]
       for (let at = from + 1; at < to; at++) {
         const { indent, key } = parse(lines[at] ?? '');
         if (key !== undefined) keyColumn ??= indent.length;
-        mask(at, indent.length === keyColumn);
+        mask(at, indent.length === keyColumn, indent.length > (keyColumn ?? Infinity));
       }
     }
   }

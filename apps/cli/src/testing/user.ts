@@ -1,0 +1,99 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { stripVTControlCharacters } from 'node:util';
+import type { Environment } from '@bowline/kit';
+import { connectStdio } from '@bowline/kit/testing';
+import { eventually, programPath } from '@bowline/lab';
+import { onTestFinished } from 'vitest';
+
+const IN_A_TERMINAL = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
+
+/** Somebody with a home folder, a project and a config, who runs the built program. */
+export class User {
+  readonly home = mkdtempSync(join(homedir(), 'user-'));
+  readonly cwd = join(this.home, 'project');
+  readonly state = join(this.home, '.local/state/bowline');
+  readonly env: Environment;
+
+  /** The workspace is off unless the config says otherwise, since each server costs a start. */
+  constructor(config?: object, env: Environment = {}) {
+    const folders = { XDG_CONFIG_HOME: join(this.home, '.config'), XDG_STATE_HOME: dirname(this.state) };
+    this.env = { PATH: process.env.PATH, HOME: this.home, TERM: 'xterm', ...folders, ...env };
+    mkdirSync(this.cwd);
+    if (config) this.configure(config);
+  }
+
+  configure(config: object): void {
+    this.write('../.config/bowline/config.json', JSON.stringify({ workspace: { enabled: false }, ...config }));
+  }
+
+  write(path: string, content: string): void {
+    mkdirSync(dirname(join(this.cwd, path)), { recursive: true });
+    writeFileSync(join(this.cwd, path), content);
+  }
+
+  /** Every file of the state folder, as one text. */
+  stateText(): string {
+    const files = readdirSync(this.state, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    return files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('\n');
+  }
+
+  #start(program: string, args: string[]) {
+    const child = spawn(program, args, { cwd: this.cwd, env: this.env });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    child.stdin.on('error', () => {});
+    return { child, status: once(child, 'close').then(([status]) => status as number | null) };
+  }
+
+  start(args: string[]) {
+    return this.#start(process.execPath, [programPath('cli'), ...args]);
+  }
+
+  async run(args: string[], stdin = '') {
+    const { child, status } = this.start(args);
+    child.stdin.end(stdin);
+    const [out, err] = await Promise.all([text(child.stdout), text(child.stderr)]);
+    return { status: await status, out, err };
+  }
+
+  /** `bowline serve`, with a client on it. */
+  async serve(approve?: (message: string) => boolean | Promise<boolean>, flags: string[] = []) {
+    const client = await connectStdio(programPath('cli'), ['serve', ...flags], {
+      env: this.env,
+      cwd: this.cwd,
+      approve,
+    });
+    onTestFinished(() => client.close());
+    return client;
+  }
+
+  /** The program on a pseudo-terminal. */
+  terminal(args: string[] = []) {
+    const { child, status } = this.#start('python3', [
+      '-c',
+      IN_A_TERMINAL,
+      process.execPath,
+      programPath('cli'),
+      ...args,
+    ]);
+    let [raw, seen] = ['', 0];
+    child.stdout.setEncoding('utf8').on('data', (chunk: string) => (raw += chunk));
+    const type = (keys: string): void => void child.stdin.write(keys);
+    /** Waits for a text, and gives all that was shown since the last wait. */
+    const until = (wanted: string): Promise<string> =>
+      eventually(
+        () => {
+          const fresh = stripVTControlCharacters(raw).slice(seen);
+          if (!fresh.includes(wanted)) throw new Error(`"${wanted}" was not shown, but:\n${fresh}`);
+          seen += fresh.indexOf(wanted) + wanted.length;
+          return fresh;
+        },
+        { intervalMs: 20 },
+      );
+    return { status, type, until, raw: () => raw, paste: (pasted: string) => type(`\x1b[200~${pasted}\x1b[201~`) };
+  }
+}

@@ -1,0 +1,96 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { connectStdio, type TestClient } from '@bowline/kit/testing';
+import type { Figures, Suite } from '../measure/figures.ts';
+import { peakResidentMb } from '../measure/memory.ts';
+import { interleavedMedians, median } from '../measure/timing.ts';
+import { programPath } from '../paths.ts';
+import { tempFolder } from '../process/cleanup.ts';
+import { run } from '../process/run.ts';
+
+const CALLS = 10_000;
+const STARTS = 20;
+const FILES = { 'short result': 5, '8 KB result': 115 };
+
+/** Prints the milliseconds until a program on a terminal shows the prompt, or else ends. */
+const TIME_TO_PROMPT = `
+import os, pty, sys, time
+start, shown = time.perf_counter(), b""
+pid, terminal = pty.fork()
+if pid == 0: os.execv(sys.argv[1], sys.argv[1:])
+try:
+    while "›".encode() not in shown: shown += os.read(terminal, 4096) or os.read(-1, 0)
+except OSError: pass
+print((time.perf_counter() - start) * 1000, "›".encode() in shown)
+os.close(terminal)
+os.waitpid(pid, 0)`;
+
+interface Place {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+async function measureStart(figures: Figures, place: Place): Promise<void> {
+  const config = join(place.cwd, 'five.json');
+  const on = { enabled: true };
+  writeFileSync(config, JSON.stringify({ k8s: on, ssh: on, rag: { path: '.' }, search: on, workspace: on }));
+  const app = [programPath('cli'), '--config', config];
+  const python = (await run('python3', ['-c', 'import sys; print(sys.executable)'])).trim();
+  const timed = async (args: string[]): Promise<number> => {
+    const [ms, prompted] = (await run(python, ['-c', TIME_TO_PROMPT, process.execPath, ...args], place)).split(' ');
+    if (args === app && prompted?.trim() !== 'True') throw new Error('The chat ended without a prompt.');
+    return Number(ms);
+  };
+  const [node, prompt]: [number[], number[]] = [[], []];
+  for (let round = 0; round < STARTS; round++) {
+    node.push(await timed(['-e', '0']));
+    prompt.push(await timed(app));
+  }
+  figures.note('node -e 0', median(node), 'ms');
+  figures.note('prompt up, five servers enabled', median(prompt), 'ms');
+  figures.atMost('prompt up, against node -e 0', median(prompt) / median(node), 12, '×');
+
+  async function list(): Promise<void> {
+    const listed = await run(process.execPath, [...app, 'tools'], place);
+    if (!/k8s_get.*ssh.*rag_.*web_search.*bash/s.test(listed)) throw new Error(`A server is missing from:\n${listed}`);
+  }
+  figures.note(
+    'bowline tools, all five started',
+    (await interleavedMedians({ list }, { rounds: 5, warmUp: 0 })).list,
+    'ms',
+  );
+}
+
+export const suite: Suite = async (figures, defer) => {
+  const { path: home, remove } = tempFolder('agent');
+  defer(remove);
+  const cwd = join(home, 'project');
+  mkdirSync(cwd);
+  // Nothing else is inherited: NODE_EXTRA_CA_CERTS would slow `node -e 0`, and so flatter the ratio.
+  const unset = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
+  const place = { cwd, env: { ...unset, HOME: home, PATH: process.env.PATH, TERM: 'xterm' } };
+  await measureStart(figures, place);
+
+  const direct = await connectStdio(programPath('workspace'), ['--confirm', 'host'], place);
+  defer(() => direct.close());
+  const served = await connectStdio(programPath('cli'), ['serve'], place);
+  defer(() => served.close());
+  const line = (_: unknown, at: number): string =>
+    `2026-01-01T09:00:00Z level=info path=/cart/${at} status=200 ms=12\n`;
+  for (const [path, lines] of Object.entries(FILES)) {
+    writeFileSync(join(cwd, path), Array.from({ length: lines }, line).join(''));
+    const read = (client: TestClient) => () => client.text('read', { path });
+    const ms = await interleavedMedians({ direct: read(direct), served: read(served) }, { rounds: 1000, warmUp: 200 });
+    figures.note(`read, ${path}, from the server alone`, ms.direct, 'ms');
+    figures.atMost(`read, ${path}, added by bowline serve`, ms.served - ms.direct, 2, 'ms');
+  }
+
+  // The first round lets the heap find its size.
+  const peaks: number[] = [];
+  for (const round of ['first', 'second']) {
+    for (let call = 0; call < CALLS; call++) await served.text('read', { path: '8 KB result' });
+    peaks.push(peakResidentMb(served.pid));
+    figures.note(`peak resident, after the ${round} ${CALLS.toLocaleString('en')} calls`, peaks.at(-1) ?? NaN, 'MB');
+  }
+  figures.atMost('growth over the second', (peaks[1] ?? NaN) / (peaks[0] ?? NaN), 1.05, '×');
+};
