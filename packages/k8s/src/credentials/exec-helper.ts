@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { basename } from 'node:path';
 import { boundText, codeOf, ConfigError, untilAborted } from '@bowline/kit';
 import { z } from 'zod';
+import { TOKEN_VARIABLE } from '../config.ts';
 import type { ClusterEntry, ExecEntry } from '../kubeconfig/file.ts';
 import { parseJsonDocument } from '../objects/json.ts';
 import { bearer, readCa, type Credential, type Credentials, type Surroundings } from './credentials.ts';
@@ -91,6 +92,9 @@ export class ExecHelper implements Credentials {
     const { redactor, closing } = this.#surroundings;
     const env = {
       ...this.#surroundings.env,
+      // A helper serves another context, and has no business with this server's own tokens.
+      [TOKEN_VARIABLE]: undefined,
+      BOWLINE_HTTP_TOKEN: undefined,
       ...Object.fromEntries(added.map(({ name, value }) => [name, value])),
       KUBERNETES_EXEC_INFO: request,
     };

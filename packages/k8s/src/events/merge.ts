@@ -1,5 +1,7 @@
 import { oneLine, shorten, type Redactor } from '@bowline/kit';
-import type { Event } from '../api/builtin.ts';
+import type { Event, Pod } from '../api/builtin.ts';
+import type { Ref } from '../api/urls.ts';
+import { podQuotedBy } from '../masking/pod-secrets.ts';
 import { ageOf } from '../objects/time.ts';
 
 const MOST_GROUPS = 5000;
@@ -17,6 +19,8 @@ export interface EventGroup {
   kind: string;
   namespace: string | undefined;
   names: Set<string>;
+  /** The pod whose output the message may hold. */
+  quotes?: Ref<Pod> | undefined;
 }
 
 export function lastSeenOf({ series, lastTimestamp, eventTime, metadata }: Event): string {
@@ -46,8 +50,9 @@ export class EventMerger {
       kind,
       namespace,
       names: new Set(),
+      quotes: podQuotedBy(event),
     };
-    if (lastSeen > group.lastSeen) Object.assign(group, { lastSeen, message });
+    if (lastSeen > group.lastSeen) Object.assign(group, { lastSeen, message, quotes: podQuotedBy(event) });
     group.count += countOf(event);
     group.names.add(name);
     if (this.#groups.set(key, group).size < 2 * MOST_GROUPS) return;

@@ -1,9 +1,22 @@
+import type { Redactor } from '@bowline/kit';
 import { EVENTS, isA, PODS, SERVICES, type Event } from '../api/builtin.ts';
 import type { Cluster } from '../clusters/cluster.ts';
+import { redactorForPods } from '../masking/pod-secrets.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { fieldSelector, podSelectorOf } from '../objects/selector.ts';
 import { membersOf } from '../workloads/members.ts';
-import { EventMerger } from './merge.ts';
+import { EventMerger, formatEventGroup, type EventGroup } from './merge.ts';
+
+/** One line for each, without the secrets of the pods that they quote. */
+export async function eventLines(
+  cluster: Cluster,
+  groups: readonly EventGroup[],
+  redactor: Redactor,
+  withNamespace = false,
+): Promise<string[]> {
+  const knowing = await redactorForPods(cluster, groups.flatMap(({ quotes }) => quotes ?? []), redactor);
+  return groups.map((group) => formatEventGroup(group, knowing, withNamespace));
+}
 
 export async function mergeEvents(
   cluster: Cluster,

@@ -1,10 +1,14 @@
 import { isCredentialName, REDACTED, type Redactor } from '@bowline/kit';
 import { fieldAt, isFields, mapFields, parseJsonDocument, sameJson, type Fields } from '../objects/json.ts';
+import { formatYaml } from '../yaml/format.ts';
+import { parseYaml } from '../yaml/parse.ts';
 
 /** A switch, or a reference to another variable. */
 const NOT_A_SECRET = /^(?:|true|false|\$\(\w+\))$/i;
 /** Too short and plain to hold any shape that the redactor knows. Most strings of an object are. */
 const PLAIN = /^[\w./-]{0,19}$/;
+/** YAML whose secrets only its structure gives away: a Secret's manifest, or a variable's name and value on two lines. */
+const STRUCTURED_YAML = /^[ \t-]*(?:kind: *["']?Secret\b|value: )/m;
 
 const sizeOf = (bytes: Buffer): string => `${REDACTED} ${bytes.length} bytes`;
 
@@ -39,8 +43,8 @@ export class Masker {
       // Keystores and archives: nobody can read them here, nor can the redactor.
       if (key === 'binaryData' && isFields(item))
         return mapFields(item, (data) => sizeOf(Buffer.from(String(data), 'base64')));
-      const isCredential = typeof item === 'string' && (key === 'value' ? isCredentialPair : isCredentialName(key));
-      return isCredential ? this.#hide(item) : this.#walk(item);
+      if (!holdsText(item) || !(key === 'value' ? isCredentialPair : isCredentialName(key))) return this.#walk(item);
+      return typeof item === 'string' ? this.#hide(item) : item.map((text) => this.#hide(text));
     });
   }
 
@@ -49,9 +53,21 @@ export class Masker {
     if (PLAIN.test(text)) return text;
     // Annotations hold whole objects: kubectl's last-applied, and its like from other tools.
     const document = parseJsonDocument(text);
-    if (document === undefined) return this.#redactor.redact(text);
+    if (document === undefined) return this.#redactor.redact(STRUCTURED_YAML.test(text) ? this.#yaml(text) : text);
     const masked = this.#walk(document);
     return this.#redactor.redact(sameJson(masked, document) ? text : JSON.stringify(masked));
+  }
+
+  #yaml(text: string): string {
+    let documents: unknown[];
+    try {
+      documents = parseYaml(text, 'text');
+    } catch {
+      return text;
+    }
+    if (documents.some((document) => typeof document !== 'object')) return text;
+    const masked = documents.map((document) => this.#walk(document));
+    return sameJson(masked, documents) ? text : `${masked.map(formatYaml).join('\n---\n')}\n`;
   }
 
   #hide(text: string): string {
@@ -93,6 +109,10 @@ export class Masker {
     for (const value of values) this.hidden.add(value);
     return masked;
   }
+}
+
+function holdsText(value: unknown): value is string | string[] {
+  return typeof value === 'string' || (Array.isArray(value) && value.every((item) => typeof item === 'string'));
 }
 
 function isCredentialFlag(argument: unknown): boolean {

@@ -1,12 +1,15 @@
 import { plural, UsageError } from '@bowline/kit';
 import { EVENTS } from '../api/builtin.ts';
-import { formatEventGroup, type EventMerger } from '../events/merge.ts';
-import { eventsAbout, mergeEvents } from '../events/read.ts';
+import type { Resource } from '../api/resource.ts';
+import type { EventMerger } from '../events/merge.ts';
+import { eventLines, eventsAbout, mergeEvents } from '../events/read.ts';
 import { fieldSelector } from '../objects/selector.ts';
 import { secondsSince } from '../objects/time.ts';
 import { membersOf } from '../workloads/members.ts';
 import { pageOf } from './paging.ts';
 import { matcherFor, placeOf, type ViewRequest } from './request.ts';
+
+export const isEvents = ({ group, plural }: Resource): boolean => plural === EVENTS.plural && ['', 'events.k8s.io'].includes(group);
 
 async function read({ cluster, resource, namespace, name, selectors }: ViewRequest): Promise<EventMerger> {
   const about = (fields: Record<string, string>): string | undefined =>
@@ -20,9 +23,10 @@ async function read({ cluster, resource, namespace, name, selectors }: ViewReque
     );
   }
   const ofName: Record<string, string> = name === undefined ? {} : { 'involvedObject.name': name };
-  if (resource.kind === EVENTS.kind) return mergeEvents(cluster, namespace, about(ofName));
+  if (isEvents(resource)) return mergeEvents(cluster, namespace, about(ofName));
   // An object's events outlive it.
-  const object = name === undefined ? undefined : await cluster.find({ resource, namespace, name });
+  const isWhole = name !== undefined && selectors.fieldSelector === undefined && (namespace !== undefined || !resource.namespaced);
+  const object = isWhole && (await cluster.find({ resource, namespace, name }));
   if (object) return eventsAbout(cluster, object);
   return mergeEvents(
     cluster,
@@ -36,11 +40,8 @@ export async function eventsView(request: ViewRequest, since?: string): Promise<
   const from = since === undefined ? 0 : Date.now() - secondsSince(since) * 1000;
   const merger = await read(request);
   const matches = matcherFor(filter);
-  const lines = merger
-    .groups()
-    .filter(({ lastSeen }) => !(Date.parse(lastSeen) < from))
-    .map((group) => formatEventGroup(group, redactor, namespace === undefined))
-    .filter(matches);
+  const recent = merger.groups().filter(({ lastSeen }) => !(Date.parse(lastSeen) < from));
+  const lines = (await eventLines(cluster, recent, redactor, namespace === undefined)).filter(matches);
   const about = `${request.name === undefined ? '' : `about ${request.name} `}${placeOf(cluster, request)}`;
   if (lines.length === 0)
     return `No ${filter || since ? 'such ' : ''}events ${about}. A cluster keeps them for about an hour.`;

@@ -1,10 +1,10 @@
 import { listSome, UsageError } from '@bowline/kit';
-import { EVENTS } from '../api/builtin.ts';
+import type { Resource } from '../api/resource.ts';
 import type { Clusters } from '../clusters/clusters.ts';
 import type { Ledger } from '../plan/writes.ts';
 import { changesView } from './changes.ts';
 import { describeView } from './describe/describe.ts';
-import { eventsView } from './events.ts';
+import { eventsView, isEvents } from './events.ts';
 import { contextsView, resourcesView } from './inventory.ts';
 import { logsView, type LogOptions } from './logs.ts';
 import type { Output, ViewRequest } from './request.ts';
@@ -48,11 +48,17 @@ const VIEWS: Record<ViewName, View> = {
   top: { takes: [...OF_LISTS, 'filter'], show: topView },
 };
 
-function viewFor(args: GetArguments, kind: string): View {
-  const usual = kind === EVENTS.kind ? 'events' : args.name === undefined ? 'table' : 'describe';
-  const name = args.view ?? (args.fields ? 'yaml' : usual);
+const isUnset = (value: unknown): boolean => !value || (Array.isArray(value) && value.length === 0);
+
+function viewFor(args: GetArguments, resource: Resource): View {
+  // A name with no namespace can only be searched for.
+  const isList = args.name === undefined || (args.all_namespaces && resource.namespaced);
+  const asked = args.view ?? (args.fields?.length ? 'yaml' : isList ? 'table' : 'describe');
+  // The table of events has their messages, unmerged and with no word of whose output they quote.
+  const name = isEvents(resource) && ['table', 'wide', 'describe'].includes(asked) ? 'events' : asked;
+  if (args.name !== undefined && args.selector !== undefined) throw new UsageError('Give name or selector, not both.');
   for (const key of new Set(Object.values(VIEWS).flatMap(({ takes }) => takes))) {
-    if (args[key] === undefined || args[key] === false || VIEWS[name].takes.includes(key)) continue;
+    if (isUnset(args[key]) || VIEWS[name].takes.includes(key)) continue;
     const takers = VIEW_NAMES.filter((other) => VIEWS[other].takes.includes(key));
     throw new UsageError(`${key} does nothing in the view "${name}". It is for: ${listSome(takers)}.`);
   }
@@ -73,6 +79,7 @@ export async function get(
   if (word === 'changes') return changesView(cluster, ledger.changes, { ...listing, namespace: args.namespace });
   if (word === 'cluster' && args.view === 'top') return clusterUsage(cluster);
 
+  if (word.includes('/')) throw new UsageError('Give the kind and the name apart, as kind "deploy" and name "web".');
   const resource = await cluster.resolve(args.kind);
   if (args.all_namespaces && args.namespace !== undefined)
     throw new UsageError('Give namespace or all_namespaces, not both.');
@@ -89,7 +96,5 @@ export async function get(
     redactor: output.redactor,
     maxBytes: output.maxBytes,
   };
-  // A name with no namespace can only be searched for.
-  const isSearch = args.all_namespaces && resource.namespaced && name !== undefined && resource.kind !== EVENTS.kind;
-  return viewFor(isSearch ? { ...args, view: args.view ?? 'table' } : args, resource.kind).show(request, args);
+  return viewFor(args, resource).show(request, args);
 }

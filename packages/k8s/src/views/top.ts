@@ -1,4 +1,4 @@
-import { columns, UsageError } from '@bowline/kit';
+import { columns, plural, UsageError } from '@bowline/kit';
 import { builtin, NODES, PODS } from '../api/builtin.ts';
 import { hasStatus } from '../api/errors.ts';
 import type { Cluster } from '../clusters/cluster.ts';
@@ -64,6 +64,8 @@ async function readUsage(
       ? new Error(`The metrics API is registered but does not answer: ${error.message}`)
       : error;
   }
+  if (name !== undefined && usages.length === 0)
+    throw new Error(`There are no metrics for "${name}": it does not exist, does not run, or has only just started.`);
   return usages.sort((a, b) => b.cpu - a.cpu || b.memory - a.memory);
 }
 
@@ -86,7 +88,7 @@ async function nodeUsage(request: TopRequest): Promise<{ total: string; rows: st
   );
   const silent = request.name === undefined && !request.selectors.labelSelector ? room.size - usages.length : 0;
   return {
-    total: `Total of ${usages.length} nodes (context ${request.cluster.context.name}): CPU ${cpu}, memory ${memory}; shares are of what is allocatable.${silent > 0 ? ` ${silent} more report no metrics.` : ''}`,
+    total: `Total of ${plural(usages.length, 'node')} (context ${request.cluster.context.name}): CPU ${cpu}, memory ${memory}; shares are of what is allocatable.${silent > 0 ? ` ${silent} more report no metrics.` : ''}`,
     rows: usages.map((usage) => cellsOf(usage, room.get(usage.name))),
   };
 }
@@ -95,7 +97,7 @@ async function podUsage(request: ViewRequest): Promise<{ total: string; rows: st
   const usages = await readUsage(request, POD_METRICS);
   const [, cpu, memory] = cellsOf(totalOf('', usages));
   return {
-    total: `Total of ${usages.length} pods with metrics ${placeOf(request.cluster, request)}: CPU ${cpu}, memory ${memory}.`,
+    total: `Total of ${plural(usages.length, 'pod')} with metrics ${placeOf(request.cluster, request)}: CPU ${cpu}, memory ${memory}.`,
     rows: usages.map((usage) => cellsOf(usage)),
   };
 }

@@ -1,4 +1,5 @@
 import { didYouMean, listSome, UsageError } from '@bowline/kit';
+import { redactorForObjects } from '../masking/pod-secrets.ts';
 import { showable } from '../masking/show.ts';
 import { fieldOf, isFields } from '../objects/json.ts';
 import type { KubeObject } from '../objects/object.ts';
@@ -46,11 +47,12 @@ function picked(object: KubeObject, fields: readonly string[]): Record<string, u
 }
 
 async function listed(request: ViewRequest, fields: readonly string[]): Promise<{ heading: string; text: string }> {
-  const { cluster, resource, namespace, selectors, redactor } = request;
+  const { cluster, resource, namespace, selectors } = request;
   const objects: KubeObject[] = [];
   for await (const page of cluster.pages({ resource, namespace }, selectors, MOST_OBJECTS + 1)) {
     if (objects.push(...page) > MOST_OBJECTS) break;
   }
+  const redactor = await redactorForObjects(cluster, objects, request.redactor);
   const shown = objects.slice(0, MOST_OBJECTS).map((object) => showable(object, redactor));
   const count =
     objects.length > MOST_OBJECTS ? `Only the first ${MOST_OBJECTS} (narrow with selector) of the` : shown.length;
@@ -64,7 +66,8 @@ async function listed(request: ViewRequest, fields: readonly string[]): Promise<
 }
 
 async function named(request: ViewRequest, fields: readonly string[]): Promise<{ heading: string; text: string }> {
-  const object = showable(await readNamed(request, 'yaml'), request.redactor);
+  const stored = await readNamed(request, 'yaml');
+  const object = showable(stored, await redactorForObjects(request.cluster, [stored], request.redactor));
   const [first] = fields;
   if (first === undefined) return { heading: '', text: formatYaml(object) };
   const values = picked(object, fields);

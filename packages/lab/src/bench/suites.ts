@@ -4,6 +4,7 @@ import type { Suite } from '../measure/figures.ts';
 export const suites: Record<string, () => Promise<{ suite: Suite }>> = {
   agent: () => import('./agent.ts'),
   guard: () => import('./guard.ts'),
+  k8s: () => import('./k8s.ts'),
   rag: () => import('./rag.ts'),
   ssh: () => import('./ssh.ts'),
 };

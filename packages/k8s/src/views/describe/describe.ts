@@ -1,9 +1,8 @@
 import { listSome, oneLine, shorten } from '@bowline/kit';
 import { isA, NODES, PODS, SERVICES } from '../../api/builtin.ts';
 import type { Cluster } from '../../clusters/cluster.ts';
-import { formatEventGroup } from '../../events/merge.ts';
-import { eventsAbout } from '../../events/read.ts';
-import { redactorForPod } from '../../masking/pod-secrets.ts';
+import { eventLines, eventsAbout } from '../../events/read.ts';
+import { redactorForObjects } from '../../masking/pod-secrets.ts';
 import { showable } from '../../masking/show.ts';
 import { without } from '../../objects/json.ts';
 import { conditionsOf, controllerOf, formatCondition, titleOf, type KubeObject } from '../../objects/object.ts';
@@ -11,7 +10,6 @@ import { podSelectorOf } from '../../objects/selector.ts';
 import { ageOf } from '../../objects/time.ts';
 import { isBadCondition } from '../../workloads/conditions.ts';
 import { managerOf } from '../../workloads/managers.ts';
-import { statusesOf } from '../../workloads/pods.ts';
 import { isWorkload } from '../../workloads/rollout.ts';
 import { formatYaml } from '../../yaml/format.ts';
 import { podsSection } from '../pods-section.ts';
@@ -82,21 +80,16 @@ async function bodyOf(cluster: Cluster, object: KubeObject): Promise<Section[]> 
 }
 
 export async function describeView(request: ViewRequest): Promise<string> {
-  const { cluster } = request;
+  const { cluster, redactor } = request;
   const stored = await readNamed(request, 'describe');
-  const events = eventsAbout(cluster, stored);
-  // A container's last words and its probes' output are its own text, like its log.
-  const mayQuote =
-    isA(PODS, stored) && statusesOf(stored).some(({ ready, restartCount }) => !ready || restartCount > 0);
-  const redacting = mayQuote ? redactorForPod(cluster, stored, request.redactor) : Promise.resolve(request.redactor);
-  const eventLines = async (): Promise<string[]> => {
-    const [merger, redactor] = await Promise.all([events, redacting]);
-    const lines = merger.groups().map((group) => formatEventGroup(group, redactor));
-    const more = lines.length > MOST_EVENTS ? [`and ${lines.length - MOST_EVENTS} more: use the view "events"`] : [];
-    return lines.length > 0 ? [...lines.slice(0, MOST_EVENTS), ...more] : ['none in the last hour or so'];
+  const readEvents = async (): Promise<string[]> => {
+    const groups = (await eventsAbout(cluster, stored)).groups();
+    const lines = await eventLines(cluster, groups.slice(0, MOST_EVENTS), redactor);
+    const more = groups.length > MOST_EVENTS ? [`and ${groups.length - MOST_EVENTS} more: use the view "events"`] : [];
+    return lines.length > 0 ? [...lines, ...more] : ['none in the last hour or so'];
   };
-  const eventSection = fetchedSection('Events', eventLines, 'use the view "events"');
-  const object = showable(stored, await redacting);
+  const eventSection = fetchedSection('Events', readEvents, 'use the view "events"');
+  const object = showable(stored, await redactorForObjects(cluster, [stored], redactor));
   const [{ titles, top }, body] = await Promise.all([ownerChain(cluster, stored), bodyOf(cluster, object)]);
 
   const manager = managerOf(top);
