@@ -14,7 +14,10 @@ export function fieldAt(value: unknown, ...keys: string[]): unknown {
 }
 
 export function mapFields(fields: Fields, change: (value: unknown, key: string) => unknown): Fields {
-  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, change(value, key)]));
+  // On a copy, even `__proto__` is a key like any other.
+  const changed = { ...fields };
+  for (const key of Object.keys(fields)) changed[key] = change(fields[key], key);
+  return changed;
 }
 
 export function without<Value extends object>(fields: Value, keys: readonly string[]): Value {

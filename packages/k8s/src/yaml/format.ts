@@ -1,5 +1,45 @@
+// The layout is written here and odd text is left to js-yaml, whose own layout takes a third as long as the request.
 import { dump } from 'js-yaml';
 
+const ONE_ASCII_LINE = /^[ -~]{0,1000}$/;
+/** Starts with no indicator, holds no `: ` or ` #`, and does not end in a colon or a space. */
+const NEEDS_NO_QUOTES = /^(?:[\w/$(]|-+\w)(?!.*(?:: | #))(?:.*[^: ])?$/;
+/** What some reader takes for a number, a time, a boolean or null. */
+const HAS_ANOTHER_TYPE =
+  /^(?:-?[\d_:]*\.?[\d_]*(?:e[+-]?[\d_]+)?|-?0_*[xob][\da-f_]+|\d{4}-\d\d?-\d\d?(?:[T ].*)?|y|n|yes|no|on|off|true|false|null)$/i;
+
+function formatText(text: string, indent: string): string {
+  if (ONE_ASCII_LINE.test(text))
+    return NEEDS_NO_QUOTES.test(text) && !HAS_ANOTHER_TYPE.test(text) ? text : `'${text.replaceAll("'", "''")}'`;
+  const item = dump([text], { lineWidth: -1 }).slice('- '.length);
+  return item.replace(/\n(?:\.\.\.\n)?$/, '').replace(/\n(?!\n|$)/g, `\n${indent}`);
+}
+
+const formatKey = (key: string): string => (ONE_ASCII_LINE.test(key) ? formatText(key, '') : JSON.stringify(key));
+
+/** Its first line goes on from where the caller is; the others start with `indent`. */
+function formatBlock(value: unknown, indent: string): string | undefined {
+  if (typeof value !== 'object' || value === null) return undefined;
+  const deeper = `${indent}  `;
+  const lines: string[] = [];
+  if (Array.isArray(value)) {
+    for (const item of value) lines.push(`- ${formatBlock(item, deeper) ?? formatLeaf(item, indent)}`);
+  } else {
+    for (const [key, item] of Object.entries(value)) {
+      if (item === undefined) continue;
+      const inner = Array.isArray(item) ? indent : deeper;
+      const block = formatBlock(item, inner);
+      lines.push(`${formatKey(key)}:${block === undefined ? ` ${formatLeaf(item, indent)}` : `\n${inner}${block}`}`);
+    }
+  }
+  return lines.length > 0 ? lines.join(`\n${indent}`) : undefined;
+}
+
+function formatLeaf(value: unknown, indent: string): string {
+  return typeof value === 'string' ? formatText(value, indent) : JSON.stringify(value ?? null);
+}
+
+/** JSON data, laid out as kubectl does. */
 export function formatYaml(value: unknown): string {
-  return dump(value, { lineWidth: -1, noRefs: true, seqNoIndent: true, skipInvalid: true }).replace(/\n$/, '');
+  return value === undefined ? '' : (formatBlock(value, '') ?? formatLeaf(value, ''));
 }

@@ -1,9 +1,9 @@
 import { REDACTED } from './mark.ts';
-import { isCredentialName } from './names.ts';
+import { CREDENTIAL_HINT, isCredentialName } from './names.ts';
 
 /** A name that may be a credential's, and what joins it to a value: `=`, `:`, `=>`, or a space after a flag. */
 const NAME = /(?<![\w.-])([\w.-]{1,96})(?:(\\?["']?)[ \t]{0,8}(=>|:=|[:=])[ \t]{0,8}| +)/y;
-const HINTS = /pass|pwd?|secret|token|key|cred|auth|cookie|dsn|salt/gi;
+const HINTS = new RegExp(CREDENTIAL_HINT, 'gi');
 const NAME_BEFORE = /(?<=([\w.-]{0,96}))/y;
 const QUOTED = /\\"((?:[^"\\\n]|\\[^"\n])*)\\"|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'/y;
 const SCHEME = /(?:Bearer|Basic|Token|Digest|ApiKey) +/iy;

@@ -1,3 +1,5 @@
+/** Every credential's name holds one of these, and testing for them is quick. */
+export const CREDENTIAL_HINT = /pass|pw|secret|token|key|cred|auth|cookie|dsn|salt/i;
 const SECRET_WORD =
   /(?:password|passwd|passphrase|secret|token|apikey|accesskey|privatekey|secretkey)$|^(?:passwords|pass|pwd|pw|credentials?|creds|authorization|cookie)$/;
 const SECRET_KEY_OWNERS = new Set(
@@ -27,6 +29,7 @@ function wordsOf(name: string): string[] {
 
 /** Whether the name of a variable, field or flag says that its value is a credential. */
 export function isCredentialName(name: string): boolean {
+  if (!CREDENTIAL_HINT.test(name)) return false;
   // The shell's working directories, not passwords.
   if (name === 'PWD' || name === 'OLDPWD') return false;
   const words = wordsOf(name);
