@@ -1,4 +1,5 @@
 export { type Cluster, kubectlOf, openCluster, type RunningCluster, startCluster } from './cluster/cluster.ts';
+export { kubernetesPrograms } from './cluster/control-plane.ts';
 export { applyWith, type Kubectl } from './cluster/kubectl.ts';
 export { createNamespace } from './cluster/namespaces.ts';
 export { programPath } from './paths.ts';

@@ -14,7 +14,11 @@ export async function eventLines(
   redactor: Redactor,
   withNamespace = false,
 ): Promise<string[]> {
-  const knowing = await redactorForPods(cluster, groups.flatMap(({ quotes }) => quotes ?? []), redactor);
+  const knowing = await redactorForPods(
+    cluster,
+    groups.flatMap(({ quotes }) => quotes ?? []),
+    redactor,
+  );
   return groups.map((group) => formatEventGroup(group, knowing, withNamespace));
 }
 

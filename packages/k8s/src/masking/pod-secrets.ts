@@ -49,7 +49,11 @@ export async function redactorKnowing(
   return knowing([pod], await Promise.all(secretNamesOf(pod).slice(0, MOST_READ).map(read)), redactor);
 }
 
-function knowing(pods: readonly Pod[], secrets: readonly (Pick<Secret, 'data'> | undefined)[], redactor: Redactor): Redactor {
+function knowing(
+  pods: readonly Pod[],
+  secrets: readonly (Pick<Secret, 'data'> | undefined)[],
+  redactor: Redactor,
+): Redactor {
   const values = secrets
     .flatMap((secret) => Object.values(secret?.data ?? {}))
     .map((data) => Buffer.from(data, 'base64').toString());
@@ -75,7 +79,11 @@ export function podQuotedBy({ reason = '', involvedObject: { kind, name, namespa
   return kind === PODS.kind && name && QUOTING_REASON.test(reason) ? { resource: PODS, namespace, name } : undefined;
 }
 
-export async function redactorForPods(cluster: Cluster, pods: readonly Ref<Pod>[], redactor: Redactor): Promise<Redactor> {
+export async function redactorForPods(
+  cluster: Cluster,
+  pods: readonly Ref<Pod>[],
+  redactor: Redactor,
+): Promise<Redactor> {
   return pods.length === 0 ? redactor : secretsGivenTo(cluster, await readEach(cluster, pods), redactor);
 }
 
@@ -86,7 +94,9 @@ export async function redactorForObjects(
   redactor: Redactor,
 ): Promise<Redactor> {
   const hasLastWords = (pod: Pod): boolean =>
-    statusesOf(pod).some(({ state, lastState }) => state?.terminated?.message ?? lastState?.terminated?.message ?? state?.waiting?.message);
+    statusesOf(pod).some(
+      ({ state, lastState }) => state?.terminated?.message ?? lastState?.terminated?.message ?? state?.waiting?.message,
+    );
   const pods = objects.filter((object): object is Pod => isA(PODS, object) && hasLastWords(object));
   if (pods.length > 0) return secretsGivenTo(cluster, pods, redactor);
   const quoted = objects.flatMap((object) => (object.kind === EVENTS.kind && podQuotedBy(asCoreEvent(object))) || []);

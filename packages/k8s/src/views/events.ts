@@ -9,7 +9,8 @@ import { membersOf } from '../workloads/members.ts';
 import { pageOf } from './paging.ts';
 import { matcherFor, placeOf, type ViewRequest } from './request.ts';
 
-export const isEvents = ({ group, plural }: Resource): boolean => plural === EVENTS.plural && ['', 'events.k8s.io'].includes(group);
+export const isEvents = ({ group, plural }: Resource): boolean =>
+  plural === EVENTS.plural && ['', 'events.k8s.io'].includes(group);
 
 async function read({ cluster, resource, namespace, name, selectors }: ViewRequest): Promise<EventMerger> {
   const about = (fields: Record<string, string>): string | undefined =>
@@ -25,7 +26,8 @@ async function read({ cluster, resource, namespace, name, selectors }: ViewReque
   const ofName: Record<string, string> = name === undefined ? {} : { 'involvedObject.name': name };
   if (isEvents(resource)) return mergeEvents(cluster, namespace, about(ofName));
   // An object's events outlive it.
-  const isWhole = name !== undefined && selectors.fieldSelector === undefined && (namespace !== undefined || !resource.namespaced);
+  const isWhole =
+    name !== undefined && selectors.fieldSelector === undefined && (namespace !== undefined || !resource.namespaced);
   const object = isWhole && (await cluster.find({ resource, namespace, name }));
   if (object) return eventsAbout(cluster, object);
   return mergeEvents(

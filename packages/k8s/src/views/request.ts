@@ -58,7 +58,9 @@ export async function readNamed(
 ): Promise<KubeObject> {
   if (name === undefined) throw new UsageError(`The view "${view}" needs a name.`);
   if (resource.namespaced && namespace === undefined)
-    throw new UsageError(`The view "${view}" needs one namespace. With no view, all_namespaces finds which has that name.`);
+    throw new UsageError(
+      `The view "${view}" needs one namespace. With no view, all_namespaces finds which has that name.`,
+    );
   const ref = { resource, namespace, name };
   const object = await cluster.find(ref);
   if (!object) throw await notFound(cluster, ref);

@@ -30,7 +30,39 @@ file: |
 });
 
 it('writes what reads back the same, by kubectl’s rules and by YAML 1.1', () => {
-  const pieces = ['a', '0', '1', '7', 'e', 'x', 'o', '_', '.', '-', '+', ':', ' ', '#', '\n', '\t', '\r', "'", '"', 'é', '~', '<<', '=', '...', '---', 'no', 'Null', 'inf', '2001-01-01', '[', '*'];
+  const pieces = [
+    'a',
+    '0',
+    '1',
+    '7',
+    'e',
+    'x',
+    'o',
+    '_',
+    '.',
+    '-',
+    '+',
+    ':',
+    ' ',
+    '#',
+    '\n',
+    '\t',
+    '\r',
+    "'",
+    '"',
+    'é',
+    '~',
+    '<<',
+    '=',
+    '...',
+    '---',
+    'no',
+    'Null',
+    'inf',
+    '2001-01-01',
+    '[',
+    '*',
+  ];
   const text = fc.array(fc.constantFrom(...pieces), { maxLength: 5 }).map((parts) => parts.join(''));
   const { data } = fc.letrec((tie) => ({
     data: fc.oneof(

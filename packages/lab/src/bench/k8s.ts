@@ -15,7 +15,11 @@ interface Pair {
 }
 
 /** Extra CAs would add their loading to every start of Node, and so flatter the ratio. */
-const envFor = ({ folder }: SeededCluster) => ({ HOME: folder, XDG_CONFIG_HOME: folder, NODE_EXTRA_CA_CERTS: undefined });
+const envFor = ({ folder }: SeededCluster) => ({
+  HOME: folder,
+  XDG_CONFIG_HOME: folder,
+  NODE_EXTRA_CA_CERTS: undefined,
+});
 
 const connect = (cluster: SeededCluster) =>
   connectStdio(programPath('k8s'), ['--kubeconfig', cluster.kubeconfig, '--namespace', cluster.namespace], {
