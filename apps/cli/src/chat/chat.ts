@@ -8,6 +8,7 @@ import { complain, remark, warn, writeLine } from '../terminal/output.ts';
 import { paint } from '../terminal/style.ts';
 import { TurnView } from '../terminal/turn-view.ts';
 import { loadHistory, saveLine, withLine } from './input-history.ts';
+import { recap } from './recap.ts';
 import { isSlashCommand, runSlashCommand, SLASH_NAMES } from './slash.ts';
 import { statusLine } from './status.ts';
 
@@ -83,6 +84,7 @@ export const command: Command = {
     };
     const resumed = app.flags.continue || app.flags.resume;
     remark(`Bowline, ${resumed ? 'carrying on ' : ''}conversation ${agent.id}. /help lists the commands.`);
+    if (resumed) remark(await recap(agent.id));
     if (!agent.model) remark(NO_MODEL);
     if (app.flags['no-guard']) warn('The guard’s kubectl rules are off for this run, and the record says so.');
 

@@ -38,10 +38,10 @@ const SLASH_COMMANDS = new Map([...[...COMMANDS].filter(([, { inChat }]) => inCh
 export const SLASH_NAMES = [...SLASH_COMMANDS.keys(), 'exit'].map((name) => `/${name}`);
 
 function helpText(): string {
-  const rows = [...SLASH_COMMANDS].map(([name, { usage, help }]) => [
-    `/${name} ${usage.replace(/ ?\[--json.*/, '')}`,
-    help,
-  ]);
+  const rows = [...SLASH_COMMANDS].flatMap(([name, { usage, help }]) => {
+    const words = usage.replace(/ ?\[--json.*/, '');
+    return [[`/${name}`, help], ...(words ? [['', `/${name} ${words}`]] : [])];
+  });
   return columns([...rows, ['/exit', 'Leave, as Ctrl-D does. Ctrl-C stops a turn.']]).join('\n');
 }
 

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { stripVTControlCharacters } from 'node:util';
 import type { Answer, Form, FormValues, Question } from '@bowline/agent';
 import { indent, visible } from '@bowline/kit';
 import { formField, hintFor, valueOf } from './form.ts';
@@ -7,16 +6,13 @@ import { INTERRUPTED, Keyboard } from './keyboard.ts';
 import { remark, writeLine } from './output.ts';
 import { layOut } from './question.ts';
 import { spinner } from './spinner.ts';
-import { paint } from './style.ts';
+import { paint, screenOf } from './style.ts';
 
 /** Long enough for keys that were typed before a question to be read, and so kept from answering it. */
 const SETTLE_MS = 30;
 const YES = /^y(?:es)?$/i;
 
 const say = (lines: string[]): void => writeLine(process.stderr, lines.join('\n'));
-const rowsOf = (line: string): number =>
-  Math.ceil(stripVTControlCharacters(line).length / (process.stderr.columns || 80)) || 1;
-const screenRows = (): number => process.stderr.rows || 24;
 
 /** Whoever is at the terminal. */
 export class Person {
@@ -49,32 +45,23 @@ export class Person {
     return this.#attend(() => this.#confirm(question, signal));
   }
 
-  async #page(lines: string[], signal: AbortSignal): Promise<void> {
-    let rows = 0;
-    for (const [index, line] of lines.entries()) {
-      if (rows > 0 && rows + rowsOf(line) >= screenRows()) {
-        if (
-          (await this.#read(
-            paint(`${lines.length - index} more lines. Enter: next page · q: enough `, 'dim'),
-            signal,
-          )) !== ''
-        )
-          return;
-        rows = 0;
-      }
-      say([line]);
-      rows += rowsOf(line);
+  async #page(rows: string[], signal: AbortSignal): Promise<void> {
+    const size = Math.max(screenOf(process.stderr).rows - 1, 1);
+    for (let from = 0; from < rows.length; from += size) {
+      say(rows.slice(from, from + size));
+      const left = Math.max(rows.length - from - size, 0);
+      const prompt =
+        left > 0 ? `${left} more lines. Enter: next page · q: enough ` : 'The end. Enter: back to the question ';
+      if ((await this.#read(paint(prompt, 'dim'), signal)) !== '') return;
     }
   }
 
   readonly approve = (question: Question): Promise<Answer> =>
     this.#attend(async () => {
-      const { body, footer } = layOut(question, paint);
-      const isLong = [...body, ...footer].reduce((rows, line) => rows + rowsOf(line), 1) > screenRows();
-      const overflow = `The preview has ${body.length - 2} lines, and does not fit on the screen. v: view it by pages`;
+      const { body, footer } = layOut(question, paint, screenOf(process.stderr));
       say(['', ...body]);
       for (;;) {
-        say(isLong ? [paint(overflow, 'yellow', 'bold'), ...footer] : footer);
+        say(footer);
         const typed =
           (await this.#read(`${paint(`Approve ${visible(question.tool)}?`, 'bold')} [y/N] `, question.signal)) ?? '';
         if (/^v$/i.test(typed)) await this.#page(body, question.signal);

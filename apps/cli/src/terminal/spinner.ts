@@ -1,5 +1,5 @@
 import { oneLine, shorten, visible } from '@bowline/kit';
-import { isLive, paint } from './style.ts';
+import { isLive, paint, screenOf } from './style.ts';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 80;
@@ -15,13 +15,15 @@ class Spinner {
   show(text: string): void {
     if (!isLive(process.stderr)) return;
     this.#text = visible(oneLine(text));
+    if (!this.#timer) this.#frame = 0;
     this.#timer ??= setInterval(() => this.#draw(), FRAME_MS).unref();
   }
 
   #draw(): void {
     if (this.#held) return;
+    const seconds = Math.floor((this.#frame * FRAME_MS) / 1000);
     // No character is wider than its bytes, so the line cannot wrap.
-    const text = shorten(this.#text, (process.stderr.columns || 80) - 3);
+    const text = shorten(`${seconds > 1 ? `${seconds} s · ` : ''}${this.#text}`, screenOf(process.stderr).columns - 3);
     process.stderr.write(
       `\r\x1b[K${paint(FRAMES.charAt(this.#frame++ % FRAMES.length), 'cyan')} ${paint(text, 'dim')}`,
     );

@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 const CODES = { bold: 1, dim: 2, inverse: 7, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 
 export type Look = keyof typeof CODES;
@@ -14,3 +16,10 @@ export const paintFor = (stream: NodeJS.WriteStream): Paint =>
 
 /** For stderr, where everything but results and the model's words goes. */
 export const paint = paintFor(process.stderr);
+
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
+
+/** In a terminal's columns, near enough: an emoji counts as two, being two code units. */
+export const widthOf = (text: string): number => stripVTControlCharacters(text).replace(WIDE, '..').length;
+
+export const screenOf = ({ columns, rows }: NodeJS.WriteStream) => ({ columns: columns || 80, rows: rows || 24 });

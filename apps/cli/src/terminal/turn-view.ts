@@ -3,7 +3,7 @@ import { indent, oneLine, shorten, visible } from '@bowline/kit';
 import { MarkdownStream } from './markdown.ts';
 import { remark, warn, writeLine } from './output.ts';
 import { spinner } from './spinner.ts';
-import { colours, paint, paintFor } from './style.ts';
+import { colours, isLive, paint, paintFor, screenOf } from './style.ts';
 
 const STOPPED: Record<Exclude<StopReason, 'finished'>, string> = {
   cancelled: 'Stopped.',
@@ -47,7 +47,8 @@ export class TurnView {
   #write(text: string): void {
     spinner.stop();
     // Without colour the marks are all the styling there is.
-    if (paintFor(process.stdout) === colours) this.#markdown ??= new MarkdownStream(colours);
+    if (paintFor(process.stdout) === colours)
+      this.#markdown ??= new MarkdownStream(colours, screenOf(process.stdout).columns);
     process.stdout.write(this.#markdown?.push(text) ?? visible(text.replaceAll('\r', '')));
     if (text) this.#midLine = !text.endsWith('\n');
   }
@@ -77,6 +78,8 @@ export class TurnView {
     if (failure) return say(`${paint('✗', 'red')} ${call}\n  ${paint(visible(shorten(oneLine(text), 400)), 'red')}`);
     if (tool === 'todo') return say(indent(visible(text)));
     const change = /\n(change: \S+)\s*$/.exec(text.slice(-200))?.[1];
-    say(`${paint('✓', 'green')} ${paint(call, 'dim')}${change ? `  ${visible(change)}` : ''}`);
+    const gist = shorten(oneLine(text.trimStart().split('\n', 1)[0] ?? ''), screenOf(process.stderr).columns - 3);
+    say(`${paint('✓', 'green')} ${call}`);
+    if (change || (gist && isLive(process.stderr))) say(`  ${change ? visible(change) : paint(visible(gist), 'dim')}`);
   }
 }

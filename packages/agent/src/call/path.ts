@@ -180,7 +180,8 @@ export class Call {
     const { approved, always, reason } = await this.#ask(approve, judged, decision, preview.text);
     if (!approved) {
       const said = reason ? ` Their reason: ${reason}` : '';
-      return { ...refusal(judged, `The user said no.${said}`), ...(reason && { userReason: reason }) };
+      const text = `Refused: the user said no, so ${entry.name} was not run.${said}`;
+      return { text, failure: 'refused', ...(reason && { userReason: reason }) };
     }
     if (always && canRemember(decision)) this.#around.policy.remember(entry, args);
     this.#approved = preview.text;
