@@ -9,11 +9,48 @@ const COUNT_BITS = 6;
 const COUNTS = 2 ** COUNT_BITS;
 const REMOVED = -1;
 
+/** What each slot has earned in one search. */
+class Tally {
+  readonly #sums: Float64Array;
+  readonly #matched: Uint32Array;
+  readonly #lastTerm: Uint32Array;
+  #term = 0;
+
+  constructor(slots: number) {
+    this.#sums = new Float64Array(slots);
+    this.#matched = new Uint32Array(slots);
+    this.#lastTerm = new Uint32Array(slots);
+  }
+
+  nextTerm(): void {
+    this.#term++;
+  }
+
+  add(slot: number, score: number): void {
+    this.#sums[slot] = (this.#sums[slot] ?? 0) + score;
+    if (this.#lastTerm[slot] !== this.#term) this.#matched[slot] = (this.#matched[slot] ?? 0) + 1;
+    this.#lastTerm[slot] = this.#term;
+  }
+
+  best(most: number): { slot: number; score: number }[] {
+    const best: { slot: number; score: number }[] = [];
+    for (let slot = 0, toBeat = 0; slot < this.#sums.length; slot++) {
+      const score = (this.#sums[slot] ?? 0) * (this.#matched[slot] ?? 0);
+      if (score <= toBeat) continue;
+      best.push({ slot, score });
+      best.sort((a, b) => b.score - a.score).splice(most);
+      toBeat = best[most - 1]?.score ?? 0;
+    }
+    return best;
+  }
+}
+
 /** One field of all items, each of which has a slot. */
 class Field {
   readonly postings = new Map<string, number[]>();
   readonly #lengths: number[] = [];
   #totalLength = 0;
+  #isSwept = true;
 
   add(slot: number, terms: readonly string[]): void {
     this.#lengths[slot] = terms.length;
@@ -31,6 +68,7 @@ class Field {
   remove(slot: number): void {
     this.#totalLength -= this.#lengths[slot] ?? 0;
     this.#lengths[slot] = REMOVED;
+    this.#isSwept = false;
   }
 
   sweep(): void {
@@ -39,17 +77,18 @@ class Field {
       if (live.length > 0) this.postings.set(term, live);
       else this.postings.delete(term);
     }
+    this.#isSwept = true;
   }
 
-  score(term: string, items: number, found: (slot: number, score: number) => void): void {
-    const live = this.#live(term);
-    const rarity = Math.log(1 + (items - live.length + 0.5) / (live.length + 0.5));
+  score(term: string, items: number, weight: number, tally: Tally): void {
+    const live = this.#isSwept ? (this.postings.get(term) ?? []) : this.#live(term);
+    const worth = weight * Math.log(1 + (items - live.length + 0.5) / (live.length + 0.5));
     const perTerm = (LENGTH_WEIGHT * items) / this.#totalLength;
     for (const posting of live) {
       const slot = posting >> COUNT_BITS;
       const count = posting % COUNTS;
       const damping = SATURATION * (1 - LENGTH_WEIGHT + perTerm * (this.#lengths[slot] ?? 0));
-      found(slot, rarity * (FLOOR + (count * (SATURATION + 1)) / (count + damping)));
+      tally.add(slot, worth * (FLOOR + (count * (SATURATION + 1)) / (count + damping)));
     }
   }
 
@@ -101,25 +140,11 @@ export class Bm25Index<Item> {
   }
 
   search(terms: readonly string[], most: number): { item: Item; score: number }[] {
-    const slots = this.#items.length;
-    const [sums, matched, lastTerm] = [new Float64Array(slots), new Uint32Array(slots), new Uint32Array(slots)];
-    terms.forEach((term, index) => {
-      for (const { field, weight } of this.#fields) {
-        field.score(term, this.size, (slot, score) => {
-          sums[slot] = (sums[slot] ?? 0) + weight * score;
-          if (lastTerm[slot] !== index + 1) matched[slot] = (matched[slot] ?? 0) + 1;
-          lastTerm[slot] = index + 1;
-        });
-      }
-    });
-
-    const best: { item: Item; score: number }[] = [];
-    this.#items.forEach((item, slot) => {
-      const score = (sums[slot] ?? 0) * (matched[slot] ?? 0);
-      if (item === undefined || score <= (best[most - 1]?.score ?? 0)) return;
-      best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { item, score });
-      if (best.length > most) best.pop();
-    });
-    return best;
+    const tally = new Tally(this.#items.length);
+    for (const term of terms) {
+      tally.nextTerm();
+      for (const { field, weight } of this.#fields) field.score(term, this.size, weight, tally);
+    }
+    return tally.best(most).map(({ slot, score }) => ({ item: this.#items[slot] as Item, score }));
   }
 }

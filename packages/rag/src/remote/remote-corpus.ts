@@ -103,8 +103,8 @@ export class RemoteCorpus implements Corpus {
       throw new Error(
         `${this.place} did not answer in JSON: ${quote(quotableBody(reply))}. Check the url and the credential.`,
       );
-    const mayHideFailure = this.#config.error_path === undefined && !holdsResults(json, this.#config);
-    const failure = reported ?? (mayHideFailure ? suspectedFailure(json) : undefined);
+    const suspected = this.#config.error_path === undefined ? suspectedFailure(json) : undefined;
+    const failure = reported ?? (suspected && !holdsResults(json, this.#config) ? suspected : undefined);
     if (failure !== undefined) throw new Error(`${this.place} reports a failure: ${quote(failure)}.`);
     const found = readResults(json, this.#config, topK);
     const flag = unfinishedFlag(json);
