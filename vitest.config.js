@@ -11,7 +11,19 @@ export default defineConfig({
     hookTimeout: 120_000,
     setupFiles: ['packages/lab/src/testing/own-home.ts'],
     projects: [
-      { extends: true, test: { name: 'local', include: [`${SOURCES}/*.test.ts`], exclude: ['**/*.cluster.test.ts'] } },
+      {
+        extends: true,
+        test: { name: 'local', include: [`${SOURCES}/*.test.ts`], exclude: ['**/*.{cluster,release}.test.ts'] },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'release',
+          include: [`${SOURCES}/*.release.test.ts`],
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+        },
+      },
       {
         extends: true,
         test: {

@@ -2,9 +2,10 @@
 // whatever it imports from a sibling, on which it depends only for the sibling's program.
 // The entries are its exports' sources and the files given as arguments.
 // `--commonjs FILE` adds a program that must start quickly, and so does without Node's loader for ES modules.
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { build } from 'rolldown';
+import { noticesFor } from './bundle/notices.js';
 
 const SOURCE_CONDITION = 'bowline-source';
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -29,5 +30,6 @@ const bundle = (input, format, extension) =>
   });
 
 rmSync('dist', { recursive: true, force: true });
-await bundle([...exported, ...positionals], 'esm', 'js');
-if (values.commonjs) await bundle(values.commonjs, 'cjs', 'cjs');
+const builds = [await bundle([...exported, ...positionals], 'esm', 'js')];
+if (values.commonjs) builds.push(await bundle(values.commonjs, 'cjs', 'cjs'));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(builds.flatMap(({ output }) => output)));

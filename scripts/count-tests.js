@@ -1,6 +1,7 @@
-// Prints the totals of a vitest JSON report as one plain line.
+// Prints the totals of vitest's JSON reports as one plain line.
 import { readFileSync } from 'node:fs';
 
-const report = JSON.parse(readFileSync(process.argv[2], 'utf8'));
-const skipped = report.numPendingTests > 0 ? `, ${report.numPendingTests} skipped` : '';
-console.log(`${report.numPassedTests} passed, ${report.numFailedTests} failed${skipped}`);
+const reports = process.argv.slice(2).map((path) => JSON.parse(readFileSync(path, 'utf8')));
+const total = (key) => reports.reduce((sum, report) => sum + report[key], 0);
+const skipped = total('numPendingTests') > 0 ? `, ${total('numPendingTests')} skipped` : '';
+console.log(`${total('numPassedTests')} passed, ${total('numFailedTests')} failed${skipped}`);

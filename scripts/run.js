@@ -7,12 +7,17 @@ import { join } from 'node:path';
 const root = join(import.meta.dirname, '..');
 const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const turbo = (task) => `pnpm exec turbo run ${task} --output-logs=errors-only`;
+const VITEST = 'node_modules/vitest/vitest.mjs';
+const PACK = `${turbo('build')} && rm -rf packed && pnpm --recursive --filter=!@bowline/kit --filter=!@bowline/lab --filter=!bowline-monorepo pack --pack-destination packed`;
 
 const tasks = {
   start: { prepare: turbo('build'), program: ['apps/cli/bin/bowline.js'], cwd: process.env.INIT_CWD },
   demo: { prepare: turbo('build'), program: ['packages/lab/dist/demo.js'] },
   bench: { prepare: turbo('build'), program: ['packages/lab/dist/bench.js'] },
-  test: { prepare: turbo('build'), program: ['node_modules/vitest/vitest.mjs', 'run'] },
+  test: { prepare: turbo('build'), program: [VITEST, 'run', '--project=!release'] },
+  'test:release': { prepare: PACK, program: [VITEST, 'run', '--project=release'] },
+  'release:version': { prepare: 'node scripts/version.js && pnpm exec oxfmt' },
+  pack: { prepare: PACK },
   build: { prepare: turbo('build') },
   check: { prepare: `pnpm exec oxfmt --check && ${turbo('typecheck')} && pnpm exec oxlint --type-aware` },
   format: { prepare: 'pnpm exec oxfmt' },

@@ -39,11 +39,11 @@ export async function connectInProcess(
 export async function connectStdio(
   program: string,
   args: string[],
-  options: ServerOptions & { cwd?: string } = {},
+  options: ServerOptions & { cwd?: string; node?: string } = {},
 ): Promise<TestClient & { pid: number }> {
   const env = { ...process.env, ...options.env } as Record<string, string>;
   const transport = new StdioClientTransport({
-    command: process.execPath,
+    command: options.node ?? process.execPath,
     args: [program, ...args],
     env,
     cwd: options.cwd,

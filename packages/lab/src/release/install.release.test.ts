@@ -1,0 +1,122 @@
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { connectStdio } from '@bowline/kit/testing';
+import { expect, it, onTestFinished } from 'vitest';
+import { demoPath, repositoryPath } from '../paths.ts';
+import { run } from '../process/run.ts';
+import { NODE_MAJORS, nodeFolder } from '../services/node.ts';
+import { startScriptedModel } from '../services/scripted-model.ts';
+import { startStandIn } from '../services/stand-in.ts';
+import { describeWith } from '../testing/describe.ts';
+import { bytesIn, newMachine, PUBLISHED, SERVERS, tarballOf } from './install.ts';
+
+const MB = 1024 * 1024;
+
+function withNote(folder) {
+  mkdirSync(join(folder, 'notes'));
+  writeFileSync(join(folder, 'notes/disk.md'), '# Full disk\nRotate the logs.\n');
+  return join(folder, 'notes');
+}
+
+/** For each server: its flags, a call, and part of the answer. */
+const TRIALS = {
+  k8s: () => [['--from', demoPath('fixtures/shop.txt')], 'k8s_diagnose', {}, 'ConfigMap'],
+  rag: (folder) => [['--path', withNote(folder)], 'rag_runbooks', { query: 'disk' }, 'Rotate the logs.'],
+  workspace: (folder) => [['--root', withNote(folder)], 'grep', { pattern: 'Rotate' }, 'disk.md'],
+  ssh(folder) {
+    writeFileSync(
+      join(folder, 'config.json'),
+      JSON.stringify({ ssh: { hosts: [{ name: 'web1', addr: '127.0.0.1', user: 'ops' }] } }),
+    );
+    return [['--config', join(folder, 'config.json')], 'ssh_hosts', {}, 'ops@127.0.0.1'];
+  },
+  async search() {
+    const searx = await startStandIn();
+    onTestFinished(searx.stop);
+    searx.answer({
+      body: { results: [{ title: 'Full disk', url: 'https://example.com/disk', content: 'Rotate the logs.' }] },
+    });
+    return [['--provider', 'searxng', '--url', searx.url], 'web_search', { query: 'disk' }, 'Rotate the logs.'];
+  },
+};
+
+/** Triage exits 1, since the dump has faults. */
+async function triage(program, { folder, env }) {
+  copyFileSync(demoPath('fixtures/shop.txt'), join(folder, 'dump.txt'));
+  return run('sh', ['-c', '"$0" triage --from dump.txt; echo "status $?"', program], { cwd: folder, env });
+}
+
+for (const major of NODE_MAJORS) {
+  describeWith(
+    () => nodeFolder(major),
+    `outside the checkout, on Node ${major}`,
+    (bin) => {
+      it.each(SERVERS)('the server %s installs alone, is small, and answers a call', async (server) => {
+        const { folder, npm } = newMachine(bin);
+        await npm('install', tarballOf(`packages/${server}`));
+        const ripgrep = server === 'workspace' ? bytesIn(join(folder, 'node_modules/@vscode')) : 0;
+        expect(bytesIn(join(folder, 'node_modules')) - ripgrep).toBeLessThan(5 * MB);
+
+        const [flags, tool, args, answer] = await TRIALS[server](folder);
+        const client = await connectStdio(join(folder, `node_modules/.bin/bowline-${server}`), flags, {
+          node: join(bin, 'node'),
+          cwd: folder,
+        });
+        onTestFinished(() => client.close());
+        expect(await client.text(tool, args)).toContain(answer);
+      });
+
+      it('the guard installs alone, as a program and a typed library', async () => {
+        const { folder, env, npm } = newMachine(bin);
+        await npm('install', tarballOf('packages/guard'));
+        const check = '"$0" check -- "kubectl --context prod delete ns shop"; true';
+        expect(await run('sh', ['-c', check, 'node_modules/.bin/bowline-guard'], { cwd: folder, env })).toContain(
+          'deny',
+        );
+        const source =
+          "import { judge } from '@bowline/guard';\nconsole.log(judge('rm -rf /', { config: {}, env: {}, cwd: '/', salt: '' }).decision satisfies string);";
+        writeFileSync(join(folder, 'main.mts'), source);
+        await run(repositoryPath('node_modules/.bin/tsc'), ['--strict', '--module', 'nodenext', 'main.mts'], {
+          cwd: folder,
+        });
+        expect(await run('node', ['main.mjs'], { cwd: folder, env })).toBe('ask\n');
+      });
+
+      it('the app installs from the tarballs, and triages a dump', async () => {
+        const machine = newMachine(bin);
+        await machine.npm('install', ...PUBLISHED.map(tarballOf));
+        expect(await triage('node_modules/.bin/bowline', machine)).toMatch(/ConfigMap.*status 1\n$/s);
+      });
+
+      it('the app installs from a git URL, and triages a dump', async () => {
+        const machine = newMachine(bin);
+        const url = `git+${pathToFileURL(repositoryPath()).href}`;
+        await machine.npm('install', '--global', '--install-links', '--prefix', join(machine.folder, 'global'), url);
+        expect(await triage('global/bin/bowline', machine)).toMatch(/ConfigMap.*status 1\n$/s);
+      }, 600_000);
+
+      it("the SDK's example compiles and runs", async () => {
+        const { folder, env, npm } = newMachine(bin);
+        await npm('install', tarballOf('packages/agent'), `@types/node@${major}`);
+        const model = await startScriptedModel();
+        onTestFinished(model.stop);
+        model.script({ calls: [['page_team', { team: 'storage' }]] }, { text: 'They are coming.' });
+        const example = readFileSync(join(folder, 'node_modules/@bowline/agent/examples/sdk.ts'), 'utf8');
+        const misuse = "// @ts-expect-error\nconst effect: import('@bowline/agent').Effect = 'harmless';";
+        writeFileSync(
+          join(folder, 'main.mts'),
+          example.replace('createAgent({', `createAgent({ model: ${JSON.stringify(model.settings())},`) + misuse,
+        );
+        await run(
+          repositoryPath('node_modules/.bin/tsc'),
+          '--strict --module nodenext --types node main.mts'.split(' '),
+          { cwd: folder },
+        );
+        expect(await run('node', ['main.mjs'], { cwd: folder, env })).toBe(
+          'page_team: Paged storage.\nThey are coming.',
+        );
+      });
+    },
+  );
+}

@@ -1,0 +1,55 @@
+// A user's machine, as far as a test needs one: an empty folder outside the checkout, and a Node of a chosen version.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { repositoryPath } from '../paths.ts';
+import { tempFolder } from '../process/cleanup.ts';
+import { run } from '../process/run.ts';
+import { fetchEnvironment } from '../programs/cache.ts';
+
+export const SERVERS = ['k8s', 'rag', 'search', 'ssh', 'workspace'] as const;
+export const PUBLISHED = ['apps/cli', ...['agent', 'guard', ...SERVERS].map((name) => `packages/${name}`)];
+
+interface Manifest {
+  name: string;
+  version: string;
+  mcpName?: string;
+}
+
+export const manifestIn = (folder: string): Manifest =>
+  JSON.parse(readFileSync(repositoryPath(folder, 'package.json'), 'utf8')) as Manifest;
+
+/** As `npm run pack` left it. */
+export function tarballOf(folder: string): string {
+  const { name, version } = manifestIn(folder);
+  return repositoryPath('packed', `${name.replace('@', '').replace('/', '-')}-${version}.tgz`);
+}
+
+export function bytesIn(folder: string): number {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.reduce((sum, { parentPath, name }) => sum + readFileSync(join(parentPath, name)).length, 0);
+}
+
+export interface Machine {
+  folder: string;
+  /** For programs: its Node comes first on the PATH. */
+  env: NodeJS.ProcessEnv;
+  npm: (...args: string[]) => Promise<string>;
+}
+
+export function newMachine(nodeFolder: string): Machine {
+  const { path: folder, remove } = tempFolder('install');
+  onTestFinished(remove);
+  writeFileSync(join(folder, 'package.json'), '{ "private": true }');
+  const PATH = nodeFolder + delimiter + process.env.PATH;
+  // What `npm run` says about the checkout must not reach an install outside it.
+  const fetching = Object.entries(fetchEnvironment()).filter(
+    ([name]) => !/^npm_(?!config_(?:registry|cache|userconfig)$)/.test(name),
+  );
+  const npm = (...args: string[]): Promise<string> =>
+    run('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], {
+      cwd: folder,
+      env: { ...Object.fromEntries(fetching), PATH },
+    });
+  return { folder, env: { ...process.env, PATH }, npm };
+}
