@@ -1,0 +1,175 @@
+// Every fault here really happens on the lab's node, beside a healthy twin in another namespace.
+import { apply, describeNode, eventually, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { connectK8s } from '../testing/connect.ts';
+import { OBJECT_SCENARIOS, QUOTA } from './testing/object-scenarios.ts';
+import { PLANTED, POD_SCENARIOS } from './testing/pod-scenarios.ts';
+import { findingsAbout, minutesLater, reportOf } from './testing/scenario.ts';
+
+const SCENARIOS = [...POD_SCENARIOS, ...OBJECT_SCENARIOS];
+const PATIENTLY = { timeoutMs: 150_000, intervalMs: 1000 };
+
+describeNode('diagnosis of real faults', () => {
+  let client, broken, healthy;
+  const seen = new Map();
+  const diagnose = (args = {}) => reportOf(client, { namespace: broken, ...args });
+  const fits = ({ rule, cause, evidence, fix }, findings) =>
+    findings.length === 1 &&
+    findings[0].rule === rule &&
+    cause.test(findings[0].cause) &&
+    (!evidence || findings[0].evidence.some((line) => evidence.test(line))) &&
+    (!fix || findings[0].fixes.length > 0);
+
+  /** Keeps the first findings that fit each scenario or, failing that, the last. */
+  async function observe() {
+    const [now, later] = [await diagnose(), await minutesLater(11, diagnose)];
+    const open = SCENARIOS.filter((scenario) => !fits(scenario, seen.get(scenario) ?? []));
+    for (const scenario of open) seen.set(scenario, findingsAbout(scenario.isSlow ? later : now, scenario.name));
+    return open.every((scenario) => fits(scenario, seen.get(scenario)));
+  }
+
+  beforeAll(async () => {
+    client = await connectK8s({ allow_writes: true }, { approve: () => true });
+    [broken, healthy] = await Promise.all([freshNamespace('broken'), freshNamespace('healthy')]);
+    const rolledOut = SCENARIOS.filter(({ byRollout }) => byRollout);
+    const deploy = (scenarios, isBroken, namespace) =>
+      apply(
+        scenarios.flatMap((one) => one.objects(isBroken)),
+        namespace,
+      );
+    await Promise.all([apply(QUOTA, broken), apply(QUOTA, healthy), deploy(rolledOut, false, broken)]);
+    await kubectl(['wait', '-n', broken, '--for=condition=Available', '--timeout=100s', 'deploy', '--all']);
+    await deploy(SCENARIOS, true, broken);
+    await deploy(SCENARIOS, false, healthy);
+    // Each scenario's own test says what is amiss.
+    await eventually(observe, PATIENTLY).catch(() => {});
+  }, 300_000);
+
+  it.each(SCENARIOS)('$rule: $name', (scenario) => {
+    const { rule, cause, evidence, fix } = scenario;
+    expect(seen.get(scenario)).toEqual([
+      expect.objectContaining({
+        rule,
+        cause: expect.stringMatching(cause),
+        evidence: expect.arrayContaining(evidence ? [expect.stringMatching(evidence)] : []),
+        ...(fix
+          ? { fixes: [expect.objectContaining({ summary: expect.stringMatching(fix) })] }
+          : { fixes: [], next: expect.any(String) }),
+      }),
+    ]);
+  });
+
+  it('is silent about the healthy twins, now and later', async () => {
+    const text = () => client.text('k8s_diagnose', { namespace: healthy });
+    const silence = `No problems found in ${healthy} (context lab).`;
+    await eventually(async () => expect(await text()).toBe(silence), PATIENTLY);
+    expect(await minutesLater(11, text)).toBe(silence);
+  }, 200_000);
+
+  it('calls a pod that is slow to get ready starting, not broken', async () => {
+    const report = await minutesLater(-3, () => diagnose({ kind: 'po', name: 'unready' }));
+    expect(report).toMatchObject({ findings: [], starting: [{ kind: 'Pod', name: 'unready' }] });
+  });
+
+  it('gives one finding for all the pods of one cause, and only that one when asked by name', async () => {
+    const { findings } = await diagnose({ kind: 'deploy', name: 'key' });
+    expect(findings).toMatchObject([{ severity: 'critical', object: { kind: 'ConfigMap', name: 'settings' } }]);
+    expect(findings[0].affected.map(({ kind }) => kind)).toEqual(['Deployment', 'Pod', 'Pod']);
+  });
+
+  it('shows what a rollout changed, while the old revision still serves', async () => {
+    const text = await client.text('k8s_diagnose', {
+      namespace: broken,
+      kind: 'Deployment',
+      name: 'image',
+      context: 'lab',
+    });
+    expect(text).toContain('[error] Deployment image');
+    expect(text).toContain(
+      `revision 1 → 2\n    - spec.containers[main].image: ${lab.image}\n    + spec.containers[main].image: localhost/busybox:2`,
+    );
+    expect(JSON.parse(/k8s_apply (.*)/.exec(text)[1])).toEqual({
+      action: 'rollback',
+      kind: 'Deployment',
+      namespace: broken,
+      name: 'image',
+      revision: 1,
+      context: 'lab',
+    });
+  });
+
+  it('fits a model’s budget, worst first, and says what it left out', async () => {
+    const text = await client.text('k8s_diagnose', { namespace: broken });
+    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(7800);
+    expect(text).toMatch(/^\d+ problems in .*\n1\. \[critical\][^]*shortened\. Narrow with/);
+    const data = JSON.parse(await client.text('k8s_diagnose', { namespace: broken, format: 'json' }));
+    expect(data.omitted).toBeGreaterThan(10);
+    expect(data.findings[0].severity).toBe('critical');
+    expect(JSON.stringify([text, await diagnose(), [...seen.values()]])).not.toContain(PLANTED);
+  });
+
+  describe('with less access', () => {
+    it('lists what RBAC forbids, and goes by the kubelet’s word for a Secret', async () => {
+      const viewer = await connectK8s({ kubeconfig: lab.readOnly.kubeconfig });
+      const report = await reportOf(viewer, { namespace: broken });
+      expect(report.not_checked).toEqual(
+        expect.arrayContaining(['secrets', 'nodes', 'Helm releases'].map((what) => ({ what, why: 'forbidden' }))),
+      );
+      expect(findingsAbout(report, 'stateful')).toMatchObject([
+        { cause: expect.stringMatching(/api-token; the Secret lacks it$/), fixes: [] },
+      ]);
+      expect(findingsAbout(report, 'tls')).toEqual([]);
+    });
+
+    it('keeps to the scope', async () => {
+      const scoped = await connectK8s({ scope: { namespaces: [broken], enabled_resource_kinds: ['svc', 'ing'] } });
+      expect(await scoped.error('k8s_diagnose', { namespace: healthy })).toContain('k8s.scope.namespaces');
+      expect(await scoped.error('k8s_diagnose', { all_namespaces: true })).toContain('k8s.scope.namespaces');
+      expect(await scoped.error('k8s_diagnose', { namespace: broken, kind: 'pod' })).toContain(
+        'enabled_resource_kinds',
+      );
+      const report = await reportOf(scoped, { namespace: broken });
+      expect(report.findings.map(({ rule }) => rule).sort()).toEqual(['missing-service', 'route-port']);
+      expect(report).toMatchObject({
+        conclusive: false,
+        not_checked: expect.arrayContaining([{ what: 'pods', why: 'outside k8s.scope' }]),
+      });
+    });
+  });
+
+  it('takes no mistyped name for a healthy one', async () => {
+    expect(await client.error('k8s_diagnose', { namespace: `${broken}x` })).toContain(`Did you mean "${broken}"?`);
+    expect(await client.error('k8s_diagnose', { namespace: broken, kind: 'deploy', name: 'crsh' })).toContain(
+      'Did you mean "crash"?',
+    );
+    expect(await client.error('k8s_diagnose', { name: 'crash' })).toBe('A name needs its kind.');
+  });
+
+  it.concurrent.for(SCENARIOS.filter(({ fix }) => fix))(
+    'the fix mends $name',
+    { timeout: 200_000 },
+    async (scenario, { expect }) => {
+      const { name } = scenario;
+      let [fix] = seen.get(scenario)[0].fixes;
+      await client.text('k8s_apply', fix.arguments);
+      const target = { kind: fix.arguments.kind, name };
+      if (target.kind === 'StatefulSet') {
+        fix = await eventually(async () => {
+          const [next] = (await diagnose(target)).findings[0].fixes;
+          expect(next.arguments).toMatchObject({ action: 'delete', name: `${name}-0` });
+          return next;
+        });
+        await client.text('k8s_apply', fix.arguments);
+      }
+      await eventually(async () => {
+        if (fix.wait) await client.text('k8s_wait', fix.wait);
+        if (target.kind === 'Service') {
+          expect(
+            await kubectl(['get', 'endpointslices', '-n', broken, '-l', `kubernetes.io/service-name=${name}`]),
+          ).toMatch(/ 8080 +10\./);
+        }
+        expect(await diagnose(target)).toMatchObject({ findings: [], starting: [] });
+      }, PATIENTLY);
+    },
+  );
+});
