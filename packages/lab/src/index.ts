@@ -2,7 +2,7 @@ export { type Cluster, kubectlOf, openCluster, type RunningCluster, startCluster
 export { kubernetesPrograms } from './cluster/control-plane.ts';
 export { applyWith, type Kubectl } from './cluster/kubectl.ts';
 export { createNamespace } from './cluster/namespaces.ts';
-export { programPath } from './paths.ts';
+export { demoPath, programPath } from './paths.ts';
 export { type TempFolder, tempFolder } from './process/cleanup.ts';
 export { eventually } from './process/eventually.ts';
 export { freePort, listening } from './process/ports.ts';

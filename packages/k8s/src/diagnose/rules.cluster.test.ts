@@ -2,6 +2,7 @@
 import { apply, describeNode, eventually, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { connectK8s } from '../testing/connect.ts';
+import { connectDump, connectWritten, scratchPath } from './testing/dump.ts';
 import { OBJECT_SCENARIOS, QUOTA } from './testing/object-scenarios.ts';
 import { PLANTED, POD_SCENARIOS } from './testing/pod-scenarios.ts';
 import { findingsAbout, minutesLater, reportOf } from './testing/scenario.ts';
@@ -46,17 +47,12 @@ describeNode('diagnosis of real faults', () => {
   }, 300_000);
 
   it.each(SCENARIOS)('$rule: $name', (scenario) => {
-    const { rule, cause, evidence, fix } = scenario;
-    expect(seen.get(scenario)).toEqual([
-      expect.objectContaining({
-        rule,
-        cause: expect.stringMatching(cause),
-        evidence: expect.arrayContaining(evidence ? [expect.stringMatching(evidence)] : []),
-        ...(fix
-          ? { fixes: [expect.objectContaining({ summary: expect.stringMatching(fix) })] }
-          : { fixes: [], next: expect.any(String) }),
-      }),
-    ]);
+    const { rule, cause, evidence = /^/, fix = /^$/ } = scenario;
+    expect(seen.get(scenario)).toMatchObject([{ rule, cause: expect.stringMatching(cause) }]);
+    const [found] = seen.get(scenario);
+    expect(['', ...found.evidence]).toContainEqual(expect.stringMatching(evidence));
+    expect(found.fixes.map(({ summary }) => summary).join()).toMatch(fix);
+    expect(found.fixes[0] ?? found.next).toBeDefined();
   });
 
   it('is silent about the healthy twins, now and later', async () => {
@@ -135,6 +131,18 @@ describeNode('diagnosis of real faults', () => {
         not_checked: expect.arrayContaining([{ what: 'pods', why: 'outside k8s.scope' }]),
       });
     });
+  });
+
+  it('reads a cluster-info dump, as a folder and as one stream', async () => {
+    const dump = (...args) => kubectl(['cluster-info', 'dump', '--namespaces', broken, ...args]);
+    const folder = scratchPath('dump');
+    const [stream] = await Promise.all([dump(), dump('--output-directory', folder)]);
+    for (const reader of [await connectDump(folder), await connectWritten(stream)]) {
+      const report = await reportOf(reader);
+      expect(findingsAbout(report, 'once')).toMatchObject([{ rule: 'crash', evidence: ['log: no input'] }]);
+      expect(findingsAbout(report, 'key')).toMatchObject([{ cause: expect.stringContaining('lacks it') }]);
+      expect(report.not_checked).toContainEqual({ what: 'configmaps', why: 'not in the dump' });
+    }
   });
 
   it('takes no mistyped name for a healthy one', async () => {
