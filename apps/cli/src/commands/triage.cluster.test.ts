@@ -1,0 +1,49 @@
+import { apply, busybox, describeNode, eventually, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
+import { expect, it } from 'vitest';
+import { User } from '../testing/user.ts';
+
+/** A Deployment whose variable names the wrong key, and which runs `script` once that is mended. */
+async function misconfigured(script) {
+  const namespace = await freshNamespace('triage');
+  const env = [{ name: 'REGION', valueFrom: { configMapKeyRef: { name: 'settings', key: 'REGION' } } }];
+  const labels = { app: 'web' };
+  const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: busybox(script, { env }) } };
+  await apply([
+    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings' }, data: { region: 'eu' } },
+    { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web' }, spec },
+  ], namespace);
+  await eventually(async () => expect(await kubectl(['get', 'pods', '-n', namespace])).toContain('CreateContainerConfigError'));
+  return {
+    user: new User({ k8s: { enabled: true, kubeconfig: lab.kubeconfig, namespace, allow_writes: true } }),
+    key: () => kubectl(['get', 'deploy', 'web', '-n', namespace, '-o', 'jsonpath={..configMapKeyRef.key}']),
+  };
+}
+
+describeNode('bowline triage', () => {
+  it('changes nothing without a yes, and mends the fault with one', async () => {
+    const { user, key } = await misconfigured('sleep 3600');
+    expect(await user.run(['triage', '--mode', 'auto'], 'y\n')).toMatchObject({ status: 1, err: expect.stringContaining('there is no terminal') });
+
+    const declining = user.terminal(['triage']);
+    await declining.until('[y/N]');
+    declining.type('\r');
+    expect([await declining.status, await key()]).toEqual([1, 'REGION']);
+
+    const terminal = user.terminal(['triage']);
+    expect(await terminal.until('[y/N]')).toMatch(/\+ .*key: region/);
+    terminal.type('y\r');
+    expect(await terminal.until('No problems found')).toContain('Fixed');
+    expect([await terminal.status, await key()]).toEqual([0, 'region']);
+  }, 150_000);
+
+  it('offers to undo a fix that did not help', async () => {
+    const { user, key } = await misconfigured('echo no licence; exit 1');
+    const terminal = user.terminal(['triage']);
+    await terminal.until('[y/N]');
+    terminal.type('y\r');
+    expect(await terminal.until('That did not help')).toMatch(/Not fixed yet: .*exit code 1/);
+    expect(await terminal.until('[y/N]')).toMatch(/\+ .*key: REGION/);
+    terminal.type('y\r');
+    expect([await terminal.status, await key()]).toEqual([1, 'REGION']);
+  }, 150_000);
+});

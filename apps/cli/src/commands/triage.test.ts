@@ -1,0 +1,50 @@
+import { demoPath } from '@bowline/lab';
+import { describe, expect, it } from 'vitest';
+import { User } from '../testing/user.ts';
+
+const SHOP = demoPath('fixtures/shop.txt');
+
+function failedPod(name, message) {
+  const status = { phase: 'Failed', containerStatuses: [{ name: 'app', restartCount: 0, state: { terminated: { exitCode: 1, message } } }] };
+  return { apiVersion: 'v1', kind: 'Pod', metadata: { name, namespace: 'shop' }, spec: { containers: [{ name: 'app' }] }, status };
+}
+
+describe('bowline triage --from', () => {
+  it('needs no config, and exits with 1 while there are problems', async () => {
+    const user = new User();
+    const { status, out, err } = await user.run(['triage', '--from', SHOP]);
+    expect(status).toBe(1);
+    expect(out).toMatch(/^3 problems [^]*log: fatal: CURRENCY[^]*\+ .*value: euro[^]*\nNot checked: /);
+    expect(err).toContain('nothing can be applied');
+    expect(await user.run(['triage', '--from', SHOP, 'deploy/storefront'])).toMatchObject({ status: 0, out: expect.stringMatching(/^No problems found/) });
+  });
+
+  it('shows the best runbook passage for each finding', async () => {
+    const user = new User({ rag: { corpora: [{ name: 'runbooks', enabled: true, path: demoPath('runbooks') }] } });
+    const { out } = await user.run(['triage', '--from', SHOP]);
+    expect(out.match(/\(\w+\.md:\d+\)/g)).toEqual(['(settings.md:3)', '(traffic.md:3)', '(checkout.md:3)']);
+  });
+
+  it('gets all the findings, however many, and keeps their text from the terminal', async () => {
+    const user = new User();
+    user.write('pods.json', JSON.stringify(Array.from({ length: 1500 }, (_, index) => failedPod(`task-${index}`, '\x1b[2Jgone'))));
+    const { out } = await user.run(['triage', '--from', 'pods.json']);
+    expect(out).toContain('\n1500. [error] Pod shop/task-');
+    expect(out).not.toContain('\x1b');
+    expect(JSON.parse((await user.run(['triage', '--from', 'pods.json', '--json'])).out).findings).toHaveLength(1500);
+  });
+
+  it('is /triage in the chat', async () => {
+    const user = new User({});
+    expect((await user.run([], `/triage svc storefront --from ${SHOP}\n`)).out).toContain('matches no pod');
+  });
+
+  it.each([
+    [[], '--from PATH'],
+    [['--from', 'absent.yaml'], 'There is no file or folder'],
+    [['-n', 'a', '-A'], 'not both'],
+    [['-n', ''], 'needs a namespace'],
+  ])('exits with 2 for %j', async (args, message) => {
+    expect(await new User().run(['triage', ...args])).toMatchObject({ status: 2, err: expect.stringContaining(message) });
+  });
+});
