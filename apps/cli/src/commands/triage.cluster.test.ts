@@ -7,12 +7,20 @@ async function misconfigured(script) {
   const namespace = await freshNamespace('triage');
   const env = [{ name: 'REGION', valueFrom: { configMapKeyRef: { name: 'settings', key: 'REGION' } } }];
   const labels = { app: 'web' };
-  const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: busybox(script, { env }) } };
-  await apply([
-    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings' }, data: { region: 'eu' } },
-    { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web' }, spec },
-  ], namespace);
-  await eventually(async () => expect(await kubectl(['get', 'pods', '-n', namespace])).toContain('CreateContainerConfigError'));
+  const spec = {
+    selector: { matchLabels: labels },
+    template: { metadata: { labels }, spec: busybox(script, { env }) },
+  };
+  await apply(
+    [
+      { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings' }, data: { region: 'eu' } },
+      { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web' }, spec },
+    ],
+    namespace,
+  );
+  await eventually(async () =>
+    expect(await kubectl(['get', 'pods', '-n', namespace])).toContain('CreateContainerConfigError'),
+  );
   return {
     user: new User({ k8s: { enabled: true, kubeconfig: lab.kubeconfig, namespace, allow_writes: true } }),
     key: () => kubectl(['get', 'deploy', 'web', '-n', namespace, '-o', 'jsonpath={..configMapKeyRef.key}']),
@@ -22,7 +30,10 @@ async function misconfigured(script) {
 describeNode('bowline triage', () => {
   it('changes nothing without a yes, and mends the fault with one', async () => {
     const { user, key } = await misconfigured('sleep 3600');
-    expect(await user.run(['triage', '--mode', 'auto'], 'y\n')).toMatchObject({ status: 1, err: expect.stringContaining('there is no terminal') });
+    expect(await user.run(['triage', '--mode', 'auto'], 'y\n')).toMatchObject({
+      status: 1,
+      err: expect.stringContaining('there is no terminal'),
+    });
 
     const declining = user.terminal(['triage']);
     await declining.until('[y/N]');

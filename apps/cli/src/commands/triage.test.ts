@@ -5,8 +5,17 @@ import { User } from '../testing/user.ts';
 const SHOP = demoPath('fixtures/shop.txt');
 
 function failedPod(name, message) {
-  const status = { phase: 'Failed', containerStatuses: [{ name: 'app', restartCount: 0, state: { terminated: { exitCode: 1, message } } }] };
-  return { apiVersion: 'v1', kind: 'Pod', metadata: { name, namespace: 'shop' }, spec: { containers: [{ name: 'app' }] }, status };
+  const status = {
+    phase: 'Failed',
+    containerStatuses: [{ name: 'app', restartCount: 0, state: { terminated: { exitCode: 1, message } } }],
+  };
+  return {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name, namespace: 'shop' },
+    spec: { containers: [{ name: 'app' }] },
+    status,
+  };
 }
 
 describe('bowline triage --from', () => {
@@ -16,7 +25,10 @@ describe('bowline triage --from', () => {
     expect(status).toBe(1);
     expect(out).toMatch(/^3 problems [^]*log: fatal: CURRENCY[^]*\+ .*value: euro[^]*\nNot checked: /);
     expect(err).toContain('nothing can be applied');
-    expect(await user.run(['triage', '--from', SHOP, 'deploy/storefront'])).toMatchObject({ status: 0, out: expect.stringMatching(/^No problems found/) });
+    expect(await user.run(['triage', '--from', SHOP, 'deploy/storefront'])).toMatchObject({
+      status: 0,
+      out: expect.stringMatching(/^No problems found/),
+    });
   });
 
   it('shows the best runbook passage for each finding', async () => {
@@ -27,7 +39,10 @@ describe('bowline triage --from', () => {
 
   it('gets all the findings, however many, and keeps their text from the terminal', async () => {
     const user = new User();
-    user.write('pods.json', JSON.stringify(Array.from({ length: 1500 }, (_, index) => failedPod(`task-${index}`, '\x1b[2Jgone'))));
+    user.write(
+      'pods.json',
+      JSON.stringify(Array.from({ length: 1500 }, (_, index) => failedPod(`task-${index}`, '\x1b[2Jgone'))),
+    );
     const { out } = await user.run(['triage', '--from', 'pods.json']);
     expect(out).toContain('\n1500. [error] Pod shop/task-');
     expect(out).not.toContain('\x1b');
@@ -45,6 +60,9 @@ describe('bowline triage --from', () => {
     [['-n', 'a', '-A'], 'not both'],
     [['-n', ''], 'needs a namespace'],
   ])('exits with 2 for %j', async (args, message) => {
-    expect(await new User().run(['triage', ...args])).toMatchObject({ status: 2, err: expect.stringContaining(message) });
+    expect(await new User().run(['triage', ...args])).toMatchObject({
+      status: 2,
+      err: expect.stringContaining(message),
+    });
   });
 });

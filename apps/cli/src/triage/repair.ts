@@ -17,9 +17,13 @@ const targetOf = (fix: Fix): Ref => fix.wait ?? fix.arguments;
 const involves = ({ object, affected }: Finding, target: Ref): boolean =>
   [object, ...affected].some((ref) => isSameRef(ref, target));
 
+/** Not by its arguments, or a limit that was doubled in vain would be doubled again and again. */
+const keyOf = (finding: Finding, fix: Fix): string => `${finding.id} ${fix.summary} ${titleOf(fix.arguments)}`;
+
 export class Repair {
   readonly #shop: Workshop;
   readonly #offered = new Set<string>();
+  readonly #changed = new Set<string>();
   #report: Report;
 
   constructor(shop: Workshop, report: Report) {
@@ -34,10 +38,10 @@ export class Repair {
   }
 
   #nextOffer(findings: readonly Finding[], target?: Ref): { finding: Finding; fix: Fix } | undefined {
-    // Not by its arguments, or a limit that was doubled in vain would be doubled again and again.
-    const keyOf = (finding: Finding, fix: Fix): string => `${finding.id} ${fix.summary} ${titleOf(fix.arguments)}`;
     const offer = findings
       .flatMap((finding) => finding.fixes.map((fix) => ({ finding, fix })))
+      // To roll our own change back is to undo it, which is offered as that.
+      .filter(({ fix }) => fix.arguments.action !== 'rollback' || !this.#changed.has(titleOf(fix.arguments)))
       .find(
         ({ finding, fix }) => !this.#offered.has(keyOf(finding, fix)) && (!target || isSameRef(targetOf(fix), target)),
       );
@@ -80,6 +84,7 @@ export class Repair {
       print(`\n${titleOf(finding.object)}: ${finding.cause}\nFix: ${fix.summary}`, 'bold');
       const change = await this.#write(fix.arguments);
       if (!change) break;
+      this.#changed.add(titleOf(target));
       if (fix.arguments.action !== 'delete') undos.unshift({ action: 'undo', change, context: fix.arguments.context });
       const waited = fix.wait && (await this.#call('k8s_wait', fix.wait, `Waiting for ${titleOf(target)}`));
       await this.#diagnoseAgain();

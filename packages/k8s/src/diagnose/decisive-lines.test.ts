@@ -3,8 +3,16 @@ import { decisiveLines } from './decisive-lines.ts';
 
 it.each([
   ['Go', 'starting\npanic: nil map\n\ngoroutine 1 [running]:\nmain.main()\n\t/src/main.go:9 +0x1d', ['panic: nil map']],
-  ['Java', 'java.lang.IllegalStateException: no pool\n\tat a.B.c(B.java:1)\nCaused by: java.net.ConnectException\n\t... 9 more', ['java.lang.IllegalStateException: no pool', 'Caused by: java.net.ConnectException']],
-  ['Python', 'Traceback (most recent call last):\n  File "a.py", line 1\n    x = env["DB"]\nKeyError: \'DB\'', ["KeyError: 'DB'"]],
+  [
+    'Java',
+    'java.lang.IllegalStateException: no pool\n\tat a.B.c(B.java:1)\nCaused by: java.net.ConnectException\n\t... 9 more',
+    ['java.lang.IllegalStateException: no pool', 'Caused by: java.net.ConnectException'],
+  ],
+  [
+    'Python',
+    'Traceback (most recent call last):\n  File "a.py", line 1\n    x = env["DB"]\nKeyError: \'DB\'',
+    ["KeyError: 'DB'"],
+  ],
   ['a tidy shutdown', 'error: bad config\nclosing a\nclosing b\nclosing c\nbye', ['error: bad config', 'bye']],
   ['no complaint', 'a\nb\nc\nd', ['b', 'c', 'd']],
   ['repeats', 'dial failed\ndial failed\ndial failed', ['dial failed [×3]']],

@@ -4,6 +4,7 @@ import { isSameResource } from '../api/resource.ts';
 import { explain } from './explain.ts';
 import { distinct, keyOf, refOf, SEVERITIES, type Finding, type ObjectRef, type Report } from './finding.ts';
 import { Snapshot } from './snapshot.ts';
+import { TimedOut } from './sources/reads.ts';
 import { NotHeld, type Source } from './sources/source.ts';
 import { Survey, type Focus } from './survey.ts';
 
@@ -45,7 +46,9 @@ async function settle<Result>(snapshot: Snapshot, ask: () => Result): Promise<Re
 async function requireAnswers(source: Source, snapshot: Snapshot): Promise<void> {
   const { namespace } = snapshot;
   const ofPods = snapshot.failures.get('pods');
-  if (ofPods && !ofPods.isExpected && snapshot.failures.has('events')) throw ofPods.error;
+  if (ofPods && !ofPods.isExpected && snapshot.failures.has('events')) {
+    throw ofPods.error instanceof TimedOut ? new Error(`No answer from the cluster (${source.name}).`) : ofPods.error;
+  }
   if (namespace === undefined || snapshot.find(NAMESPACES, undefined, namespace) !== null) return;
   const hint = didYouMean(namespace, await source.names({ resource: NAMESPACES }).catch(() => []));
   throw new Error(`Namespace "${namespace}" was not found (${source.name}).${hint}`);

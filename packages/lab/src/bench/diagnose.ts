@@ -12,12 +12,19 @@ async function startWith(pods: number, figures: Figures, defer: Defer) {
   const cluster = await startSeededCluster(pods);
   defer(cluster.stop);
   const { kubeconfig, namespace, unhealthy } = cluster;
-  const client = await connectStdio(programPath('k8s'), ['--kubeconfig', kubeconfig], { env: { BOWLINE_CONFIG_JSON: '{}' } });
+  const client = await connectStdio(programPath('k8s'), ['--kubeconfig', kubeconfig], {
+    env: { BOWLINE_CONFIG_JSON: '{}' },
+  });
   defer(() => client.close());
   const diagnose = () => client.text('k8s_diagnose', { namespace });
 
   const text = await diagnose();
-  figures.atMost(`unhealthy pods not named, of ${unhealthy.length} in ${pods}`, unhealthy.filter(({ name }) => !text.includes(name)).length, 0, '');
+  figures.atMost(
+    `unhealthy pods not named, of ${unhealthy.length} in ${pods}`,
+    unhealthy.filter(({ name }) => !text.includes(name)).length,
+    0,
+    '',
+  );
   figures.atMost(`answer, ${pods} pods`, Buffer.byteLength(text) / 1024, 6, 'KB');
   const raw = () => cluster.request(`/api/v1/namespaces/${namespace}/pods?includeObject=None`, { accept: TABLE });
   return { raw, diagnose, pid: client.pid };

@@ -3,7 +3,7 @@ import { CONTROLLER_REVISIONS, DEPLOYMENTS, isA, PODS, REPLICA_SETS } from '../.
 import { diffFields, formatFieldPath, type FieldChange } from '../../objects/changes.ts';
 import { REVISION } from '../../objects/content.ts';
 import { fieldAt } from '../../objects/json.ts';
-import type { KubeObject } from '../../objects/object.ts';
+import { conditionOf, type KubeObject } from '../../objects/object.ts';
 import { revisionsAmong, type Revision } from '../../workloads/revisions.ts';
 import { rolloutOf, type Workload } from '../../workloads/rollout.ts';
 import { HOUR, type Snapshot } from '../snapshot.ts';
@@ -16,6 +16,12 @@ export interface LastRollout {
   changes: FieldChange[];
   /** Whether the evidence says that `from` works and `to` does not. */
   isToBlame: boolean;
+}
+
+/** The strategy Recreate stops the old pods before it makes the new revision. */
+function stoppingMs({ spec }: Workload): number {
+  if (fieldAt(spec, 'strategy', 'type') !== 'Recreate') return 0;
+  return ((spec?.template.spec?.terminationGracePeriodSeconds ?? 30) + 30) * 1000;
 }
 
 function isOf({ metadata: { labels = {} } }: KubeObject, { podLabel }: Revision): boolean {
@@ -51,6 +57,10 @@ export function lastRolloutOf(subject: KubeObject, snapshot: Snapshot): LastRoll
   // brought back, then somebody has just fled from `from`.
   const wasReturnedTo = Date.parse(to.createdAt ?? '') < Date.parse(from.createdAt ?? '');
   const failsWhole = countsOf(workload).ready === 0 || (!isDeployment && rolloutOf(workload).state !== 'complete');
-  const isSuspect = !wasReturnedTo && failsWhole && snapshot.isRecent(to.createdAt, HOUR);
+  const available = conditionOf(workload, 'Available');
+  const wasDownBefore =
+    available?.status === 'False' &&
+    Date.parse(available.lastTransitionTime ?? '') < Date.parse(to.createdAt ?? '') - stoppingMs(workload);
+  const isSuspect = !wasReturnedTo && !wasDownBefore && failsWhole && snapshot.isRecent(to.createdAt, HOUR);
   return { workload, from, to, changes, isToBlame: !isRestart && (serving !== undefined || isSuspect) };
 }

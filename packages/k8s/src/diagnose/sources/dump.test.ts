@@ -48,7 +48,17 @@ describe('a dump', () => {
           cause: 'its selector app=store-front matches no pod; Deployment storefront has app=storefront',
           affected: [],
           evidence: [],
-          fixes: [{ summary: 'Select app=storefront', arguments: { action: 'patch', ...service, patch_type: 'strategic', patch: '{"spec":{"selector":{"app":"storefront"}}}' } }],
+          fixes: [
+            {
+              summary: 'Select app=storefront',
+              arguments: {
+                action: 'patch',
+                ...service,
+                patch_type: 'strategic',
+                patch: '{"spec":{"selector":{"app":"storefront"}}}',
+              },
+            },
+          ],
         },
       ],
       starting: [],
@@ -61,8 +71,12 @@ describe('a dump', () => {
   it('is judged as of when it was taken, however late it is opened', async () => {
     const path = scratchPath('old.json');
     const starting = objects.find(({ metadata }) => metadata.name.startsWith('catalog') && metadata.generateName);
-    const young = JSON.parse(JSON.stringify(starting).replace(/"waiting":\{.*?\}/, '"waiting":{"reason":"ContainerCreating"}'));
-    const unrelated = objects.filter(({ kind }) => kind === 'Event').map((event) => ({ ...event, involvedObject: {}, type: 'Normal' }));
+    const young = JSON.parse(
+      JSON.stringify(starting).replace(/"waiting":\{.*?\}/, '"waiting":{"reason":"ContainerCreating"}'),
+    );
+    const unrelated = objects
+      .filter(({ kind }) => kind === 'Event')
+      .map((event) => ({ ...event, involvedObject: {}, type: 'Normal' }));
     await writeFile(path, asList([young, ...unrelated]));
     const nextYear = new Date(Date.parse(starting.metadata.creationTimestamp) + 365 * 86_400_000);
     await utimes(path, nextYear, nextYear);
@@ -71,12 +85,19 @@ describe('a dump', () => {
 
   it('says "not checked" of a kind that it lacks, and not "missing"', async () => {
     const client = await connectWritten(asList(objects.filter(({ kind }) => kind === 'Service')));
-    expect(await client.text('k8s_diagnose')).toMatch(/^No problems found .*, in what could be checked\.\nNot checked: .*pods.* \(not in the dump\)/);
+    expect(await client.text('k8s_diagnose')).toMatch(
+      /^No problems found .*, in what could be checked\.\nNot checked: .*pods.* \(not in the dump\)/,
+    );
   });
 
   it('keeps to the scope', async () => {
-    expect(await rulesOf(await connectDump(SHOP, { scope: { enabled_resource_kinds: ['po'] } }))).toEqual(['missing-key', 'crash']);
-    expect(await (await connectDump(SHOP, { scope: { namespaces: ['other'] } })).error('k8s_diagnose')).toContain('k8s.scope.namespaces');
+    expect(await rulesOf(await connectDump(SHOP, { scope: { enabled_resource_kinds: ['po'] } }))).toEqual([
+      'missing-key',
+      'crash',
+    ]);
+    expect(await (await connectDump(SHOP, { scope: { namespaces: ['other'] } })).error('k8s_diagnose')).toContain(
+      'k8s.scope.namespaces',
+    );
   });
 
   it('reports what it can of a folder with a broken file and a malformed object', async () => {
@@ -84,7 +105,15 @@ describe('a dump', () => {
     await mkdir(folder);
     await writeFile(join(folder, 'all.YML'), text);
     await writeFile(join(folder, 'cut.json'), '{"items": [');
-    await writeFile(join(folder, 'odd.json'), JSON.stringify({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'odd', namespace: 'shop' }, spec: { containers: 3 } }));
+    await writeFile(
+      join(folder, 'odd.json'),
+      JSON.stringify({
+        apiVersion: 'v1',
+        kind: 'Pod',
+        metadata: { name: 'odd', namespace: 'shop' },
+        spec: { containers: 3 },
+      }),
+    );
     const report = await reportOf(await connectDump(folder));
     expect(report.findings.map(({ rule }) => rule)).toEqual(FAULTS);
     expect(report.conclusive).toBe(false);
@@ -102,7 +131,9 @@ describe('a dump', () => {
   });
 
   it('takes no absent file, namespace or kind for a healthy one', async () => {
-    expect(await (await connectDump(scratchPath('absent'))).error('k8s_diagnose')).toContain('There is no file or folder');
+    expect(await (await connectDump(scratchPath('absent'))).error('k8s_diagnose')).toContain(
+      'There is no file or folder',
+    );
     const client = await connectDump(SHOP);
     expect(await client.error('k8s_diagnose', { namespace: 'shpo' })).toContain('Did you mean "shop"?');
     expect(await client.error('k8s_diagnose', { kind: 'sts' })).toContain('holds no "sts"');

@@ -19,10 +19,12 @@ describeCluster('diagnosis through injected faults', () => {
     const direct = await connectK8s();
     await eventually(async () => (await reportOf(direct, { namespace })).findings.length > 0);
     const before = ({ url }) => url.includes('/ingresses') && new Promise(() => {});
-    expect(await reportOf(await connectK8s({ kubeconfig: await startRelay({ before }) }), { namespace })).toMatchObject({
-      findings: [{ rule: 'missing-service-account' }],
-      not_checked: [{ what: 'ingresses', why: 'timed out' }],
-      conclusive: false,
-    });
+    expect(await reportOf(await connectK8s({ kubeconfig: await startRelay({ before }) }), { namespace })).toMatchObject(
+      {
+        findings: [{ rule: 'missing-service-account' }],
+        not_checked: [{ what: 'ingresses', why: 'timed out' }],
+        conclusive: false,
+      },
+    );
   });
 });
