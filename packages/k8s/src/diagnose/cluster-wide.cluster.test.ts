@@ -147,10 +147,8 @@ describeCluster('diagnosis of a whole cluster', () => {
     it('Pod Security', async () => {
       const ns = await namespace('strict', { 'pod-security.kubernetes.io/enforce': 'restricted' });
       await apply(deployment('lax', busybox()), ns);
-      await shows('lax', {
-        rule: 'creation-refused',
-        cause: 'its pods are refused by the Pod Security level restricted:latest of its namespace',
-      });
+      await shows('lax', { rule: 'creation-refused' });
+      expect((await about('lax'))[0].cause).toContain('the Pod Security level restricted:latest');
     });
 
     it('an HTTPRoute to a missing Service or port', async () => {

@@ -197,6 +197,20 @@ describe('a fault', () => {
     expect(await findingsOf(objects)).toMatchObject([{ cause: expect.stringContaining(cause) }]);
   });
 
+  it('hides a pod’s Secret in a warning about it', async () => {
+    const given = pod(
+      { ready: true },
+      { spec: { containers: [{ name: 'app', envFrom: [{ secretRef: { name: 'db' } }] }] } },
+    );
+    const warning = { ...event('FailedPreStopHook', 4, 0), message: 'login as quince-lantern failed' };
+    const findings = await findingsOf([
+      given,
+      warning,
+      object('v1', 'Secret', 'db', { data: { pw: btoa('quince-lantern') } }),
+    ]);
+    expect(findings).toMatchObject([{ evidence: [expect.stringMatching(/^login as \[.*\] failed$/)] }]);
+  });
+
   it('takes in its symptoms: the Service, the Ingress and the webhook behind a crashing pod', async () => {
     const objects = [
       crashing({ metadata: owned('ReplicaSet', 'web-1') }),

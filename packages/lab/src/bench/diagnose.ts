@@ -13,7 +13,7 @@ async function startWith(pods: number, figures: Figures, defer: Defer) {
   defer(cluster.stop);
   const { kubeconfig, namespace, unhealthy } = cluster;
   const client = await connectStdio(programPath('k8s'), ['--kubeconfig', kubeconfig], {
-    env: { BOWLINE_CONFIG_JSON: '{}' },
+    env: { XDG_CONFIG_HOME: cluster.folder, NODE_EXTRA_CA_CERTS: undefined },
   });
   defer(() => client.close());
   const diagnose = () => client.text('k8s_diagnose', { namespace });
