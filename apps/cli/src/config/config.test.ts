@@ -1,15 +1,18 @@
-import { existsSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseConfig } from '@bowline/kit';
-import { configSnippets } from '@bowline/lab/testing';
+import { manualPages } from '@bowline/lab/testing';
 import { expect, it } from 'vitest';
 import { User } from '../testing/user.ts';
 import { checkSettings } from './load.ts';
 
 const check = (text) => checkSettings(parseConfig(text, 'config.json', '/etc/bowline'), process.env);
-const snippets = ['agent.md', 'policy.md', 'adding-tools.md'].flatMap((page) => Object.entries(configSnippets(page)));
+const snippets = manualPages().flatMap(({ path, text }) =>
+  [...text.matchAll(/^```jsonc\n(.*?)^```/gms)].map(([, snippet]) => [path, snippet]),
+);
 
-it.each(snippets)('the docs’ config under "%s" loads, and so does its output', (_, snippet) => {
+it.each(snippets)('a config shown in %s loads, and so does its output', (_, snippet) => {
   const settings = check(snippet);
   expect(check(JSON.stringify(settings))).toEqual(settings);
 });
@@ -45,4 +48,14 @@ it('a project can only tighten the rules, until that very content is trusted', a
   user.write('.bowline/config.json', JSON.stringify(project));
   expect((await decide()).err).not.toContain('not trusted');
   expect(existsSync(started)).toBe(true);
+});
+
+it('a trust note of version 1 is honoured', async () => {
+  const user = new User({});
+  user.write('.bowline/config.json', '{"permissions":{"mode":"auto"}}');
+  const path = realpathSync(join(user.cwd, '.bowline/config.json'));
+  const note = `{"v":1,"path":"${path}","sha256":"dd7c8a8cd19d277fefc5634c30134e4eebf652209d7db946cd50af93508463cd"}\n`;
+  expect((await user.run(['policy', 'todo'])).err).toContain('not trusted');
+  user.write(`../.local/state/bowline/trusted/${createHash('sha256').update(path).digest('hex')}`, note);
+  expect((await user.run(['policy', 'todo'])).out).toContain('mode: auto');
 });

@@ -11,3 +11,4 @@ export {
   kubectl,
   lab,
 } from './shared-cluster.ts';
+export { manualPages } from '../repository/files.ts';
