@@ -22,6 +22,7 @@ function scopeSchema({ path }: SchemaParts) {
     exec_allowed_pods: names.optional().describe('The pods that k8s_exec may enter (globs).'),
     exec_allowed_commands: names.optional().describe('The programs that k8s_exec may start, exactly as written.'),
     kube_manifest_paths: folders.optional().describe('The folders whose manifests may be applied by path.'),
+    kustomize_paths: folders.optional().describe('The folders whose kustomizations may be built and applied.'),
   });
 }
 
@@ -41,7 +42,7 @@ export const k8sSection = defineSection({
         from: parts.path
           .optional()
           .describe('A dump to diagnose, in place of a cluster. Only k8s_diagnose is offered.'),
-        toolset: z.enum(['compact']).default('compact').describe('Which tools are offered.'),
+        toolset: z.enum(['compact', 'granular', 'health']).default('compact').describe('Which tools are offered.'),
         scope: scopeSchema(parts).prefault({}),
         in_cluster: z.boolean().default(false).describe("Use the pod's service account, and no kubeconfig."),
         service_account_dir: parts.path
@@ -54,6 +55,10 @@ export const k8sSection = defineSection({
       .refine((config) => !config.credentials_ref || (config.credentials_dir && config.workspace), {
         path: ['credentials_ref'],
         error: 'needs k8s.credentials_dir and k8s.workspace beside it',
+      })
+      .refine((config) => config.toolset !== 'health' || (!config.allow_writes && config.from === undefined), {
+        path: ['toolset'],
+        error: '"health" only reads a live cluster, so it goes with neither allow_writes nor from',
       }),
   secretVariables: () => [TOKEN_VARIABLE],
   // A credential helper may need any variable: AWS_PROFILE, CLOUDSDK_CONFIG, a company's own.

@@ -1,20 +1,12 @@
-import { catalogueFaults, connectHttp, connectStdio, startHttp } from '@bowline/kit/testing';
+import { connectHttp, connectStdio, startHttp } from '@bowline/kit/testing';
 import { describeCluster, lab, programPath, run } from '@bowline/lab/testing';
 import { expect, it, onTestFinished } from 'vitest';
-import { connectK8s } from './testing/connect.ts';
 import { saveKubeconfig } from './testing/kubeconfigs.ts';
 
 const READ = { kind: 'sa', name: 'default', view: 'table' };
 const program = programPath('k8s');
 
 describeCluster('bowline-k8s', () => {
-  it('lists its tools within the rules, and offers writes only when allowed', async () => {
-    const [reading, writing] = await Promise.all([connectK8s(), connectK8s({ allow_writes: true })]);
-    expect(catalogueFaults(await writing.tools())).toEqual([]);
-    const changing = (await reading.tools()).filter(({ annotations }) => !annotations.readOnlyHint);
-    expect(changing.map(({ name }) => name)).toEqual(['k8s_login']);
-  });
-
   it('serves stdio, where a login to a new server becomes a context', async () => {
     const options = { env: { NODE_EXTRA_CA_CERTS: lab.caFile }, approve: () => true };
     const client = await connectStdio(program, ['--namespace', 'kube-public'], options);

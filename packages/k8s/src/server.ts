@@ -6,7 +6,7 @@ import { k8sSection } from './config.ts';
 import { checkDump, doctor } from './doctor.ts';
 import { openLedger } from './plan/writes.ts';
 import type { K8sContext } from './tools/define.ts';
-import { toolsFor } from './tools/toolsets.ts';
+import { toolsetFor } from './tools/toolsets.ts';
 
 export const server = defineServer({
   name: 'bowline-k8s',
@@ -18,6 +18,7 @@ export const server = defineServer({
     context: { value: 'NAME', help: "For calls that name none. Default: the kubeconfig's current one." },
     namespace: { value: 'NAME', help: "For calls that name none. Default: the context's." },
     'allow-writes': { help: 'Offer the tools that change things. Each call needs a yes.' },
+    toolset: { value: 'NAME', help: 'compact (default), granular or health.' },
     from: { value: 'PATH', help: 'Diagnose a dump from kubectl, and reach no cluster.' },
     'in-cluster': { help: "Use the pod's service account." },
   },
@@ -26,7 +27,7 @@ export const server = defineServer({
     const contexts = new Contexts(config, { env, redactor, closing: closing.signal });
     const ledger = openLedger(env);
     return {
-      tools: toolsFor(config),
+      ...toolsetFor(config),
       connect: () => ({ clusters: new Clusters(contexts), ledger }),
       disconnect: ({ clusters }) => clusters.logins.links.close(),
       doctor: ({ clusters }, signal) =>

@@ -25,6 +25,9 @@ const LONGEST_RETRY_WAIT_MS = 5000;
 /** A kept-alive connection that the other side had already closed. */
 const DROPPED = new Set(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']);
 
+/** As `accept`: a list of the objects' metadata alone. */
+export const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io';
+
 export interface Request {
   method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   query?: Query;

@@ -26,7 +26,7 @@ export async function realPathWithin({ key, folders = [] }: Grant, path: string)
   return real;
 }
 
-async function readWithin(grant: Grant, path: string): Promise<string> {
+export async function readWithin(grant: Grant, path: string): Promise<string> {
   const real = await realPathWithin(grant, path);
   const file = await open(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {

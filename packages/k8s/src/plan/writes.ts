@@ -33,11 +33,14 @@ export interface WriteRequest {
   context: string | undefined;
   /** The ID of a plan that the caller fetched. */
   plan?: string | undefined;
+  /** For a tool whose arguments are not those of `k8s_plan`: a call with no ID is answered with the plan. */
+  givesOwnPlan?: boolean;
   propose(scene: Scene, changes: ChangeStore): Promise<Proposal>;
 }
 
 type Call = CallContext & { clusters: Clusters; ledger: Ledger };
 
+const ADVICE_BYTES = 100;
 const OUTDATED =
   'Nothing was written: that is not the plan as it stands now. The object has changed, or the arguments have. The new plan:\n';
 
@@ -70,10 +73,12 @@ export async function previewWrite(request: WriteRequest, call: Call): Promise<P
 }
 
 export async function runWrite(request: WriteRequest, call: Call): Promise<ToolResult> {
-  if ((request.plan ?? call.previewId) === undefined)
-    throw new RefusedError(
-      'Refused: a write needs its plan. Call k8s_plan with the same arguments, and pass the ID on its last line as plan.',
-    );
+  if ((request.plan ?? call.previewId) === undefined) {
+    const advice = request.givesOwnPlan
+      ? `If this is what you mean, call again with its ID as plan.\n${await showPlan(request, { ...call, maxBytes: call.maxBytes - ADVICE_BYTES })}`
+      : 'Call k8s_plan with the same arguments, and pass the ID on its last line as plan.';
+    throw new RefusedError(`Refused: a write needs its plan. ${advice}`);
+  }
   const { scene, plan } = await approvedPlan(request, call);
   try {
     return await execute(scene, plan, call.ledger.changes, call.progress);

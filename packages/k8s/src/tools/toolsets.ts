@@ -1,23 +1,41 @@
-import type { Tool } from '@bowline/kit';
+import type { Backend } from '@bowline/kit/serve';
 import { mayWriteSomewhere } from '../clusters/scope.ts';
 import type { K8sConfig } from '../config.ts';
+import { argocdAppList } from './argocd-app-list.ts';
+import { argocdAppSync } from './argocd-app-sync.ts';
 import type { K8sContext } from './define.ts';
+import { granularReads } from './granular-reads.ts';
+import { granularWrites } from './granular-writes.ts';
+import { helmHistory } from './helm-history.ts';
+import { helmList } from './helm-list.ts';
 import { k8sApply } from './k8s-apply.ts';
 import { k8sDiagnose } from './k8s-diagnose.ts';
 import { k8sExec } from './k8s-exec.ts';
+import { k8sGetResources } from './k8s-get-resources.ts';
 import { k8sGet } from './k8s-get.ts';
 import { k8sLogin } from './k8s-login.ts';
 import { k8sPlan } from './k8s-plan.ts';
 import { k8sWait } from './k8s-wait.ts';
+import { kustomizeBuild } from './kustomize-build.ts';
+
+const OF_GRANULAR =
+  'There is no k8s_get or k8s_apply here. Where a description or a result names one of them, use the tool that is named for that operation.';
 
 /** The tools that a config switches on. */
-export function toolsFor(config: K8sConfig): Tool<K8sContext>[] {
-  if (config.from !== undefined) return [k8sDiagnose];
-  return [
-    k8sDiagnose,
-    k8sGet,
-    k8sWait,
-    ...(mayWriteSomewhere(config) ? [k8sPlan, k8sApply, k8sExec] : []),
+export function toolsetFor(config: K8sConfig): Pick<Backend<K8sContext>, 'tools' | 'routes' | 'instructions'> {
+  if (config.toolset === 'health') return { tools: [k8sGetResources], routes: { '/resources': k8sGetResources.name } };
+  if (config.from !== undefined) return { tools: [k8sDiagnose] };
+  const isGranular = config.toolset === 'granular';
+  const reads = [k8sDiagnose, ...(isGranular ? granularReads() : [k8sGet]), k8sWait];
+  const writes = [k8sPlan, ...(isGranular ? granularWrites() : [k8sApply]), k8sExec, argocdAppSync];
+  const tools = [
+    ...reads,
+    helmList,
+    helmHistory,
+    kustomizeBuild,
+    argocdAppList,
+    ...(mayWriteSomewhere(config) ? writes : []),
     ...(config.credentials_ref ? [] : [k8sLogin]),
   ];
+  return { tools, instructions: isGranular ? OF_GRANULAR : undefined };
 }

@@ -12,7 +12,7 @@ export const writeInput = {
   namespace,
   context,
   manifest: optionalText.describe('apply: YAML or JSON'),
-  path: optionalText.describe('apply: a file or folder instead'),
+  path: optionalText.describe('apply: a file, folder or kustomization instead'),
   force: z.boolean().optional().describe("apply: take over others' fields. drain: also pods with no controller"),
   patch: optionalText.describe('JSON or YAML'),
   patch_type: z.enum(PATCH_TYPES).optional(),

@@ -7,8 +7,8 @@ import { describeView } from './describe/describe.ts';
 import { eventsView, isEvents } from './events.ts';
 import { contextsView, resourcesView } from './inventory.ts';
 import { logsView, type LogOptions } from './logs.ts';
-import type { Output, ViewRequest } from './request.ts';
-import { rolloutView } from './rollout.ts';
+import { namespaceToRead, type Output, type ViewRequest, type Where } from './request.ts';
+import { rolloutView, type RolloutPart } from './rollout.ts';
 import { tableView } from './table.ts';
 import { clusterUsage, topView } from './top.ts';
 import { yamlView } from './yaml.ts';
@@ -16,11 +16,9 @@ import { yamlView } from './yaml.ts';
 export const VIEW_NAMES = ['table', 'wide', 'describe', 'yaml', 'logs', 'events', 'rollout', 'top'] as const;
 type ViewName = (typeof VIEW_NAMES)[number];
 
-export interface GetArguments extends LogOptions {
+export interface GetArguments extends LogOptions, Where {
   kind: string;
   name?: string | undefined;
-  namespace?: string | undefined;
-  all_namespaces?: boolean | undefined;
   context?: string | undefined;
   selector?: string | undefined;
   field_selector?: string | undefined;
@@ -28,6 +26,8 @@ export interface GetArguments extends LogOptions {
   filter?: string | undefined;
   cursor?: string | undefined;
   fields?: string[] | undefined;
+  /** For the tools that each show one half of a rollout. */
+  only?: RolloutPart | undefined;
 }
 
 interface View {
@@ -44,7 +44,7 @@ const VIEWS: Record<ViewName, View> = {
   yaml: { takes: [...OF_LISTS, 'fields'], show: (request, { fields }) => yamlView(request, fields) },
   logs: { takes: ['selector', 'filter', 'container', 'previous', 'tail', 'since'], show: logsView },
   events: { takes: [...OF_LISTS, 'filter', 'since'], show: (request, { since }) => eventsView(request, since) },
-  rollout: { takes: [], show: rolloutView },
+  rollout: { takes: [], show: (request, { only }) => rolloutView(request, only) },
   top: { takes: [...OF_LISTS, 'filter'], show: topView },
 };
 
@@ -81,9 +81,7 @@ export async function get(
 
   if (word.includes('/')) throw new UsageError('Give the kind and the name apart, as kind "deploy" and name "web".');
   const resource = await cluster.resolve(args.kind);
-  if (args.all_namespaces && args.namespace !== undefined)
-    throw new UsageError('Give namespace or all_namespaces, not both.');
-  const namespace = args.all_namespaces ? undefined : cluster.within(resource, args.namespace).namespace;
+  const namespace = namespaceToRead(cluster, resource, args);
   const selectors = { labelSelector: args.selector, fieldSelector: args.field_selector };
   const request = {
     cluster,

@@ -1,5 +1,6 @@
 import { didYouMean, UsageError, type Redactor } from '@bowline/kit';
 import type { Served } from '../api/catalogue.ts';
+import type { Resource } from '../api/resource.ts';
 import type { Collection, Ref } from '../api/urls.ts';
 import type { Cluster, Selectors } from '../clusters/cluster.ts';
 import { tablePages } from '../clusters/table.ts';
@@ -21,6 +22,16 @@ export interface ViewRequest extends Output {
   selectors: Selectors;
   filter?: string | undefined;
   cursor?: string | undefined;
+}
+
+export interface Where {
+  namespace?: string | undefined;
+  all_namespaces?: boolean | undefined;
+}
+
+export function namespaceToRead(cluster: Cluster, resource: Resource, { namespace, all_namespaces }: Where): string | undefined {
+  if (all_namespaces && namespace !== undefined) throw new UsageError('Give namespace or all_namespaces, not both.');
+  return all_namespaces ? undefined : cluster.within(resource, namespace).namespace;
 }
 
 /** "in shop (context staging)" */

@@ -26,7 +26,9 @@ function historyLines(revisions: readonly Revision[], redactor: Redactor): strin
   return entries.reverse().flat();
 }
 
-export async function rolloutView(request: ViewRequest): Promise<string> {
+export type RolloutPart = 'status' | 'history';
+
+export async function rolloutView(request: ViewRequest, only?: RolloutPart): Promise<string> {
   const { cluster, redactor, maxBytes } = request;
   requireRollouts(request.resource);
   const workload = (await readNamed(request, 'rollout')) as Workload;
@@ -34,8 +36,8 @@ export async function rolloutView(request: ViewRequest): Promise<string> {
   const history = async (): Promise<string[]> => historyLines(await readRevisions(cluster, workload), redactor);
   const heading = `${titleOf(workload.kind, workload.metadata)} (context ${cluster.context.name}): rollout ${state}: ${detail}.`;
   const sections = await Promise.all([
-    podsSection(cluster, workload.metadata.namespace, podSelectorOf(workload) ?? ''),
-    fetchedSection(
+    only === 'history' ? { lines: [] } : podsSection(cluster, workload.metadata.namespace, podSelectorOf(workload) ?? ''),
+    only === 'status' ? { lines: [] } : fetchedSection(
       'History, each against the revision before it',
       history,
       'read its ReplicaSets or ControllerRevisions',

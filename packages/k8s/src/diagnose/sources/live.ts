@@ -1,5 +1,6 @@
 import { UsageError, type Redactor } from '@bowline/kit';
 import type { Pod } from '../../api/builtin.ts';
+import { METADATA_ONLY } from '../../api/connection.ts';
 import { hasStatus } from '../../api/errors.ts';
 import type { Collection, Ref } from '../../api/urls.ts';
 import { withKind, type Cluster, type Page } from '../../clusters/cluster.ts';
@@ -14,7 +15,6 @@ import { slim } from './slim.ts';
 import { NotHeld, type Narrowing, type Source, type Suspects } from './source.ts';
 import { readSuspects } from './suspects.ts';
 
-const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io';
 const MOST_LISTED = 20_000;
 const LOG_LINES = 200;
 /** A log comes from the kubelet, which may be the very thing that is down. */

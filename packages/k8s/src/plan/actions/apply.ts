@@ -2,6 +2,7 @@ import { listSome, plural, UsageError } from '@bowline/kit';
 import { builtin, DEFINITIONS, isA, NAMESPACES } from '../../api/builtin.ts';
 import { fullNameOf, type Resource } from '../../api/resource.ts';
 import type { Cluster } from '../../clusters/cluster.ts';
+import { buildKustomization, findKustomization, kustomizeGrant } from '../../kustomize/build.ts';
 import { parseManifest } from '../../manifests/documents.ts';
 import { readManifestFiles } from '../../manifests/files.ts';
 import { fieldAt, fieldOf, without } from '../../objects/json.ts';
@@ -22,14 +23,19 @@ export interface ApplyArguments {
   force?: boolean | undefined;
 }
 
-async function readObjects({ config }: Cluster, { manifest, path }: ApplyArguments): Promise<KubeObject[]> {
+async function readObjects({ config, signal }: Cluster, { manifest, path }: ApplyArguments): Promise<KubeObject[]> {
   if (manifest !== undefined && path === undefined) return parseManifest(manifest, 'manifest');
   if (manifest !== undefined || path === undefined)
     throw new UsageError('apply needs exactly one of manifest and path.');
-  const files = await readManifestFiles(
-    { key: 'kube_manifest_paths', folders: config.scope.kube_manifest_paths },
-    path,
+  const kustomizations = kustomizeGrant(config.scope);
+  const manifests = { key: 'kube_manifest_paths', folders: config.scope.kube_manifest_paths };
+  // A kustomization among the plain manifests must not be applied as they are: it is built, or refused.
+  const found = await Promise.all(
+    [kustomizations, manifests].map((grant) => findKustomization(grant, path).catch(() => undefined)),
   );
+  const folder = found.find(Boolean);
+  if (folder) return buildKustomization(kustomizations, folder, signal);
+  const files = await readManifestFiles(manifests, path);
   return files.flatMap(({ source, text }) => parseManifest(text, source));
 }
 

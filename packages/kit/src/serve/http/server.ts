@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ConfigError, messageOf } from '../../errors.ts';
+import { ConfigError, failureKind, messageOf } from '../../errors.ts';
 import { isLoopback } from '../../http/loopback.ts';
 import { MAX_MESSAGE_BYTES, type ToolResult } from '../../tools/protocol.ts';
-import type { Service } from '../tool-host.ts';
+import type { JsonRoute, Service } from '../tool-host.ts';
 import { admit, type GateOptions } from './gate.ts';
 import { route, sendError, sendJson } from './routes.ts';
 import { Sessions } from './sessions.ts';
@@ -22,6 +22,8 @@ const LIMITS = {
   /** Within the 30 seconds that Kubernetes allows by default. */
   drainMs: 25_000,
 };
+
+type Outcome = Pick<ToolResult, 'failure'>;
 
 export interface HttpOptions extends GateOptions {
   port: number;
@@ -51,9 +53,9 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
     underWay.add(work);
     void work.then(() => underWay.delete(work));
   };
-  const onCall = (tool: string, args: object, result: Promise<ToolResult>): void => {
+  const onCall = (tool: string, args: object, result: Promise<Outcome>): void => {
     const started = performance.now();
-    const logResult = ({ failure }: ToolResult): void =>
+    const logResult = ({ failure }: Outcome): void =>
       log({
         event: 'call',
         tool,
@@ -64,7 +66,16 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
     track(result.then(logResult));
   };
   const sessions = new Sessions(service, { ...limits, readsOnly, onCall });
-  const routing = { sessions, stateless, maxBodyBytes: limits.maxBodyBytes, routes: service.routes ?? {} };
+  const routes = Object.entries(service.routes ?? {}).map(([path, run]): [string, JsonRoute] => [
+    path,
+    (body, signal) => {
+      const result = run(body, signal);
+      const outcome = result.then(() => ({}), (error: unknown) => ({ failure: failureKind(error) }));
+      onCall(path, typeof body === 'object' ? { ...body } : {}, outcome);
+      return result;
+    },
+  ]);
+  const routing = { sessions, stateless, maxBodyBytes: limits.maxBodyBytes, routes: Object.fromEntries(routes) };
   let draining = false;
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {

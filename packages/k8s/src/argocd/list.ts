@@ -1,0 +1,66 @@
+import { columns, oneLine, plural, shorten, type Redactor } from '@bowline/kit';
+import { hasStatus } from '../api/errors.ts';
+import type { Resource } from '../api/resource.ts';
+import type { Cluster, Selectors } from '../clusters/cluster.ts';
+import { pageOf } from '../views/paging.ts';
+import { matcherFor, placeOf, type Output } from '../views/request.ts';
+import { applicationsOf, destinationOf, errorsOf, hasFailed, revisionsOf, type Application } from './application.ts';
+
+/** One lists every object that it tracks. */
+const APPLICATIONS_A_PAGE = 100;
+
+/** Applications live in Argo CD's namespace and not with the workloads, so with none given all are searched, if that is allowed. */
+export async function searchApplications<Item>(
+  cluster: Cluster,
+  resource: Resource<Application>,
+  { namespace, ...selectors }: Selectors & { namespace?: string | undefined },
+  keep: (application: Application) => Item,
+): Promise<{ items: Item[]; namespace: string | undefined }> {
+  const read = async (within: string | undefined) => {
+    const items: Item[] = [];
+    for await (const page of cluster.pages({ resource, namespace: within }, selectors, APPLICATIONS_A_PAGE))
+      items.push(...page.map(keep));
+    return { items, namespace: within };
+  };
+  if (namespace !== undefined || cluster.config.scope.namespaces) return read(namespace ?? cluster.defaultNamespace);
+  return read(undefined).catch((error: unknown) => {
+    if (hasStatus(error, 403)) return read(cluster.defaultNamespace);
+    throw error;
+  });
+}
+
+function rowOf(application: Application, redactor: Redactor): { isFine: boolean; cells: string[] } {
+  const { metadata, status: { sync, health, operationState: last } = {} } = application;
+  const failure = hasFailed(last?.phase) ? [`last sync ${last?.phase}: ${last?.message}`] : [];
+  const [trouble] = [...errorsOf(application), ...failure];
+  const revisions = revisionsOf(application).map((revision) => revision.replace(/^([\da-f]{7})[\da-f]{33,}$/, '$1'));
+  const cells = [
+    `${metadata.namespace}/${metadata.name}`,
+    sync?.status ?? 'Unknown',
+    health?.status ?? 'Unknown',
+    revisions.join() || '-',
+    destinationOf(application),
+    application.operation ? 'a sync is under way' : (trouble ?? ''),
+  ];
+  return {
+    isFine: sync?.status === 'Synced' && health?.status === 'Healthy' && !trouble,
+    cells: cells.map((cell) => shorten(oneLine(redactor.redact(cell)), 300)),
+  };
+}
+
+export async function applicationsView(
+  cluster: Cluster,
+  args: { namespace?: string | undefined; filter?: string | undefined; cursor?: string | undefined },
+  { redactor, maxBytes }: Output,
+): Promise<string> {
+  const resource = await applicationsOf(cluster);
+  const { items, namespace } = await searchApplications(cluster, resource, { namespace: args.namespace }, (each) => rowOf(each, redactor));
+  const matches = matcherFor(args.filter);
+  const rows = items.filter(({ cells }) => matches(cells.join(' '))).sort((a, b) => Number(a.isFine) - Number(b.isFine));
+  const count = `${args.filter ? `${rows.length} of ` : ''}${plural(items.length, 'Argo CD application')} ${placeOf(cluster, { resource, namespace })}.`;
+  if (rows.length === 0) return count;
+  const troubled = rows.filter(({ isFine }) => !isFine).length;
+  const [head, ...lines] = columns([['NAME', 'SYNC', 'HEALTH', 'REVISION', 'DESTINATION', 'NOTE'], ...rows.map(({ cells }) => cells)]);
+  const order = troubled > 0 ? ` First the ${troubled} out of sync, unhealthy or failed.` : '';
+  return pageOf(`${count}${order}\n${head}`, lines, args.cursor, maxBytes, 'narrow with filter');
+}
