@@ -26,7 +26,10 @@ async function deploy(kustomization) {
   const overlay = realpathSync(folderWith());
   const [newName, newTag] = lab.image.split(':');
   const own = { namespace, nameSuffix: `-${namespace}`, images: [{ name: 'localhost/bowline-k8s', newName, newTag }] };
-  writeFileSync(join(overlay, 'kustomization.yaml'), JSON.stringify({ resources: [relative(overlay, join(PACKAGE, kustomization))], ...own }));
+  writeFileSync(
+    join(overlay, 'kustomization.yaml'),
+    JSON.stringify({ resources: [relative(overlay, join(PACKAGE, kustomization))], ...own }),
+  );
   const name = `bowline-k8s-${namespace}`;
   onTestFinished(() => kubectl(['delete', 'clusterrole,clusterrolebinding', name, '--ignore-not-found']));
   const applied = await kubectl(['apply', '--server-side', '--warnings-as-errors', '-k', overlay, '-o', 'yaml']);
@@ -39,7 +42,11 @@ async function deploy(kustomization) {
   const here = { '/etc/bowline/config.json': config, '0.0.0.0:8080': '127.0.0.1:0' };
   const args = find('Deployment').spec.template.spec.containers[0].args.map((arg) => here[arg] ?? arg);
   const { hostname, port } = new URL(lab.server);
-  const http = await startHttp(imageFolder(), args, { KUBERNETES_SERVICE_HOST: hostname, KUBERNETES_SERVICE_PORT: port, BOWLINE_HTTP_TOKEN: TOKEN });
+  const http = await startHttp(imageFolder(), args, {
+    KUBERNETES_SERVICE_HOST: hostname,
+    KUBERNETES_SERVICE_PORT: port,
+    BOWLINE_HTTP_TOKEN: TOKEN,
+  });
   onTestFinished(() => void http.stop());
   return { namespace, find, token, http };
 }
@@ -53,7 +60,10 @@ describeCluster('deploy/', () => {
     expect(await client.text('k8s_get', { kind: 'nodes', view: 'events' })).toContain('event');
     expect(await client.error('k8s_get', { kind: 'secrets', namespace })).toMatch(/^Forbidden.*bowline-k8s/);
     expect((await client.tools()).filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
-    const writer = await connectK8s({ kubeconfig: saveKubeconfig({ pod: { user: { token } } }), allow_writes: true }, { approve: () => true });
+    const writer = await connectK8s(
+      { kubeconfig: saveKubeconfig({ pod: { user: { token } } }), allow_writes: true },
+      { approve: () => true },
+    );
     const scale = { action: 'scale', kind: 'deploy', name: find('Deployment').metadata.name, namespace, replicas: 0 };
     for (const args of [scale, { ...scale, action: 'delete', replicas: undefined }])
       expect(await writer.error('k8s_apply', args)).toContain('Forbidden (403)');
@@ -72,13 +82,32 @@ describeCluster('deploy/', () => {
   it('has an overlay that grants the twelve kinds of health, and serves them as plain JSON', async () => {
     const { namespace, find, http } = await deploy('deploy/overlays/health');
     const post = (body, token = TOKEN) =>
-      fetch(`${http.url}/resources`, { method: 'POST', headers: { authorization: `Bearer ${token}` }, body: JSON.stringify(body) });
+      fetch(`${http.url}/resources`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${token}` },
+        body: JSON.stringify(body),
+      });
     const kinds = Object.keys(HEALTH_KINDS);
-    expect(find('ClusterRole').rules.flatMap(({ resources }) => resources).sort()).toEqual(kinds.toSorted());
-    await eventually(async () => expect(await Promise.all(kinds.map(async (resource) => (await post({ resource })).status))).toEqual(kinds.map(() => 200)));
+    expect(
+      find('ClusterRole')
+        .rules.flatMap(({ resources }) => resources)
+        .sort(),
+    ).toEqual(kinds.toSorted());
+    await eventually(async () =>
+      expect(await Promise.all(kinds.map(async (resource) => (await post({ resource })).status))).toEqual(
+        kinds.map(() => 200),
+      ),
+    );
     const { name } = find('Service').metadata;
-    expect(await (await post({ resource: 'services', namespace })).json()).toEqual({ items: [{ name, namespace }], truncated: false });
-    expect([(await post({ resource: 'secrets' })).status, (await post({ resource: 'pods' }, 'wrong')).status]).toEqual([400, 401]);
-    await eventually(() => http.log.some((line) => line.includes('"tool":"/resources","arguments":["resource"],"outcome":"usage"')));
+    expect(await (await post({ resource: 'services', namespace })).json()).toEqual({
+      items: [{ name, namespace }],
+      truncated: false,
+    });
+    expect([(await post({ resource: 'secrets' })).status, (await post({ resource: 'pods' }, 'wrong')).status]).toEqual([
+      400, 401,
+    ]);
+    await eventually(() =>
+      http.log.some((line) => line.includes('"tool":"/resources","arguments":["resource"],"outcome":"usage"')),
+    );
   });
 });

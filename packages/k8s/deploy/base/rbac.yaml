@@ -10,7 +10,23 @@ metadata:
   name: bowline-k8s
 rules:
   - apiGroups: ['']
-    resources: [configmaps, endpoints, events, limitranges, namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, pods/log, replicationcontrollers, resourcequotas, serviceaccounts, services]
+    resources:
+      [
+        configmaps,
+        endpoints,
+        events,
+        limitranges,
+        namespaces,
+        nodes,
+        persistentvolumeclaims,
+        persistentvolumes,
+        pods,
+        pods/log,
+        replicationcontrollers,
+        resourcequotas,
+        serviceaccounts,
+        services,
+      ]
     verbs: [get, list, watch]
   - apiGroups: [apps]
     resources: [controllerrevisions, daemonsets, deployments, replicasets, statefulsets]

@@ -33,7 +33,11 @@ export interface Application extends KubeObject {
     health?: { status?: string };
     resources?: Tracked[];
     conditions?: { type: string; message: string }[];
-    operationState?: { phase?: string; message?: string; syncResult?: { resources?: (Tracked & { message?: string })[] } };
+    operationState?: {
+      phase?: string;
+      message?: string;
+      syncResult?: { resources?: (Tracked & { message?: string })[] };
+    };
   };
 }
 
@@ -56,6 +60,8 @@ export function revisionsOf({ status }: Application): string[] {
 }
 
 export const errorsOf = ({ status }: Application): string[] =>
-  (status?.conditions ?? []).filter(({ type }) => type.endsWith('Error')).map(({ type, message }) => `${type}: ${message}`);
+  (status?.conditions ?? [])
+    .filter(({ type }) => type.endsWith('Error'))
+    .map(({ type, message }) => `${type}: ${message}`);
 
 export const hasFailed = (phase: string | undefined): boolean => phase === 'Failed' || phase === 'Error';

@@ -20,7 +20,14 @@ const DEFINITION = {
     group: 'argoproj.io',
     scope: 'Namespaced',
     names: { plural: 'applications', kind: 'Application' },
-    versions: [{ name: 'v1alpha1', served: true, storage: true, schema: { openAPIV3Schema: object({ spec: open, status: open, operation }) } }],
+    versions: [
+      {
+        name: 'v1alpha1',
+        served: true,
+        storage: true,
+        schema: { openAPIV3Schema: object({ spec: open, status: open, operation }) },
+      },
+    ],
   },
 };
 const COMMIT = 'a1b2c3d'.padEnd(40, '0');
@@ -41,15 +48,21 @@ describeCluster('Argo CD applications', () => {
   const create = (name, status = DRIFTED, spec = { source }) => {
     const destination = { server: 'https://kubernetes.default.svc', namespace: 'shop' };
     const whole = { ...spec, destination, syncPolicy: { syncOptions: ['ServerSideApply=true'] } };
-    return apply({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name }, spec: whole, status }, namespace);
+    return apply(
+      { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name }, spec: whole, status },
+      namespace,
+    );
   };
   const read = (name) => live('applications.argoproj.io', name, namespace);
-  const patch = (name, body) => kubectl(['patch', 'applications.argoproj.io', name, '-n', namespace, '--type=merge', '-p', JSON.stringify(body)]);
+  const patch = (name, body) =>
+    kubectl(['patch', 'applications.argoproj.io', name, '-n', namespace, '--type=merge', '-p', JSON.stringify(body)]);
   const asking = (approve, section = {}) => connectK8s({ allow_writes: true, ...section }, { approve });
 
   beforeAll(async () => {
     [namespace] = await Promise.all([freshNamespace('argocd'), apply(DEFINITION)]);
-    await eventually(() => create('calm', { sync: { status: 'Synced', revision: '1.2.0' }, health: { status: 'Healthy' } }));
+    await eventually(() =>
+      create('calm', { sync: { status: 'Synced', revision: '1.2.0' }, health: { status: 'Healthy' } }),
+    );
     await create('listed');
   });
 
@@ -68,14 +81,24 @@ describeCluster('Argo CD applications', () => {
     const name = `${namespace}-${phase.toLowerCase()}`;
     await create(name);
     let question;
-    const answer = (await asking((asked) => Boolean((question = asked)))).call('argocd_app_sync', { name, prune: true });
+    const answer = (await asking((asked) => Boolean((question = asked)))).call('argocd_app_sync', {
+      name,
+      prune: true,
+    });
     const requested = await eventually(() => read(name).then((found) => 'operation' in found && found));
-    expect(question).toMatch(/would be pruned:\n- ConfigMap shop\/old\nout of sync:\n\+ Deployment shop\/web\n\n.*This cannot be undone/s);
+    expect(question).toMatch(
+      /would be pruned:\n- ConfigMap shop\/old\nout of sync:\n\+ Deployment shop\/web\n\n.*This cannot be undone/s,
+    );
     expect(question).not.toContain('swordfish');
     expect(requested.operation.sync).toEqual({ revision: COMMIT, prune: true, syncOptions: ['ServerSideApply=true'] });
     expect(requested.status.operationState).toBeUndefined();
-    const resources = isError ? [{ ...DRIFTED.resources[0], status: 'SyncFailed', message: 'denied by a webhook' }] : [];
-    await patch(name, { operation: null, status: { operationState: { phase, message: 'the end', syncResult: { resources } } } });
+    const resources = isError
+      ? [{ ...DRIFTED.resources[0], status: 'SyncFailed', message: 'denied by a webhook' }]
+      : [];
+    await patch(name, {
+      operation: null,
+      status: { operationState: { phase, message: 'the end', syncResult: { resources } } },
+    });
     expect(await answer).toMatchObject({ isError, text: expect.stringMatching(ending) });
   });
 
@@ -90,18 +113,28 @@ describeCluster('Argo CD applications', () => {
   });
 
   it('need a plan’s ID under --confirm host, and take one operation at a time', async () => {
-    await create('twofold', { ...DRIFTED, sync: { status: 'OutOfSync', revisions: [COMMIT, '2.0.1'] } }, { sources: [source, { chart: 'db' }] });
+    await create(
+      'twofold',
+      { ...DRIFTED, sync: { status: 'OutOfSync', revisions: [COMMIT, '2.0.1'] } },
+      { sources: [source, { chart: 'db' }] },
+    );
     const [writer, args] = [await connectWriter(), { name: 'twofold', namespace, timeout_seconds: 0 }];
     const refusal = await writer.error('argocd_app_sync', args);
     expect(refusal).toMatch(/needs its plan.*from db at 2.0.1.*left in place without prune:\n {2}ConfigMap shop\/old/s);
-    expect(await writer.text('argocd_app_sync', { ...args, plan: planIdOf(refusal) })).toContain('no Argo CD controller has taken it up');
+    expect(await writer.text('argocd_app_sync', { ...args, plan: planIdOf(refusal) })).toContain(
+      'no Argo CD controller has taken it up',
+    );
     expect((await read('twofold')).operation.sync).toMatchObject({ revisions: [COMMIT, '2.0.1'], prune: false });
     expect(await writer.error('argocd_app_sync', args)).toContain('Another operation');
   });
 
   it('are not synced unseen, out of scope, or without allow_writes', async () => {
-    await create('broken', { sync: { status: 'Unknown' }, conditions: [{ type: 'ComparisonError', message: 'repository not found' }] });
-    const sync = async (section, name = 'listed') => (await asking(() => true, section)).error('argocd_app_sync', { name, namespace });
+    await create('broken', {
+      sync: { status: 'Unknown' },
+      conditions: [{ type: 'ComparisonError', message: 'repository not found' }],
+    });
+    const sync = async (section, name = 'listed') =>
+      (await asking(() => true, section)).error('argocd_app_sync', { name, namespace });
     expect(await sync({}, 'broken')).toMatch(/cannot be shown. ComparisonError: repository not found/);
     expect(await sync({}, 'lited')).toContain('Did you mean "listed"?');
     expect(await sync({ scope: { namespaces: [namespace] } })).toContain('the namespace "shop" is outside');

@@ -54,13 +54,20 @@ export async function applicationsView(
   { redactor, maxBytes }: Output,
 ): Promise<string> {
   const resource = await applicationsOf(cluster);
-  const { items, namespace } = await searchApplications(cluster, resource, { namespace: args.namespace }, (each) => rowOf(each, redactor));
+  const { items, namespace } = await searchApplications(cluster, resource, { namespace: args.namespace }, (each) =>
+    rowOf(each, redactor),
+  );
   const matches = matcherFor(args.filter);
-  const rows = items.filter(({ cells }) => matches(cells.join(' '))).sort((a, b) => Number(a.isFine) - Number(b.isFine));
+  const rows = items
+    .filter(({ cells }) => matches(cells.join(' ')))
+    .sort((a, b) => Number(a.isFine) - Number(b.isFine));
   const count = `${args.filter ? `${rows.length} of ` : ''}${plural(items.length, 'Argo CD application')} ${placeOf(cluster, { resource, namespace })}.`;
   if (rows.length === 0) return count;
   const troubled = rows.filter(({ isFine }) => !isFine).length;
-  const [head, ...lines] = columns([['NAME', 'SYNC', 'HEALTH', 'REVISION', 'DESTINATION', 'NOTE'], ...rows.map(({ cells }) => cells)]);
+  const [head, ...lines] = columns([
+    ['NAME', 'SYNC', 'HEALTH', 'REVISION', 'DESTINATION', 'NOTE'],
+    ...rows.map(({ cells }) => cells),
+  ]);
   const order = troubled > 0 ? ` First the ${troubled} out of sync, unhealthy or failed.` : '';
   return pageOf(`${count}${order}\n${head}`, lines, args.cursor, maxBytes, 'narrow with filter');
 }

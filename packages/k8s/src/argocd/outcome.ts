@@ -11,17 +11,30 @@ const PICK_UP_SECONDS = 10;
 const MOST_FAILURES_NAMED = 10;
 
 type Outcome = { lines: string[]; isComplete: boolean };
-const unknown = (why: string): Outcome => ({ lines: [`The sync was requested, ${why}. See argocd_app_list.`], isComplete: true });
+const unknown = (why: string): Outcome => ({
+  lines: [`The sync was requested, ${why}. See argocd_app_list.`],
+  isComplete: true,
+});
 
 function finished({ status }: Application, { redactor }: Scene): Outcome {
   const { phase, message = '', syncResult } = status?.operationState ?? {};
-  const failures = (syncResult?.resources ?? []).filter((each) => each.status === 'SyncFailed').slice(0, MOST_FAILURES_NAMED);
-  const lines = [`Sync ${phase}: ${message}`, ...failures.map((each) => `${titleOf(each.kind, each)}: ${each.message}`)];
+  const failures = (syncResult?.resources ?? [])
+    .filter((each) => each.status === 'SyncFailed')
+    .slice(0, MOST_FAILURES_NAMED);
+  const lines = [
+    `Sync ${phase}: ${message}`,
+    ...failures.map((each) => `${titleOf(each.kind, each)}: ${each.message}`),
+  ];
   return { lines: lines.map((line) => shorten(oneLine(redactor.redact(line)), 600)), isComplete: !hasFailed(phase) };
 }
 
 /** Never throws: by now the operation is written, and the result has to say so. */
-export async function awaitSync(scene: Scene, ref: Ref<Application>, seconds: number, progress: (message: string) => void): Promise<Outcome> {
+export async function awaitSync(
+  scene: Scene,
+  ref: Ref<Application>,
+  seconds: number,
+  progress: (message: string) => void,
+): Promise<Outcome> {
   const { cluster } = scene;
   const start = Date.now();
   try {
@@ -30,7 +43,8 @@ export async function awaitSync(scene: Scene, ref: Ref<Application>, seconds: nu
       const { phase, message = phase } = application.status?.operationState ?? {};
       if (phase === 'Succeeded' || hasFailed(phase)) return finished(application, scene);
       const waited = (Date.now() - start) / 1000;
-      if (!phase && waited >= Math.min(seconds, PICK_UP_SECONDS)) return unknown('and no Argo CD controller has taken it up yet');
+      if (!phase && waited >= Math.min(seconds, PICK_UP_SECONDS))
+        return unknown('and no Argo CD controller has taken it up yet');
       if (waited >= seconds) return unknown(`and is still ${phase} after ${seconds} seconds`);
       if (message && message !== said) progress((said = message));
     }

@@ -29,7 +29,10 @@ export interface SyncArguments {
   plan?: string | undefined;
 }
 
-async function findApplication(cluster: Cluster, { name, namespace }: SyncArguments): Promise<{ ref: Ref<Application>; application: Application }> {
+async function findApplication(
+  cluster: Cluster,
+  { name, namespace }: SyncArguments,
+): Promise<{ ref: Ref<Application>; application: Application }> {
   const resource = await applicationsOf(cluster);
   const within = cluster.config.scope.namespaces ? namespaceForWrite(cluster, resource, namespace) : namespace;
   const search = { namespace: within, fieldSelector: fieldSelector({ 'metadata.name': name }) };
@@ -45,23 +48,31 @@ async function findApplication(cluster: Cluster, { name, namespace }: SyncArgume
 
 /** What the person says yes to. */
 function driftOf(application: Application) {
-  const differing = (application.status?.resources ?? []).filter(({ status, requiresPruning }) => requiresPruning || status === 'OutOfSync');
+  const differing = (application.status?.resources ?? []).filter(
+    ({ status, requiresPruning }) => requiresPruning || status === 'OutOfSync',
+  );
   const titles = (isExtra: boolean): string[] =>
-    differing.filter(({ requiresPruning = false }) => requiresPruning === isExtra).map((each) => titleOf(each.kind, each)).sort();
+    differing
+      .filter(({ requiresPruning = false }) => requiresPruning === isExtra)
+      .map((each) => titleOf(each.kind, each))
+      .sort();
   return { spec: application.spec, revisions: revisionsOf(application), outOfSync: titles(false), extra: titles(true) };
 }
 
 function driftLines(application: Application, prune: boolean): string[] {
   const { outOfSync, extra, spec, revisions } = driftOf(application);
   const sources = (spec?.sources ?? [spec?.source ?? {}]).map(
-    ({ repoURL, path, chart }, index) => `from ${[repoURL, path ?? chart].filter(Boolean).join(' ')} at ${revisions[index]}`,
+    ({ repoURL, path, chart }, index) =>
+      `from ${[repoURL, path ?? chart].filter(Boolean).join(' ')} at ${revisions[index]}`,
   );
   const group = (heading: string, sign: string, titles: string[]): string[] =>
     titles.length > 0 ? [`${heading}:`, ...titles.map((title) => `${sign} ${oneLine(title)}`)] : [];
   return [
     ...[...sources, `to ${destinationOf(application)}`].map(oneLine),
     `as Argo CD compared them ${ageOf(application.status?.reconciledAt)} ago`,
-    ...(prune ? group('would be pruned', '-', extra) : group('no longer in the source, and left in place without prune', ' ', extra)),
+    ...(prune
+      ? group('would be pruned', '-', extra)
+      : group('no longer in the source, and left in place without prune', ' ', extra)),
     ...(outOfSync.length > 0 ? group('out of sync', '+', outOfSync) : ['nothing is out of sync; its hooks still run']),
   ];
 }
@@ -98,7 +109,8 @@ async function proposeSync(scene: Scene, args: SyncArguments): Promise<Proposal>
     irreversible: 'Argo CD keeps no copy of what it overwrites or prunes',
     choose(live) {
       requireSyncable(cluster, live as Application);
-      if (!sameJson(driftOf(live as Application), drift)) throw new OutdatedError(`${args.name} has changed meanwhile. Try again.`);
+      if (!sameJson(driftOf(live as Application), drift))
+        throw new OutdatedError(`${args.name} has changed meanwhile. Try again.`);
       return { how: 'merge', patch };
     },
   });

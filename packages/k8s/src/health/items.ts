@@ -11,13 +11,18 @@ export const POD_PHASES = ['Pending', 'Running', 'Succeeded', 'Failed', 'Unknown
 /** The API server lets any text pass as a pod's or a claim's phase. */
 const PHASES = [...POD_PHASES, 'Active', 'Terminating', 'Bound', 'Lost'];
 
-const word = (text: string | undefined): string | undefined => (text !== undefined && WORD.test(text) ? text : undefined);
+const word = (text: string | undefined): string | undefined =>
+  text !== undefined && WORD.test(text) ? text : undefined;
 const oneOf = (known: readonly string[], value: unknown): string | undefined => known.find((each) => each === value);
 
 function conditions(all: readonly Condition[]): Fields[] {
   return all
     .filter(({ type }) => word(type))
-    .map(({ type, status, reason }) => ({ type, status: oneOf(['True', 'False', 'Unknown'], status), reason: word(reason) }));
+    .map(({ type, status, reason }) => ({
+      type,
+      status: oneOf(['True', 'False', 'Unknown'], status),
+      reason: word(reason),
+    }));
 }
 
 const phase = (object: KubeObject): Fields => ({ phase: oneOf(PHASES, fieldAt(object, 'status', 'phase')) });
@@ -36,7 +41,9 @@ function container({ name, ready, restartCount, state, lastState }: ContainerSta
 
 function ofPod(object: KubeObject): Fields {
   const pod = object as kinds.Pod;
-  const told = conditionsOf(pod).filter(({ type, status }) => type === 'Ready' || (type === 'PodScheduled' && status !== 'True'));
+  const told = conditionsOf(pod).filter(
+    ({ type, status }) => type === 'Ready' || (type === 'PodScheduled' && status !== 'True'),
+  );
   // By the spec's names, since those in the status are not validated.
   const containers = containersOf(pod).flatMap((each) => {
     const status = statusOf(pod, each.name);
@@ -70,7 +77,13 @@ export const HEALTH_KINDS = {
   statefulsets: { resource: kinds.STATEFUL_SETS, details: ofRollingWorkload },
   daemonsets: {
     resource: kinds.DAEMON_SETS,
-    details: counting('desiredNumberScheduled', 'numberReady', 'updatedNumberScheduled', 'numberAvailable', 'numberUnavailable'),
+    details: counting(
+      'desiredNumberScheduled',
+      'numberReady',
+      'updatedNumberScheduled',
+      'numberAvailable',
+      'numberUnavailable',
+    ),
   },
   replicasets: { resource: kinds.REPLICA_SETS, details: counting('replicas', 'readyReplicas', 'availableReplicas') },
   jobs: { resource: kinds.JOBS, details: counting('succeeded', 'failed') },

@@ -18,7 +18,10 @@ export interface HealthArguments {
   phase?: string | undefined;
 }
 
-export async function readHealth(cluster: Cluster, args: HealthArguments): Promise<{ items: Fields[]; truncated: boolean }> {
+export async function readHealth(
+  cluster: Cluster,
+  args: HealthArguments,
+): Promise<{ items: Fields[]; truncated: boolean }> {
   const kind: HealthKind = HEALTH_KINDS[args.resource];
   if (args.phase !== undefined && args.resource !== 'pods') throw new UsageError('phase is for pods only.');
   const query = { limit: MOST_ITEMS + 1, fieldSelector: args.phase && `status.phase=${args.phase}` };

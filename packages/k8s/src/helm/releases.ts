@@ -55,8 +55,14 @@ function secretsIn(manifest: string, redactor: Redactor): Iterable<string> {
 /** A failure's description is an error message, which may quote the values or the manifest. */
 function safeDescription(description: string, release: unknown, redactor: Redactor): string {
   if (/^(?:[\w ]+ complete|Rollback to \d+)$/.test(description)) return description;
-  const values = [...textsIn(fieldAt(release, 'config')), ...secretsIn(textsIn(fieldAt(release, 'manifest')).join(), redactor)];
-  return shorten(oneLine(redactor.knowing(values).redact(description.replace(QUOTED_VALUE, '$1'))), LONGEST_DESCRIPTION_BYTES);
+  const values = [
+    ...textsIn(fieldAt(release, 'config')),
+    ...secretsIn(textsIn(fieldAt(release, 'manifest')).join(), redactor),
+  ];
+  return shorten(
+    oneLine(redactor.knowing(values).redact(description.replace(QUOTED_VALUE, '$1'))),
+    LONGEST_DESCRIPTION_BYTES,
+  );
 }
 
 function revisionOf(secret: Secret, redactor: Redactor): Revision {
@@ -75,12 +81,19 @@ function revisionOf(secret: Secret, redactor: Redactor): Revision {
     updated: text('info', 'last_deployed') || creationTimestamp,
     chart: [ofChart('name'), ofChart('version')].filter(Boolean).join('-'),
     appVersion: ofChart('appVersion'),
-    description: release ? safeDescription(text('info', 'description'), release, redactor) : 'its record cannot be decoded',
+    description: release
+      ? safeDescription(text('info', 'description'), release, redactor)
+      : 'its record cannot be decoded',
   };
 }
 
 /** The newest first. */
-async function readRevisions(cluster: Cluster, namespace: string | undefined, selector: string, redactor: Redactor): Promise<Revision[]> {
+async function readRevisions(
+  cluster: Cluster,
+  namespace: string | undefined,
+  selector: string,
+  redactor: Redactor,
+): Promise<Revision[]> {
   const selectors = { labelSelector: `owner=helm,${selector}`, fieldSelector: 'type=helm.sh/release.v1' };
   const revisions: Revision[] = [];
   for await (const page of cluster.pages({ resource: SECRETS, namespace }, selectors, SECRETS_A_PAGE))
@@ -89,12 +102,21 @@ async function readRevisions(cluster: Cluster, namespace: string | undefined, se
 }
 
 /** The latest revision of each release. */
-export async function readReleases(cluster: Cluster, namespace: string | undefined, redactor: Redactor): Promise<Revision[]> {
+export async function readReleases(
+  cluster: Cluster,
+  namespace: string | undefined,
+  redactor: Redactor,
+): Promise<Revision[]> {
   const revisions = await readRevisions(cluster, namespace, 'status!=superseded', redactor);
   return [...new Map(revisions.reverse().map((each) => [`${each.namespace}/${each.release}`, each])).values()];
 }
 
-export function readHistory(cluster: Cluster, namespace: string, release: string, redactor: Redactor): Promise<Revision[]> {
+export function readHistory(
+  cluster: Cluster,
+  namespace: string,
+  release: string,
+  redactor: Redactor,
+): Promise<Revision[]> {
   if (!/^[\w.-]{1,63}$/.test(release)) throw new UsageError(`"${shorten(release, 100)}" is not the name of a release.`);
   return readRevisions(cluster, namespace, `name=${release}`, redactor);
 }

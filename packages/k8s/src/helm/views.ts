@@ -16,7 +16,11 @@ const cellsOf = ({ revision, status, updated, chart, appVersion }: Revision): st
 ];
 const isTroubled = ({ status }: Revision): boolean => status !== 'deployed' && status !== 'uninstalled';
 
-export async function releasesView(cluster: Cluster, args: Where & { cursor?: string | undefined }, output: Output): Promise<string> {
+export async function releasesView(
+  cluster: Cluster,
+  args: Where & { cursor?: string | undefined },
+  output: Output,
+): Promise<string> {
   const namespace = namespaceToRead(cluster, SECRETS, args);
   const place = placeOf(cluster, { resource: SECRETS, namespace });
   const releases = await readReleases(cluster, namespace, output.redactor);
@@ -42,6 +46,9 @@ export async function historyView(
     const names = (await readReleases(cluster, namespace, redactor)).map((each) => each.release);
     throw new UsageError(`There is no Helm release "${release}" ${place}.${didYouMean(release, names)}`);
   }
-  const [head, ...lines] = columns([[...HEADING, 'DESCRIPTION'], ...revisions.map((each) => [...cellsOf(each), each.description])]);
+  const [head, ...lines] = columns([
+    [...HEADING, 'DESCRIPTION'],
+    ...revisions.map((each) => [...cellsOf(each), each.description]),
+  ]);
   return pageOf(`Helm release ${release} ${place}, newest first.\n${head}`, lines, args.cursor, maxBytes, 'stop here');
 }

@@ -26,7 +26,9 @@ export async function findKustomization(grant: Grant, path: string): Promise<str
 
 function requireLocal(reference: string, folder: string): void {
   if (!isRemote(reference)) return;
-  throw new RefusedError(`Refused: the kustomization in ${folder} names ${shorten(reference, 200)}, and nothing remote is fetched.`);
+  throw new RefusedError(
+    `Refused: the kustomization in ${folder} names ${shorten(reference, 200)}, and nothing remote is fetched.`,
+  );
 }
 
 /** The output of a kustomization, all of whose parts lie inside the grant. */

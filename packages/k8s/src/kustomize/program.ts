@@ -11,20 +11,25 @@ const PROGRAMS = [
 
 /** Its errors quote the patch or the line that they are about, which may be a Secret's. */
 function withoutQuotations(stderr: string): string {
-  const message = stderr.replace(/^# Warning:.*\n/gm, '');
-  return oneLine(message.replace(/\[[^\]]*(?:\n|\\n|: |":).*\]|\{.*\}|"[^"\n]*(?:\\n|[ =])[^"\n]*"|`.*`/gs, '…'));
+  const message = stderr.replace(/^# Warning:.*\n/gm, '').replace(/literal sources? .*/s, 'a literal is not key=value');
+  return oneLine(message.replace(/\[[^\]]*(?:\n|\\n|: |":).*\]|\{.*\}|"(?:[^"\\]|\\.)*"|`.*`/gs, '…'));
 }
 
 function runOne(program: string, args: string[], signal: AbortSignal): Promise<string | undefined> {
   // No variable of ours, no kubeconfig and no way for git to fetch anything.
   const env = { PATH: process.env.PATH, KUBECONFIG: devNull, KUBERC: 'off', GIT_ALLOW_PROTOCOL: '' };
   return new Promise((resolve, reject) => {
-    execFile(program, args, { env, signal, killSignal: 'SIGKILL', maxBuffer: MAX_YAML_BYTES }, (error, stdout, stderr) => {
-      if (!error || codeOf(error) === 'ENOENT') return resolve(error ? undefined : stdout);
-      if (codeOf(error) === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
-        return reject(new UsageError(`Its output is larger than the limit of ${formatBytes(MAX_YAML_BYTES)}.`));
-      reject(signal.aborted ? error : new Error(`${program} failed: ${withoutQuotations(stderr) || error.message}`));
-    }).stdin?.end();
+    execFile(
+      program,
+      args,
+      { env, signal, killSignal: 'SIGKILL', maxBuffer: MAX_YAML_BYTES },
+      (error, stdout, stderr) => {
+        if (!error || codeOf(error) === 'ENOENT') return resolve(error ? undefined : stdout);
+        if (codeOf(error) === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
+          return reject(new UsageError(`Its output is larger than the limit of ${formatBytes(MAX_YAML_BYTES)}.`));
+        reject(signal.aborted ? error : new Error(`${program} failed: ${withoutQuotations(stderr) || error.message}`));
+      },
+    ).stdin?.end();
   });
 }
 

@@ -42,7 +42,10 @@ export interface References {
 
 export function referencesOf(documents: unknown[]): References {
   const ofGenerators = (...keys: string[]): string[] =>
-    textsAt(documents, ['configMapGenerator', 'secretGenerator'].flatMap((generator) => keys.map((key) => `${generator}.${key}`)));
+    textsAt(
+      documents,
+      ['configMapGenerator', 'secretGenerator'].flatMap((generator) => keys.map((key) => `${generator}.${key}`)),
+    );
   const paths = ['patches', 'patchesJson6902', 'replacements', 'openapi'].map((key) => `${key}.path`);
   return {
     resources: textsAt(documents, ['resources', 'bases', 'components']),

@@ -1,6 +1,6 @@
 import { byteLength, fairShares, fitLines, listSome, oneLine, plural, shorten, type Redactor } from '@bowline/kit';
 import type { Identity } from '../clusters/identity.ts';
-import { showable } from '../masking/show.ts';
+import { knowingSecretsAmong, showable } from '../masking/show.ts';
 import { changeLines, prefixLines } from '../objects/change-lines.ts';
 import { contentOf } from '../objects/content.ts';
 import { isLastApplied } from '../objects/changes.ts';
@@ -82,10 +82,14 @@ function fitBlocks(blocks: readonly string[][], maxBytes: number): string[] {
 export function formatPlan(plan: Plan, redactor: Redactor, maxBytes = Infinity): string {
   const { steps, sequel } = plan;
   const left = steps.filter((step) => verbOf(step) === 'leave').map(({ intent }) => titleOfSubject(intent.subject));
+  const knowing = knowingSecretsAmong(
+    steps.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
+    redactor,
+  );
   const blocks = [
     ...steps
       .filter((step) => verbOf(step) !== 'leave')
-      .map((step) => ['', `${verbOf(step)} ${titleOfSubject(step.intent.subject)}`, ...diffLines(step, redactor)]),
+      .map((step) => ['', `${verbOf(step)} ${titleOfSubject(step.intent.subject)}`, ...diffLines(step, knowing)]),
     ...(sequel ? [['', ...sequel.lines]] : []),
     ...(left.length > 0 ? [['', `unchanged: ${listSome(left)}`]] : []),
   ];

@@ -12,7 +12,17 @@ const ofCluster = { name, selector, filter, cursor };
 const list = { ...ofCluster, namespace, all_namespaces };
 const one = { name: z.string().min(1), namespace };
 const workload = { ...one, kind: z.enum(['deployment', 'statefulset', 'daemonset']).optional() };
-const logs = { name, namespace, kind: optionalText.describe('Default pod; or a workload'), selector, container, previous, tail, since, filter };
+const logs = {
+  name,
+  namespace,
+  kind: optionalText.describe('Default pod; or a workload'),
+  selector,
+  container,
+  previous,
+  tail,
+  since,
+  filter,
+};
 
 type Row = [name: string, fixed: GetArguments, input: z.ZodRawShape, use: string];
 

@@ -36,7 +36,11 @@ const WRITES: Row[] = [
 
 export const granularWrites = (): Tool<K8sContext>[] =>
   WRITES.map(([name, fixed, input, use]) => {
-    const whole = (args: Partial<WriteArguments>): WriteArguments => ({ ...fixed, ...args, kind: args.kind ?? fixed.kind });
+    const whole = (args: Partial<WriteArguments>): WriteArguments => ({
+      ...fixed,
+      ...args,
+      kind: args.kind ?? fixed.kind,
+    });
     const request = (args: Partial<WriteArguments>) => ({ ...requestOf(whole(args)), givesOwnPlan: true });
     return {
       name,

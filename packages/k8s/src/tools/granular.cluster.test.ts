@@ -56,7 +56,7 @@ describeNode('the granular toolset', () => {
     ['k8s_top_pods', {}, /no metrics API/],
     ['k8s_top_cluster', {}, /no metrics API/],
     ['k8s_wait', { kind: 'pod', name: 'solo', for: 'Ready' }, /solo.*Ready/],
-    ['k8s_diagnose', {}, /Service granular-\w+\/web|door/],
+    ['k8s_diagnose', {}, /^No problems found in granular-/],
     ['helm_list', {}, /^No Helm releases/],
     ['helm_history', { release: 'web' }, /no Helm release "web"/],
     ['kustomize_build', {}, /needs k8s.scope.kustomize_paths/],
@@ -64,18 +64,27 @@ describeNode('the granular toolset', () => {
     ['argocd_app_sync', { name: 'absent' }, /Argo CD is not installed|"absent" was not found/],
     ['k8s_exec', { pod: 'solo', command: ['echo', 'inside'] }, /inside/],
     ['k8s_plan', { action: 'restart', kind: 'deploy', name: 'web' }, /\nplan: \w+$/],
-  ])('answers %s', (name, args, pattern) => eventually(async () => expect((await call(name, args)).text).toMatch(pattern), { timeoutMs: 20_000 }));
+  ])('answers %s', (name, args, pattern) =>
+    eventually(async () => expect((await call(name, args)).text).toMatch(pattern), { timeoutMs: 20_000 }),
+  );
 
   it('changes pods', async () => {
     await write('k8s_label_pod', { name: 'solo', values: { team: 'shop' } });
     await write('k8s_annotate_pod', { name: 'solo', values: { note: 'seen' } });
-    expect((await live('pod', 'solo', namespace)).metadata).toMatchObject({ labels: { team: 'shop' }, annotations: { note: 'seen' } });
+    expect((await live('pod', 'solo', namespace)).metadata).toMatchObject({
+      labels: { team: 'shop' },
+      annotations: { note: 'seen' },
+    });
     await write('k8s_delete_pod', { name: 'solo' });
     await eventually(async () => expect(await live('pod', 'solo', namespace)).toBeUndefined());
   });
 
   it('changes nodes', async () => {
-    for (const [name, isCordoned] of [['k8s_cordon_node', true], ['k8s_uncordon_node', undefined], ['k8s_drain_node', true]]) {
+    for (const [name, isCordoned] of [
+      ['k8s_cordon_node', true],
+      ['k8s_uncordon_node', undefined],
+      ['k8s_drain_node', true],
+    ]) {
       await write(name, { name: node });
       expect((await specOf('node', node)).unschedulable).toBe(isCordoned);
     }
@@ -96,7 +105,9 @@ describeNode('the granular toolset', () => {
     await write('k8s_apply_manifest', { manifest: manifestOf(configMap('from-text', {})) });
     await write('k8s_apply_from_file', { path: 'map.yaml' });
     await write('k8s_delete_resource', { kind: 'cm', name: 'settings' });
-    expect(await kubectl(['get', 'cm', '-n', namespace, '-o', 'name'])).toMatch(/^configmap\/from-file\nconfigmap\/from-text\n(?!.*settings)/s);
+    expect(await kubectl(['get', 'cm', '-n', namespace, '-o', 'name'])).toMatch(
+      /^configmap\/from-file\nconfigmap\/from-text\n(?!.*settings)/s,
+    );
   });
 
   it('lets no argument turn one operation into another', async () => {
@@ -114,7 +125,9 @@ describeNode('the granular toolset', () => {
   });
 
   it('has no name that was not called above', async () => {
-    expect((await call('k8s_login', { server: lab.server, token: lab.readOnly.token })).text).toContain(lab.readOnly.name);
-    expect((await client.tools()).map(({ name }) => name).sort()).toEqual([...called].sort());
+    expect((await call('k8s_login', { server: lab.server, token: lab.readOnly.token })).text).toContain(
+      lab.readOnly.name,
+    );
+    expect(new Set((await client.tools()).map(({ name }) => name))).toEqual(called);
   });
 });

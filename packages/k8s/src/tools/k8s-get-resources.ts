@@ -15,5 +15,6 @@ export const k8sGetResources = defineTool({
     phase: z.enum(POD_PHASES).optional().describe('For pods'),
   },
   maxBytes: MAX_WHOLE_RESULT_BYTES,
-  run: async (args, { clusters, signal }) => JSON.stringify(await readHealth(await clusters.open(undefined, signal), args)),
+  run: async (args, { clusters, signal }) =>
+    JSON.stringify(await readHealth(await clusters.open(undefined, signal), args)),
 });

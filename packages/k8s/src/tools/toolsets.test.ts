@@ -8,12 +8,15 @@ async function toolsOf(section) {
 }
 const changing = (tools) => tools.filter(({ annotations }) => !annotations.readOnlyHint);
 
-it.each(['compact', 'granular'])('lists %s within the rules, asks for each change, and offers writes only when allowed', async (toolset) => {
-  const all = await toolsOf({ toolset, allow_writes: true });
-  expect(catalogueFaults(all)).toEqual([]);
-  expect(new Set(changing(all).map(({ _meta }) => _meta['bowline/effect']))).toEqual(new Set(['always-ask']));
-  expect(changing(await toolsOf({ toolset })).map(({ name }) => name)).toEqual(['k8s_login']);
-});
+it.each(['compact', 'granular'])(
+  'lists %s within the rules, asks for each change, and offers writes only when allowed',
+  async (toolset) => {
+    const all = await toolsOf({ toolset, allow_writes: true });
+    expect(catalogueFaults(all)).toEqual([]);
+    expect(new Set(changing(all).map(({ _meta }) => _meta['bowline/effect']))).toEqual(new Set(['always-ask']));
+    expect(changing(await toolsOf({ toolset })).map(({ name }) => name)).toEqual(['k8s_login']);
+  },
+);
 
 it('keeps the compact list small', async () => {
   const sizeOf = async (section) => Buffer.byteLength(JSON.stringify({ tools: await toolsOf(section) }));

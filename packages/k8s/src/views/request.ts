@@ -29,7 +29,11 @@ export interface Where {
   all_namespaces?: boolean | undefined;
 }
 
-export function namespaceToRead(cluster: Cluster, resource: Resource, { namespace, all_namespaces }: Where): string | undefined {
+export function namespaceToRead(
+  cluster: Cluster,
+  resource: Resource,
+  { namespace, all_namespaces }: Where,
+): string | undefined {
   if (all_namespaces && namespace !== undefined) throw new UsageError('Give namespace or all_namespaces, not both.');
   return all_namespaces ? undefined : cluster.within(resource, namespace).namespace;
 }

@@ -36,12 +36,16 @@ export async function rolloutView(request: ViewRequest, only?: RolloutPart): Pro
   const history = async (): Promise<string[]> => historyLines(await readRevisions(cluster, workload), redactor);
   const heading = `${titleOf(workload.kind, workload.metadata)} (context ${cluster.context.name}): rollout ${state}: ${detail}.`;
   const sections = await Promise.all([
-    only === 'history' ? { lines: [] } : podsSection(cluster, workload.metadata.namespace, podSelectorOf(workload) ?? ''),
-    only === 'status' ? { lines: [] } : fetchedSection(
-      'History, each against the revision before it',
-      history,
-      'read its ReplicaSets or ControllerRevisions',
-    ),
+    only === 'history'
+      ? { lines: [] }
+      : podsSection(cluster, workload.metadata.namespace, podSelectorOf(workload) ?? ''),
+    only === 'status'
+      ? { lines: [] }
+      : fetchedSection(
+          'History, each against the revision before it',
+          history,
+          'read its ReplicaSets or ControllerRevisions',
+        ),
   ]);
   return formatSections([{ lines: [redactor.redact(heading)] }, ...sections], maxBytes);
 }

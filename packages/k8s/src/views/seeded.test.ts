@@ -78,7 +78,8 @@ describeWith(kubernetesPrograms, 'k8s_get on 600 pods', () => {
     );
   });
 
-  it('says that Argo CD is not there', async () => expect(await client.error('argocd_app_list')).toContain('is not installed'));
+  it('says that Argo CD is not there', async () =>
+    expect(await client.error('argocd_app_list')).toContain('is not installed'));
 
   it('shows usage from a metrics API, and says so when there is none', async () => {
     expect(await client.error('k8s_get', { kind: 'pods', view: 'top' })).toContain('has no metrics API');
@@ -129,8 +130,13 @@ describeWith(kubernetesPrograms, 'k8s_get on 600 pods', () => {
     expect(await client.error('k8s_get', { kind: 'pod', name: 'gone', view: 'top' })).toContain(
       'no metrics for "gone"',
     );
-    const granular = await connectInProcess(server, { kubeconfig: cluster.kubeconfig, namespace: 'shop', toolset: 'granular' });
-    for (const kind of ['pods', 'nodes', 'cluster']) expect(await granular.text(`k8s_top_${kind}`)).toBe(await get({ kind, view: 'top' }));
+    const granular = await connectInProcess(server, {
+      kubeconfig: cluster.kubeconfig,
+      namespace: 'shop',
+      toolset: 'granular',
+    });
+    for (const kind of ['pods', 'nodes', 'cluster'])
+      expect(await granular.text(`k8s_top_${kind}`)).toBe(await get({ kind, view: 'top' }));
     metrics.answer({ status: 503 });
     expect(await client.error('k8s_get', { kind: 'pods', view: 'top' })).toContain('registered but does not answer');
   });

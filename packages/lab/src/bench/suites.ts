@@ -6,6 +6,7 @@ export const suites: Record<string, () => Promise<{ suite: Suite }>> = {
   diagnose: () => import('./diagnose.ts'),
   guard: () => import('./guard.ts'),
   k8s: () => import('./k8s.ts'),
+  'k8s-load': () => import('./k8s-load.ts'),
   rag: () => import('./rag.ts'),
   ssh: () => import('./ssh.ts'),
 };

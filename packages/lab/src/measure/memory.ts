@@ -1,8 +1,12 @@
 import { readFileSync } from 'node:fs';
 
-/** The most that a running process has ever had resident, in megabytes of 10⁶ bytes. Linux only. */
-export function peakResidentMb(pid: number): number {
-  const kibibytes = /^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
+function statusMb(pid: number, field: string): number {
+  const kibibytes = new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
   if (kibibytes === undefined) throw new Error(`Process ${pid} has ended, so its memory cannot be read.`);
   return (Number(kibibytes) * 1024) / 1e6;
 }
+
+/** The most that a running process has ever had resident, in megabytes of 10⁶ bytes. Linux only. */
+export const peakResidentMb = (pid: number): number => statusMb(pid, 'VmHWM');
+
+export const residentMb = (pid: number): number => statusMb(pid, 'VmRSS');

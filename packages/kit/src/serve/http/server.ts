@@ -70,7 +70,10 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
     path,
     (body, signal) => {
       const result = run(body, signal);
-      const outcome = result.then(() => ({}), (error: unknown) => ({ failure: failureKind(error) }));
+      const outcome = result.then(
+        () => ({}),
+        (error: unknown) => ({ failure: failureKind(error) }),
+      );
       onCall(path, typeof body === 'object' ? { ...body } : {}, outcome);
       return result;
     },
