@@ -10,7 +10,10 @@ import { run } from '../process/run.ts';
 
 const CALLS = 10_000;
 const STARTS = 20;
-const FILES = { 'short result': 5, '8 KB result': 115 };
+const READS = {
+  'short result': { query: 'certificate', top_k: 1 },
+  'full result': { query: 'disk', top_k: 10 },
+};
 
 /** Prints the milliseconds until a program on a terminal shows the prompt, or else ends. */
 const TIME_TO_PROMPT = `
@@ -71,24 +74,30 @@ export const suite: Suite = async (figures, defer) => {
   const place = { cwd, env: { ...unset, HOME: home, PATH: process.env.PATH, TERM: 'xterm' } };
   await measureStart(figures, place);
 
-  const direct = await connectStdio(programPath('workspace'), ['--confirm', 'host'], place);
+  // A search of a small folder, since the less a read takes by itself, the less it blurs what is added.
+  const steps = 'Check the disk of the node with df -h, find the largest logs, and rotate them before 09:00.\n'.repeat(
+    9,
+  );
+  const sections = Array.from({ length: 10 }, (_, at) => `# Disk ${at}\n\n${steps}`);
+  writeFileSync(join(cwd, 'runbook.md'), [...sections, '# Certificate\n\nRenew it.'].join('\n'));
+  const config = join(home, 'rag.json');
+  writeFileSync(config, JSON.stringify({ rag: { path: cwd }, workspace: { enabled: false } }));
+  const direct = await connectStdio(programPath('rag'), ['--config', config], place);
   defer(() => direct.close());
-  const served = await connectStdio(programPath('cli'), ['serve'], place);
+  const served = await connectStdio(programPath('cli'), ['serve', '--config', config], place);
   defer(() => served.close());
-  const line = (_: unknown, at: number): string =>
-    `2026-01-01T09:00:00Z level=info path=/cart/${at} status=200 ms=12\n`;
-  for (const [path, lines] of Object.entries(FILES)) {
-    writeFileSync(join(cwd, path), Array.from({ length: lines }, line).join(''));
-    const read = (client: TestClient) => () => client.text('read', { path });
+  for (const [name, args] of Object.entries(READS)) {
+    const read = (client: TestClient) => () => client.text('rag_runbooks', args);
+    figures.note(`read, ${name}`, Buffer.byteLength(await read(served)()), 'bytes');
     const ms = await interleavedMedians({ direct: read(direct), served: read(served) }, { rounds: 1000, warmUp: 200 });
-    figures.note(`read, ${path}, from the server alone`, ms.direct, 'ms');
-    figures.atMost(`read, ${path}, added by bowline serve`, ms.served - ms.direct, 2, 'ms');
+    figures.note(`read, ${name}, from the server alone`, ms.direct, 'ms');
+    figures.atMost(`read, ${name}, added by bowline serve`, ms.served - ms.direct, 2, 'ms');
   }
 
   // The first round lets the heap find its size.
   const peaks: number[] = [];
   for (const round of ['first', 'second']) {
-    for (let call = 0; call < CALLS; call++) await served.text('read', { path: '8 KB result' });
+    for (let call = 0; call < CALLS; call++) await served.text('rag_runbooks', READS['full result']);
     peaks.push(peakResidentMb(served.pid));
     figures.note(`peak resident, after the ${round} ${CALLS.toLocaleString('en')} calls`, peaks.at(-1) ?? NaN, 'MB');
   }
