@@ -11,6 +11,7 @@ export { supervise, type Supervised } from './process/supervise.ts';
 export { withTeardown } from './process/teardown.ts';
 export { fromConda } from './programs/conda.ts';
 export { fromDebian } from './programs/debian.ts';
+export { fromNpm } from './programs/npm.ts';
 export { helm3Path, helmPath } from './services/helm.ts';
 export { kubectlPath } from './services/kubectl.ts';
 export { kustomizePath } from './services/kustomize.ts';

@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { repositoryPath } from '../paths.ts';
 import { tempFolder } from '../process/cleanup.ts';
 import { run } from '../process/run.ts';
-import { fetchEnvironment } from '../programs/cache.ts';
+import { npmEnvironment } from '../programs/npm.ts';
 
 export const SERVERS = ['k8s', 'rag', 'search', 'ssh', 'workspace'] as const;
 export const PUBLISHED = ['apps/cli', ...['agent', 'guard', ...SERVERS].map((name) => `packages/${name}`)];
@@ -42,14 +42,10 @@ export function newMachine(nodeFolder: string): Machine {
   onTestFinished(remove);
   writeFileSync(join(folder, 'package.json'), '{ "private": true }');
   const PATH = nodeFolder + delimiter + process.env.PATH;
-  // What `npm run` says about the checkout must not reach an install outside it.
-  const fetching = Object.entries(fetchEnvironment()).filter(
-    ([name]) => !/^npm_(?!config_(?:registry|cache|userconfig)$)/.test(name),
-  );
   const npm = (...args: string[]): Promise<string> =>
     run('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], {
       cwd: folder,
-      env: { ...Object.fromEntries(fetching), PATH },
+      env: npmEnvironment(nodeFolder),
     });
   return { folder, env: { ...process.env, PATH }, npm };
 }
