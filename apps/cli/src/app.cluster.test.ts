@@ -80,9 +80,13 @@ describeCluster('the app on a cluster', () => {
     chat.type('y\r');
     expect(await chat.until('Painted.')).toMatch(/change: \S+/);
     expect(await colourOf('door')).toBe('red\u202e');
-    chat.type('/exit\r');
+    chat.type('/undo\r');
+    await chat.until('│ undo ');
+    await chat.until('[y/N] ');
+    chat.type('\r/exit\r');
     expect(await chat.status).toBe(0);
 
+    user.configure({ k8s: { enabled: true, kubeconfig: lab.kubeconfig, allow_writes: true, toolset: 'granular' } });
     const undo = user.terminal(['undo']);
     await undo.until('[y/N] ');
     undo.type('y\r');
