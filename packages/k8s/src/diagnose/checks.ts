@@ -55,7 +55,7 @@ function check<Type extends KubeObject>(
   return { resource, rule: rule as Rule<KubeObject>, unless };
 }
 
-const refusal = firstOf(quota, missingServiceAccount, creationRefused);
+export const refusal = firstOf(quota, missingServiceAccount, creationRefused);
 const WORKLOADS: Resource<Workload>[] = [DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS];
 
 export const CHECKS: readonly Check[] = [

@@ -14,20 +14,8 @@ import {
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { connectK8s } from '../testing/connect.ts';
 import { scratchPath } from './testing/dump.ts';
-import { configMap, deployment, jobSpec, object, pod, service } from './testing/objects.ts';
+import { configMap, definition, deployment, jobSpec, object, pod, service } from './testing/objects.ts';
 import { findingsAbout, minutesLater, reportOf } from './testing/scenario.ts';
-
-function definition(group, kind, annotations = {}) {
-  const plural = `${kind.toLowerCase()}s`;
-  const version = {
-    name: 'v1',
-    served: true,
-    storage: true,
-    schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
-  };
-  const spec = { group, scope: 'Namespaced', names: { kind, plural }, versions: [version] };
-  return object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', `${plural}.${group}`, { spec }, { annotations });
-}
 
 describeCluster('diagnosis of a whole cluster', () => {
   let cluster, kubectl, client;

@@ -4,10 +4,11 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { connectK8s } from '../testing/connect.ts';
 import { connectDump, connectWritten, scratchPath } from './testing/dump.ts';
 import { OBJECT_SCENARIOS, QUOTA } from './testing/object-scenarios.ts';
-import { PLANTED, POD_SCENARIOS } from './testing/pod-scenarios.ts';
+import { CONTAINER_SCENARIOS, PLANTED } from './testing/container-scenarios.ts';
+import { POD_SCENARIOS } from './testing/pod-scenarios.ts';
 import { findingsAbout, minutesLater, reportOf } from './testing/scenario.ts';
 
-const SCENARIOS = [...POD_SCENARIOS, ...OBJECT_SCENARIOS];
+const SCENARIOS = [...CONTAINER_SCENARIOS, ...POD_SCENARIOS, ...OBJECT_SCENARIOS];
 const PATIENTLY = { timeoutMs: 150_000, intervalMs: 1000 };
 
 describeNode('diagnosis of real faults', () => {
@@ -71,6 +72,20 @@ describeNode('diagnosis of real faults', () => {
     const { findings } = await diagnose({ kind: 'deploy', name: 'key' });
     expect(findings).toMatchObject([{ severity: 'critical', object: { kind: 'ConfigMap', name: 'settings' } }]);
     expect(findings[0].affected.map(({ kind }) => kind)).toEqual(['Deployment', 'Pod', 'Pod']);
+  });
+
+  it('answers for a ReplicaSet by its pods', async () => {
+    const name = await kubectl([
+      'get',
+      'rs',
+      '-n',
+      broken,
+      '-l',
+      'app=key',
+      '-o',
+      'jsonpath={.items[0].metadata.name}',
+    ]);
+    expect((await diagnose({ kind: 'rs', name })).findings).toMatchObject([{ rule: 'missing-key' }]);
   });
 
   it('shows what a rollout changed, while the old revision still serves', async () => {

@@ -4,11 +4,18 @@ import { hasStatus } from '../api/errors.ts';
 import type { Resource } from '../api/resource.ts';
 import { lastSeenOf } from '../events/merge.ts';
 import type { KubeObject } from '../objects/object.ts';
-import { groupBy, keyOf, refOf, type Gap, type ObjectRef } from './finding.ts';
+import { keyOf, refOf, type Gap, type ObjectRef } from './finding.ts';
+import { lookUpBy } from './look-up.ts';
 import { NotHeld, type Narrowing, type Source } from './sources/source.ts';
 
 export const MINUTE = 60;
 export const HOUR = 3600;
+
+const byNamespace = lookUpBy<KubeObject>(({ metadata }) => [metadata.namespace ?? '']);
+export const byName = lookUpBy<KubeObject>(({ metadata }) => [metadata.name]);
+const bySubject = lookUpBy<Event>(({ involvedObject: { kind = '', namespace, name = '' } }) => [
+  keyOf({ kind, namespace, name }),
+]);
 
 export interface Failure extends Gap {
   error: unknown;
@@ -35,7 +42,6 @@ export class Snapshot {
   readonly #named: string | undefined;
   readonly #source: Source;
   readonly #answers = new Map<string, unknown>();
-  readonly #indexes = new WeakMap<object, Map<string, Map<string, unknown[]>>>();
   #wanted: (() => Promise<unknown>)[] = [];
 
   constructor(source: Source, namespace: string | undefined, named?: ObjectRef) {
@@ -84,7 +90,7 @@ export class Snapshot {
   within<Type extends KubeObject>(resource: Resource<Type>, namespace: string | undefined): Type[] | undefined {
     if (this.namespace !== undefined) return this.list(resource, namespace);
     const all = this.all(resource);
-    const found = all && this.#lookUp(all, 'namespace', ({ metadata }) => metadata.namespace ?? '', namespace ?? '');
+    const found = all && byNamespace(all, namespace ?? '');
     // A dump may have a kind for some namespaces only.
     return found?.length === 0 && !this.#source.holds(resource, namespace) ? this.list(resource, namespace) : found;
   }
@@ -92,7 +98,7 @@ export class Snapshot {
   /** One of `within`, by name. Null if there is none. */
   among<Type extends KubeObject>(resource: Resource<Type>, namespace: string | undefined, name: string) {
     const objects = this.within(resource, namespace);
-    return objects && (this.#lookUp(objects, 'name', ({ metadata }) => metadata.name, name)[0] ?? null);
+    return objects && (byName(objects, name)[0] ?? null);
   }
 
   /** Null if there is none. */
@@ -112,8 +118,7 @@ export class Snapshot {
 
   /** The latest first, and none of an earlier object of the same name. */
   warningsAbout(object: KubeObject): Event[] {
-    const about = ({ involvedObject: { kind = '', namespace, name = '' } }: Event) => keyOf({ kind, namespace, name });
-    return this.#lookUp(this.warnings() ?? [], 'about', about, keyOf(refOf(object)))
+    return bySubject(this.warnings(), keyOf(refOf(object)))
       .filter(({ involvedObject }) => [object.metadata.uid, undefined].includes(involvedObject.uid))
       .sort((a, b) => Date.parse(lastSeenOf(b)) - Date.parse(lastSeenOf(a)));
   }
@@ -138,12 +143,5 @@ export class Snapshot {
       ),
     );
     return undefined;
-  }
-
-  #lookUp<Item>(items: Item[], by: string, identify: (item: Item) => string, value: string): Item[] {
-    const indexes = this.#indexes.get(items) ?? new Map<string, Map<string, unknown[]>>();
-    const index = indexes.get(by) ?? groupBy(items, identify);
-    this.#indexes.set(items, indexes.set(by, index));
-    return (index.get(value) ?? []) as Item[];
   }
 }

@@ -1,12 +1,13 @@
 // Runs the rules over a snapshot, and gathers what they say into one case for each cause.
 import { isA, NAMESPACES, PODS, SERVICES } from '../api/builtin.ts';
 import { isSameResource, type Resource } from '../api/resource.ts';
-import type { KubeObject } from '../objects/object.ts';
-import { CHECKS, SURVEYED } from './checks.ts';
+import { controllerOf, type KubeObject } from '../objects/object.ts';
+import { CHECKS, refusal, SURVEYED } from './checks.ts';
 import { distinct, keyOf, refOf, type Cause, type Gap, type ObjectRef } from './finding.ts';
 import { isStarting, judgePod } from './judge-pod.ts';
 import { CONFIG_MAPS } from './kinds.ts';
 import { ownersOf, principalOf } from './links/owners.ts';
+import { refusedReplicaSets } from './links/refusals.ts';
 import { routesTo, servicesOf } from './links/traffic.ts';
 import { causesOf, type Rule } from './rule.ts';
 import { badConditions } from './rules/bad-conditions.ts';
@@ -60,6 +61,7 @@ export class Survey {
         if (!isExcused && !object.metadata.deletionTimestamp) this.#judge(object, rule);
       }
     }
+    if (!isClusterKind) for (const replicaSet of refusedReplicaSets(snapshot)) this.#judge(replicaSet, refusal);
     const others = isSurveyed ? [] : (focus?.objects ?? []);
     const configMaps = focus ? [] : (snapshot.all(CONFIG_MAPS, { metadataOnly: true }) ?? []);
     for (const object of [...SURVEYED.flatMap((kind) => this.#objectsOf(kind)), ...configMaps, ...others])
@@ -121,7 +123,13 @@ export class Survey {
     const isKnown = owners[0] && found.involved.has(keyOf(refOf(owners[0])));
     const services = isA(SERVICES, subject) ? [subject] : isKnown ? [] : servicesOf(subject, this.#snapshot);
     const routes = services.flatMap((service) => routesTo(service, this.#snapshot));
-    for (const ref of [object, ...[...owners.toReversed(), subject, ...services, ...routes].map(refOf)]) {
+    // A Deployment's ReplicaSet is worth naming only to somebody who asked about one.
+    const direct = controllerOf(subject);
+    const asked =
+      direct && direct.kind === this.#focus?.resource.kind
+        ? [{ kind: direct.kind, namespace: subject.metadata.namespace, name: direct.name }]
+        : [];
+    for (const ref of [object, ...asked, ...[...owners.toReversed(), subject, ...services, ...routes].map(refOf)]) {
       found.involved.set(keyOf(ref), ref);
       if (!this.#explained.has(keyOf(ref))) this.#explained.set(keyOf(ref), found);
     }

@@ -1,143 +1,35 @@
 // What the lab cannot produce, as written objects: real registries, evictions, autoscalers and the passing of days.
 import { describe, expect, it } from 'vitest';
-import { connectWritten } from './testing/dump.ts';
-import { deployment, ingress, object, service } from './testing/objects.ts';
-import { reportOf } from './testing/scenario.ts';
-
-const ago = (minutes) => new Date(Date.now() - minutes * 60_000).toISOString();
-const WEEK = 7 * 24 * 60;
-const owned = (kind, name, apiVersion = 'apps/v1') => ({
-  ownerReferences: [{ apiVersion, kind, name, uid: name, controller: true }],
-});
-const ended = (exitCode, reason, from, to) => ({
-  terminated: { exitCode, reason, startedAt: ago(from), finishedAt: ago(to) },
-});
-const withMetadata = (written, metadata) => ({ ...written, metadata: { ...written.metadata, ...metadata } });
-
-function pod(container: object, { status = {}, spec = {}, metadata = {}, name = 'web-1-a' } = {}) {
-  const state = { name: 'app', ready: false, restartCount: 0, ...container };
-  const conditions = [{ type: 'Ready', status: state.ready ? 'True' : 'False', lastTransitionTime: ago(1) }];
-  const containers = [{ name: 'app', image: 'registry.example.com/web:2', resources: { limits: { memory: '1Gi' } } }];
-  return object(
-    'v1',
-    'Pod',
-    name,
-    {
-      spec: { containers, nodeName: 'n1', ...spec },
-      status: { phase: 'Running', conditions, containerStatuses: [state], ...status },
-    },
-    { labels: { app: 'web' }, ...metadata },
-  );
-}
-
-const up = (minutes, more = {}) => pod({ ready: true, state: { running: { startedAt: ago(minutes) } }, ...more });
-const pulling = (message, options?) => pod({ state: { waiting: { reason: 'ErrImagePull', message } } }, options);
-const crashing = (options?) =>
-  pod(
-    { restartCount: 5, state: { waiting: { reason: 'CrashLoopBackOff' } }, lastState: ended(1, 'Error', 2, 1) },
-    options,
-  );
-const failed = (minutes, status, metadata = owned('ReplicaSet', 'web-1')) =>
-  pod(
-    { state: ended(137, 'Error', minutes + 9, minutes) },
-    {
-      metadata,
-      spec: { restartPolicy: 'Never' },
-      status: {
-        phase: 'Failed',
-        conditions: [{ type: 'Ready', status: 'False', lastTransitionTime: ago(minutes) }],
-        ...status,
-      },
-    },
-  );
-const LOW_MEMORY = {
-  reason: 'Evicted',
-  message: 'The node was low on resource: memory. Threshold quantity: 100Mi, available: 20Mi.',
-};
-const pending = (minutes) => {
-  const condition = {
-    type: 'PodScheduled',
-    status: 'False',
-    reason: 'Unschedulable',
-    message: '0/1 nodes are available: 1 Insufficient cpu.',
-    lastTransitionTime: ago(minutes),
-  };
-  return pod(
-    {},
-    { spec: { nodeName: undefined }, status: { phase: 'Pending', conditions: [condition], containerStatuses: [] } },
-  );
-};
-const node = (conditions, metadata = {}) =>
-  object('v1', 'Node', 'n1', { status: { conditions, allocatable: { cpu: '4' } } }, metadata);
-const event = (reason, count, minutes, kind = 'Pod', type = 'Warning') =>
-  object('v1', 'Event', reason, {
-    type,
-    reason,
-    count,
-    message: 'it went wrong',
-    lastTimestamp: ago(minutes),
-    involvedObject: { kind, namespace: 'shop', name: 'web-1-a' },
-  });
-const job = (minutes) =>
-  object(
-    'batch/v1',
-    'Job',
-    'run-1',
-    { spec: {}, status: { conditions: [{ type: 'Failed', status: 'True', reason: 'BackoffLimitExceeded' }] } },
-    { creationTimestamp: ago(minutes), ...owned('CronJob', 'run', 'batch/v1') },
-  );
-const cronJob = (scheduled, succeeded) =>
-  object('batch/v1', 'CronJob', 'run', {
-    spec: { jobTemplate: {} },
-    status: { lastScheduleTime: ago(scheduled), lastSuccessfulTime: ago(succeeded) },
-  });
-const web = (status = {}, container = {}) => ({
-  ...deployment('web', { containers: [{ name: 'app', ...container }] }),
-  status,
-});
-const short = (minutes) =>
-  web({ conditions: [{ type: 'Available', status: 'False', lastTransitionTime: ago(minutes) }] });
-const budget = (metadata = {}, desiredHealthy = 2) =>
-  object(
-    'policy/v1',
-    'PodDisruptionBudget',
-    'db',
-    { spec: { minAvailable: desiredHealthy }, status: { expectedPods: 2, desiredHealthy, disruptionsAllowed: 0 } },
-    metadata,
-  );
-const autoscaler = (message, minutes) =>
-  object('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', {
-    status: { conditions: [{ type: 'ScalingActive', status: 'False', message, lastTransitionTime: ago(minutes) }] },
-  });
-const route = (status) =>
-  object('gateway.networking.k8s.io/v1', 'HTTPRoute', 'web', {
-    status: { parents: [{ parentRef: { name: 'edge' }, conditions: [{ type: 'Accepted', status }] }] },
-  });
-const listening = (ports) => pod({ ready: true }, { spec: { containers: [{ name: 'app', ports }] } });
-const someSecret = object('v1', 'Secret', 'other');
-const TLS = { tls: [{ secretName: 'web-tls' }] };
-const WEBHOOK = object('admissionregistration.k8s.io/v1', 'MutatingWebhookConfiguration', 'inject', {
-  webhooks: [
-    { name: 'inject.example.com', rules: [{}], clientConfig: { service: { namespace: 'shop', name: 'web' } } },
-  ],
-});
-const slice = (ready) =>
-  object(
-    'discovery.k8s.io/v1',
-    'EndpointSlice',
-    'web-x',
-    { endpoints: [{ conditions: { ready } }] },
-    { labels: { 'kubernetes.io/service-name': 'web' } },
-  );
-
-async function findingsOf(objects) {
-  const items = objects.map((one) =>
-    /^Node$|Webhook/.test(one.kind) ? one : withMetadata(one, { namespace: 'shop' }),
-  );
-  const report = await reportOf(await connectWritten(JSON.stringify({ apiVersion: 'v1', kind: 'List', items })));
-  expect(report.conclusive).toBe(true);
-  return report.findings;
-}
+import { ingress, object, service } from './testing/objects.ts';
+import {
+  ago,
+  autoscaler,
+  budget,
+  crashing,
+  cronJob,
+  ended,
+  event,
+  failed,
+  findingsOf,
+  job,
+  listening,
+  LOW_MEMORY,
+  node,
+  owned,
+  pending,
+  pod,
+  pulling,
+  route,
+  short,
+  slice,
+  someSecret,
+  TLS,
+  up,
+  web,
+  WEBHOOK,
+  WEEK,
+  withMetadata,
+} from './testing/written.ts';
 
 describe('a fault', () => {
   it.each([

@@ -4,10 +4,21 @@ import { EVENTS, NODES, type Node, type Pod } from '../../api/builtin.ts';
 import { lastSeenOf } from '../../events/merge.ts';
 import { conditionOf, type Condition } from '../../objects/object.ts';
 import { matchesSelector } from '../../objects/selector.ts';
-import { MINUTE, type Snapshot } from '../snapshot.ts';
+import { byName, MINUTE, type Snapshot } from '../snapshot.ts';
 
 /** What the cluster autoscaler and Karpenter say when a node is on its way. */
 const NODE_COMING = ['TriggeredScaleUp', 'Nominated'];
+
+/** Past this many pods in trouble, one list of the nodes costs less than a request for each. */
+const MANY_PODS = 100;
+
+export function nodeOf({ spec }: Pod, snapshot: Snapshot): Node | undefined {
+  if (!spec?.nodeName) return undefined;
+  const isListed = snapshot.namespace === undefined || (snapshot.suspects()?.pods.length ?? 0) > MANY_PODS;
+  return isListed
+    ? byName(snapshot.all(NODES), spec.nodeName)[0]
+    : (snapshot.find(NODES, undefined, spec.nodeName) ?? undefined);
+}
 
 export interface Unscheduled {
   spec: PodSpec;

@@ -1,6 +1,6 @@
-import { DEPLOYMENTS, isA, JOBS } from '../../api/builtin.ts';
+import { DEPLOYMENTS, isA, JOBS, REPLICA_SETS } from '../../api/builtin.ts';
 import { lastSeenOf } from '../../events/merge.ts';
-import { conditionOf, type KubeObject } from '../../objects/object.ts';
+import { conditionOf, controllerOf, type KubeObject } from '../../objects/object.ts';
 import { isWorkload } from '../../workloads/rollout.ts';
 import { MINUTE, type Snapshot } from '../snapshot.ts';
 import { countsOf } from './owners.ts';
@@ -14,10 +14,19 @@ function lacksPods(object: KubeObject): boolean {
   return isWorkload(object) && countsOf(object).made < countsOf(object).wanted;
 }
 
+/** ReplicaSets are too many to survey. Those that no Deployment speaks for, as Argo Rollouts makes, show by their events. */
+export function refusedReplicaSets(snapshot: Snapshot): KubeObject[] {
+  return (snapshot.warnings() ?? []).flatMap(({ reason, involvedObject: { kind, namespace, name } }) => {
+    const found =
+      reason === 'FailedCreate' && kind === REPLICA_SETS.kind && name && snapshot.find(REPLICA_SETS, namespace, name);
+    return found && controllerOf(found)?.kind !== DEPLOYMENTS.kind ? [found] : [];
+  });
+}
+
 /** What the API server answers when this workload or Job tries to make a pod, if it refuses. */
 export function refusalOf(object: KubeObject, snapshot: Snapshot): string | undefined {
   let message: string | undefined;
-  if (isA(DEPLOYMENTS, object)) {
+  if (isA(DEPLOYMENTS, object) || isA(REPLICA_SETS, object)) {
     const failure = conditionOf(object, 'ReplicaFailure');
     if (failure?.status === 'True' && object.spec?.replicas !== 0) message = failure.message;
   } else if (lacksPods(object)) {

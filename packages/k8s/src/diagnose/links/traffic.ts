@@ -4,6 +4,7 @@ import { ENDPOINT_SLICES, isA, PODS, SERVICES, type Pod, type Service } from '..
 import type { KubeObject } from '../../objects/object.ts';
 import { matchesSelector } from '../../objects/selector.ts';
 import { HTTP_ROUTES, INGRESSES, type HttpRoute, type Ingress } from '../kinds.ts';
+import { lookUpBy } from '../look-up.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { POD_MAKERS, templateOf } from './owners.ts';
 
@@ -15,20 +16,39 @@ export interface Backend {
   portPath: string;
 }
 
+const pairsOf = (labels: Record<string, string> = {}): string[] => Object.entries(labels).map((pair) => pair.join('='));
+const labelsOf = (object: KubeObject): string[] => pairsOf(templateOf(object)?.metadata?.labels);
+const byLabel = lookUpBy(labelsOf);
+const byFirstWish = lookUpBy<Service>(({ spec }) => pairsOf(spec?.selector).slice(0, 1));
+const byBackend = lookUpBy<Ingress | HttpRoute>((route) => backendsOf(route).map((to) => `${to.namespace}/${to.name}`));
+
 export const hasSelector = ({ spec }: Service): boolean =>
   spec?.type !== 'ExternalName' && Object.keys(spec?.selector ?? {}).length > 0;
 
-export const selects = (service: Service, object: KubeObject): boolean =>
+const selects = (service: Service, object: KubeObject): boolean =>
   hasSelector(service) &&
   matchesSelector({ matchLabels: service.spec?.selector }, templateOf(object)?.metadata?.labels);
 
 export function servicesOf(object: KubeObject, snapshot: Snapshot): Service[] {
   if (!templateOf(object)) return [];
-  return (snapshot.within(SERVICES, object.metadata.namespace) ?? []).filter((service) => selects(service, object));
+  const services = snapshot.within(SERVICES, object.metadata.namespace);
+  return labelsOf(object)
+    .flatMap((label) => byFirstWish(services, label))
+    .filter((service) => selects(service, object));
 }
 
 export function podMakersBeside(service: Service, snapshot: Snapshot): KubeObject[] {
   return POD_MAKERS.flatMap((maker) => snapshot.within(maker, service.metadata.namespace) ?? []);
+}
+
+export function podMakersBehind(service: Service, snapshot: Snapshot): KubeObject[] {
+  return POD_MAKERS.flatMap((kind) => {
+    const makers = snapshot.within(kind, service.metadata.namespace);
+    const [fewest = []] = pairsOf(service.spec?.selector)
+      .map((wish) => byLabel(makers, wish))
+      .sort((a, b) => a.length - b.length);
+    return fewest.filter((maker) => selects(service, maker));
+  });
 }
 
 /** A few of the pods that a Service selects. */
@@ -69,8 +89,11 @@ export function backendsOf(route: Ingress | HttpRoute): Backend[] {
 }
 
 export function routesTo({ metadata: { namespace, name } }: Service, snapshot: Snapshot): KubeObject[] {
-  const routes = [...(snapshot.within(INGRESSES, namespace) ?? []), ...(snapshot.within(HTTP_ROUTES, namespace) ?? [])];
-  return routes.filter((route) => backendsOf(route).some((to) => to.name === name && to.namespace === namespace));
+  const backend = `${namespace}/${name}`;
+  return [
+    ...byBackend(snapshot.within(INGRESSES, namespace), backend),
+    ...byBackend(snapshot.within(HTTP_ROUTES, namespace), backend),
+  ];
 }
 
 /** Why a Service that the API server calls cannot answer, if that is so. */

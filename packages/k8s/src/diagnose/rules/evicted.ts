@@ -1,5 +1,6 @@
-import { NODES, type Pod } from '../../api/builtin.ts';
+import type { Pod } from '../../api/builtin.ts';
 import type { Cause } from '../finding.ts';
+import { nodeOf } from '../links/nodes.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { nodePressure } from './node-pressure.ts';
 
@@ -7,7 +8,7 @@ export function evicted(pod: Pod, snapshot: Snapshot): Cause | undefined {
   if (pod.status?.reason !== 'Evicted') return undefined;
   const { message = '' } = pod.status;
   const isOwnLimit = /exceeds the|exceeded its local/.test(message);
-  const node = !isOwnLimit && pod.spec?.nodeName ? snapshot.find(NODES, undefined, pod.spec.nodeName) : undefined;
+  const node = isOwnLimit ? undefined : nodeOf(pod, snapshot);
   const pressure = node ? nodePressure(node) : undefined;
   if (pressure) return { ...pressure, evidence: [...(pressure.evidence ?? []), `Evicted: ${message}`] };
   const resource = /low on resource: ([\w-]+)/.exec(message)?.[1] ?? 'a resource';

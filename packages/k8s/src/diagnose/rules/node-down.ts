@@ -1,7 +1,8 @@
-import { NODES, type Node, type Pod } from '../../api/builtin.ts';
+import type { Node, Pod } from '../../api/builtin.ts';
 import { conditionOf, formatCondition } from '../../objects/object.ts';
 import { ageOf } from '../../objects/time.ts';
 import { refOf, type Cause } from '../finding.ts';
+import { nodeOf } from '../links/nodes.ts';
 import { MINUTE, type Snapshot } from '../snapshot.ts';
 
 /** An autoscaler is taking the node away. */
@@ -29,7 +30,6 @@ export function nodeDown(node: Node, snapshot: Snapshot): Cause | undefined {
 }
 
 export function podOnDownNode(pod: Pod, snapshot: Snapshot): Cause | undefined {
-  if (!pod.spec?.nodeName || pod.status?.phase === 'Failed') return undefined;
-  const node = snapshot.find(NODES, undefined, pod.spec.nodeName);
+  const node = pod.status?.phase === 'Failed' ? undefined : nodeOf(pod, snapshot);
   return node ? nodeDown(node, snapshot) : undefined;
 }

@@ -5,7 +5,7 @@ import { formatSelector } from '../../objects/selector.ts';
 import { distinct, type Cause } from '../finding.ts';
 import { patchFix } from '../fixes.ts';
 import { templateOf } from '../links/owners.ts';
-import { hasSelector, podMakersBeside, routesTo, selects, servicesOf, somePodsOf } from '../links/traffic.ts';
+import { hasSelector, podMakersBehind, podMakersBeside, routesTo, servicesOf, somePodsOf } from '../links/traffic.ts';
 import type { Snapshot } from '../snapshot.ts';
 
 interface NearMiss {
@@ -38,13 +38,12 @@ function nearMissOf(service: Service, object: KubeObject): NearMiss[] {
 export function selectorMatchesNothing(service: Service, snapshot: Snapshot): Cause | undefined {
   // An operator keeps Services for roles that no pod may have just now, such as a database's replicas.
   if (!hasSelector(service) || (controllerOf(service) && !snapshot.isNamed(service))) return undefined;
-  const makers = podMakersBeside(service, snapshot);
   // A workload that it would select is scaled to zero, or has a finding of its own.
-  if (makers.some((maker) => selects(service, maker)) || somePodsOf(service, snapshot)?.length !== 0) return undefined;
+  if (podMakersBehind(service, snapshot).length > 0 || somePodsOf(service, snapshot)?.length !== 0) return undefined;
 
   const { namespace } = service.metadata;
   const missesAmong = (objects: KubeObject[] = []) => objects.flatMap((object) => nearMissOf(service, object));
-  const ofMakers = missesAmong(makers.filter((maker) => !isA(JOBS, maker)));
+  const ofMakers = missesAmong(podMakersBeside(service, snapshot).filter((maker) => !isA(JOBS, maker)));
   const found = ofMakers.length > 0 ? ofMakers : missesAmong(snapshot.list(PODS, namespace, { limit: 100 }));
   const misses = distinct(found, ({ key, value }) => `${key}=${value}`).sort(
     (a, b) => Number(b.isTypo) - Number(a.isTypo),

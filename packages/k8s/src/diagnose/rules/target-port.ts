@@ -7,7 +7,7 @@ import { patchFix } from '../fixes.ts';
 import { mentionsPort } from '../links/containers.ts';
 import { templateOf } from '../links/owners.ts';
 import { probedPorts } from '../links/probes.ts';
-import { hasSelector, podMakersBeside, selects, somePodsOf } from '../links/traffic.ts';
+import { hasSelector, podMakersBehind, somePodsOf } from '../links/traffic.ts';
 import type { Snapshot } from '../snapshot.ts';
 
 const targetOf = ({ targetPort, port }: ServicePort): string | number => targetPort ?? port;
@@ -25,9 +25,7 @@ export function targetPort(service: Service, snapshot: Snapshot): Cause[] {
   const ports = service.spec?.ports ?? [];
   const missedBy = (containers: Container[]) =>
     ports.filter((port) => !containers.some((one) => has(one, targetOf(port))));
-  const templates = podMakersBeside(service, snapshot)
-    .filter((maker) => selects(service, maker))
-    .map(templateOf);
+  const templates = podMakersBehind(service, snapshot).map(templateOf);
   if (missedBy(containersIn(templates)).length === 0) return [];
 
   // Only a real pod shows the sidecars that were injected.

@@ -129,6 +129,14 @@ export const OBJECT_SCENARIOS: Scenario[] = [
     ],
   },
   {
+    name: 'replicas',
+    rule: 'missing-service-account',
+    cause: /^does not exist/,
+    objects: (isBroken) => [
+      workload('ReplicaSet', 'replicas', { ...busybox(), serviceAccountName: isBroken ? 'clerk' : 'default' }),
+    ],
+  },
+  {
     name: 'priority',
     rule: 'creation-refused',
     cause: /refused by the API server/,

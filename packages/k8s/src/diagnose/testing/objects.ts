@@ -33,3 +33,15 @@ export const fromKey = (name: string, field: string, source: string, key: string
   name,
   valueFrom: { [field]: { name: source, key, ...more } },
 });
+
+export function definition(group: string, kind: string, annotations = {}) {
+  const plural = `${kind.toLowerCase()}s`;
+  const version = {
+    name: 'v1',
+    served: true,
+    storage: true,
+    schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
+  };
+  const spec = { group, scope: 'Namespaced', names: { kind, plural }, versions: [version] };
+  return object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', `${plural}.${group}`, { spec }, { annotations });
+}
