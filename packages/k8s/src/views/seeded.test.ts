@@ -16,7 +16,7 @@ describeWith(kubernetesPrograms, 'k8s_get on 600 pods', () => {
   });
   afterAll(() => client.close().then(cluster.stop));
 
-  it.each([[{}], [{ all_namespaces: true }]])(
+  it.each([[{}], [{ all_namespaces: true }], [{ all_namespaces: true, selector: 'app' }]])(
     'leads through %j by cursor, each row once, the unhealthy first',
     async (where) => {
       const names = [];
