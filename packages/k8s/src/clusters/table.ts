@@ -38,11 +38,7 @@ interface TableReply extends Page {
   items?: KubeObject[];
 }
 
-async function* pagesOf(
-  cluster: Cluster,
-  collection: Collection,
-  selectors: Selectors,
-): AsyncGenerator<TablePage> {
+async function* pagesOf(cluster: Cluster, collection: Collection, selectors: Selectors): AsyncGenerator<TablePage> {
   // Only the metadata says which namespace a row is in.
   const needsMetadata = collection.resource.namespaced && collection.namespace === undefined;
   const query = needsMetadata
@@ -76,13 +72,22 @@ async function* pagesOf(
 /** Undefined if there are more, or they may not be listed. */
 async function namespacesUpTo(cluster: Cluster, most: number): Promise<string[] | undefined> {
   const request = { accept: ACCEPT, query: { includeObject: 'None', limit: Math.min(most, BARE_ROWS_A_PAGE) } };
-  const reply = await cluster.beyondScope().send<TableReply>({ resource: NAMESPACES }, request).catch(() => undefined);
+  const reply = await cluster
+    .beyondScope()
+    .send<TableReply>({ resource: NAMESPACES }, request)
+    .catch(() => undefined);
   return reply?.body.metadata?.continue ? undefined : reply?.body.rows?.map(({ cells }) => cellText(cells[0]));
 }
 
-async function* byNamespace(cluster: Cluster, { resource }: Collection, namespaces: string[]): AsyncGenerator<TablePage> {
+async function* byNamespace(
+  cluster: Cluster,
+  { resource }: Collection,
+  namespaces: string[],
+): AsyncGenerator<TablePage, void> {
   for (let start = 0; start < namespaces.length; start += NAMESPACES_AT_ONCE) {
-    const lists = namespaces.slice(start, start + NAMESPACES_AT_ONCE).map((namespace) => pagesOf(cluster, { resource, namespace }, {}));
+    const lists = namespaces
+      .slice(start, start + NAMESPACES_AT_ONCE)
+      .map((namespace) => pagesOf(cluster, { resource, namespace }, {}));
     for (const [index, first] of (await Promise.all(lists.map((list) => list.next()))).entries()) {
       if (!first.done) yield first.value;
       yield* lists[index] ?? [];
@@ -91,7 +96,11 @@ async function* byNamespace(cluster: Cluster, { resource }: Collection, namespac
 }
 
 /** A list as the server's own table, which is fifty times smaller than the objects. */
-export async function* tablePages(cluster: Cluster, collection: Collection, selectors: Selectors = {}): AsyncGenerator<TablePage> {
+export async function* tablePages(
+  cluster: Cluster,
+  collection: Collection,
+  selectors: Selectors = {},
+): AsyncGenerator<TablePage, void> {
   const pages = pagesOf(cluster, collection, selectors);
   const first = await pages.next();
   if (first.done) return;

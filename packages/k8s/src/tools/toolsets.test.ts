@@ -1,5 +1,8 @@
+import { parseConfig, schemaParts } from '@bowline/kit';
 import { catalogueFaults, connectInProcess } from '@bowline/kit/testing';
+import { configSnippets } from '@bowline/lab/testing';
 import { expect, it } from 'vitest';
+import { k8sSection } from '../config.ts';
 import { server } from '../server.ts';
 
 async function toolsOf(section) {
@@ -28,3 +31,11 @@ it('has one tool for health', async () => {
   const tools = await toolsOf({ toolset: 'health' });
   expect([tools.map(({ name }) => name), catalogueFaults(tools)]).toEqual([['k8s_get_resources'], []]);
 });
+
+it.each(['kubernetes.md', 'kubernetes-teams.md'].flatMap((page) => Object.values(configSnippets(page))))(
+  'takes the docs’ config %#',
+  (snippet) => {
+    const { k8s } = parseConfig(snippet, 'snippet').data;
+    expect(k8sSection.schema(schemaParts('/', {})).parse(k8s)).toMatchObject(k8s);
+  },
+);
