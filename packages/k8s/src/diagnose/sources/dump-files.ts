@@ -11,6 +11,8 @@ const MAX_DUMP_BYTES = 256 * 1024 * 1024;
 const MOST_ENTRIES = 100_000;
 const MOST_DEPTH = 100;
 const OBJECT_FILE = /\.(?:json|ya?ml)$/i;
+/** Comes along when text is copied from a ticket. */
+const CODE_FENCE = /^```\w*$/gm;
 const LOG_SECTION =
   /^==== START logs for container (\S+) of pod (\S+) ====\n([^]*?)==== END logs for container \1 of pod \2 ====$/gm;
 
@@ -44,7 +46,7 @@ function documentsOf(text: string, source: string): unknown[] {
   return lists.flatMap((list) => parseYaml(list, source, MAX_DUMP_BYTES));
 }
 
-function collect(document: unknown, dump: Pick<DumpFiles, 'objects' | 'listedKinds'>, inherited: object = {}): void {
+function collect(document: unknown, dump: Pick<DumpFiles, 'objects' | 'listedKinds' | 'gaps'>, inherited: object = {}): void {
   if (Array.isArray(document)) return document.forEach((item) => collect(item, dump, inherited));
   if (!isFields(document)) return;
   const object: Record<string, unknown> = { ...inherited, ...document };
@@ -52,7 +54,7 @@ function collect(document: unknown, dump: Pick<DumpFiles, 'objects' | 'listedKin
   if (typeof kind !== 'string' || typeof apiVersion !== 'string') return;
   if (typeof fieldAt(object, 'metadata', 'name') === 'string')
     return void dump.objects.push(object as unknown as KubeObject);
-  if (!kind.endsWith('List')) return;
+  if (!kind.endsWith('List')) return void dump.gaps.push({ what: `a ${kind}`, why: 'it has no name' });
   dump.listedKinds.add(kind.slice(0, -'List'.length));
   collect(items, dump, kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) });
 }
@@ -109,7 +111,7 @@ export async function readDumpFiles(path: string, signal: AbortSignal): Promise<
       throw new UsageError(`${path} is larger than the limit of ${formatBytes(MAX_DUMP_BYTES)}.`);
     dump.modifiedAt = Math.max(dump.modifiedAt, mtimeMs);
     try {
-      const documents = documentsOf(await read(file), file);
+      const documents = documentsOf((await read(file)).replace(CODE_FENCE, ''), file);
       dropNulls(documents, file);
       collect(documents, dump);
     } catch (error) {

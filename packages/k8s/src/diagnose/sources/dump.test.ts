@@ -26,6 +26,7 @@ describe('a dump', () => {
     ['as kubectl wrote it', text],
     ['with a BOM and CRLF', `\ufeff${text.replaceAll('\n', '\r\n')}`],
     ['as documents, some empty', `# from a ticket\n---\n---\n${objects.map(formatYaml).join('\n---\n')}\n---\n`],
+    ['in a code fence', `\`\`\`yaml\n${text}\`\`\`\n`],
     ['as a JSON list', asList(objects)],
     ['as one JSON object after another', objects.map((object) => JSON.stringify(object, null, 4)).join('\n')],
     ['with every object twice', asList([...objects, ...objects])],
@@ -114,10 +115,11 @@ describe('a dump', () => {
         spec: { containers: 3 },
       }),
     );
+    await writeFile(join(folder, 'nameless.yaml'), 'apiVersion: v1\nkind: Service\n');
     const report = await reportOf(await connectDump(folder));
     expect(report.findings.map(({ rule }) => rule)).toEqual(FAULTS);
     expect(report.conclusive).toBe(false);
-    expect(report.not_checked.map(({ what }) => what)).toEqual(expect.arrayContaining(['cut.json', 'Pod odd']));
+    expect(report.not_checked.map(({ what }) => what)).toEqual(expect.arrayContaining(['cut.json', 'Pod odd', 'a Service']));
   });
 
   it.each([
