@@ -6,10 +6,11 @@ import { User } from '../testing/user.ts';
 async function misconfigured(script) {
   const namespace = await freshNamespace('triage');
   const env = [{ name: 'REGION', valueFrom: { configMapKeyRef: { name: 'settings', key: 'REGION' } } }];
+  const readinessProbe = { exec: { command: ['cat', '/tmp/up'] }, periodSeconds: 1, timeoutSeconds: 5 };
   const labels = { app: 'web' };
   const spec = {
     selector: { matchLabels: labels },
-    template: { metadata: { labels }, spec: busybox(script, { env }) },
+    template: { metadata: { labels }, spec: busybox(script, { env, readinessProbe }) },
   };
   await apply(
     [
@@ -29,7 +30,7 @@ async function misconfigured(script) {
 
 describeNode('bowline triage', () => {
   it('changes nothing without a yes, and mends the fault with one', async () => {
-    const { user, key } = await misconfigured('sleep 3600');
+    const { user, key } = await misconfigured('touch /tmp/up; sleep 3600');
     expect(await user.run(['triage', '--mode', 'auto'], 'y\n')).toMatchObject({
       status: 1,
       err: expect.stringContaining('there is no terminal'),
@@ -41,7 +42,7 @@ describeNode('bowline triage', () => {
     expect([await declining.status, await key()]).toEqual([1, 'REGION']);
 
     const terminal = user.terminal(['triage']);
-    expect(await terminal.until('[y/N]')).toMatch(/\+ .*key: region/);
+    expect(await terminal.until('[y/N]')).toMatch(/: REGION\s+│ \+ [^]*: region/);
     terminal.type('y\r');
     expect(await terminal.until('No problems found')).toContain('Fixed');
     expect([await terminal.status, await key()]).toEqual([0, 'region']);
@@ -53,7 +54,7 @@ describeNode('bowline triage', () => {
     await terminal.until('[y/N]');
     terminal.type('y\r');
     expect(await terminal.until('That did not help')).toMatch(/Not fixed yet: .*exit code 1/);
-    expect(await terminal.until('[y/N]')).toMatch(/\+ .*key: REGION/);
+    expect(await terminal.until('[y/N]')).toMatch(/: region\s+│ \+ [^]*: REGION/);
     terminal.type('y\r');
     expect([await terminal.status, await key()]).toEqual([1, 'REGION']);
   }, 150_000);

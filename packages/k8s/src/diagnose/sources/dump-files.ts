@@ -46,7 +46,11 @@ function documentsOf(text: string, source: string): unknown[] {
   return lists.flatMap((list) => parseYaml(list, source, MAX_DUMP_BYTES));
 }
 
-function collect(document: unknown, dump: Pick<DumpFiles, 'objects' | 'listedKinds' | 'gaps'>, inherited: object = {}): void {
+function collect(
+  document: unknown,
+  dump: Pick<DumpFiles, 'objects' | 'listedKinds' | 'gaps'>,
+  inherited: object = {},
+): void {
   if (Array.isArray(document)) return document.forEach((item) => collect(item, dump, inherited));
   if (!isFields(document)) return;
   const object: Record<string, unknown> = { ...inherited, ...document };

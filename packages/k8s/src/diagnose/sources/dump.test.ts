@@ -119,7 +119,9 @@ describe('a dump', () => {
     const report = await reportOf(await connectDump(folder));
     expect(report.findings.map(({ rule }) => rule)).toEqual(FAULTS);
     expect(report.conclusive).toBe(false);
-    expect(report.not_checked.map(({ what }) => what)).toEqual(expect.arrayContaining(['cut.json', 'Pod odd', 'a Service']));
+    expect(report.not_checked.map(({ what }) => what)).toEqual(
+      expect.arrayContaining(['cut.json', 'Pod odd', 'a Service']),
+    );
   });
 
   it.each([
