@@ -227,6 +227,14 @@ describe('HTTP', () => {
     expect(await answer).toBe('done');
   });
 
+  it('answers as it drains for as long as requests keep coming', async () => {
+    const { post, drain } = await listen({ limits: { lastCallMs: 1000 } });
+    const drained = drain();
+    for (const end = Date.now() + 1300; Date.now() < end;)
+      expect(await post('/notes')).toMatchObject({ statusCode: 200, headers: { connection: 'close' } });
+    await drained;
+  });
+
   it.each([
     ['8080', '127.0.0.1'],
     ['0.0.0.0:8080', '0.0.0.0'],

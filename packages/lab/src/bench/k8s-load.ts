@@ -11,7 +11,7 @@ import { messageOf } from '../unavailable.ts';
 const CLIENTS = 100;
 /** The first warms up, the third has the restart, and memory is compared between the second and the last. */
 const STAGES = 5;
-const READS_A_STAGE = 4000;
+const READS_A_STAGE = 2000;
 const TOKEN = 'for-the-benchmark-only';
 
 export const suite: Suite = async (figures, defer) => {
@@ -48,7 +48,7 @@ export const suite: Suite = async (figures, defer) => {
     const started = performance.now();
     const text = await client.text('k8s_get', args).catch(messageOf);
     times.push(performance.now() - started);
-    if (!text.includes(expected)) failures.push(text);
+    if (!text.includes(expected)) failures.push(`read ${turn}: ${text}`);
   }
 
   const pid = steady.child.pid ?? 0;

@@ -8,11 +8,12 @@ const PROBE_MS = 100;
 
 /** In place of a Service: each request goes to the next port whose /healthz last answered 200. None is sent twice. */
 export async function startRoundRobin(ports: readonly number[]) {
-  const agent = new Agent({ keepAlive: true });
+  // As balancers do, it drops an idle connection before the server would.
+  const agent = new Agent({ keepAlive: true, timeout: 30_000 });
   const ready = new Set(ports);
   const served = new Map(ports.map((port) => [port, 0]));
   let turn = 0;
-  const server = createServer((incoming, outgoing) => {
+  const server = createServer({ keepAliveTimeout: 60_000 }, (incoming, outgoing) => {
     const port = [...ready][turn++ % ready.size];
     if (port === undefined) return void outgoing.writeHead(503).end('No replica is ready.');
     served.set(port, (served.get(port) ?? 0) + 1);
@@ -20,7 +21,7 @@ export async function startRoundRobin(ports: readonly number[]) {
     const forwarded = request({ host: '127.0.0.1', port, agent, method, path, headers }, (reply) => {
       pipeline(reply, outgoing.writeHead(reply.statusCode ?? 502, reply.headers), () => {});
     });
-    incoming.pipe(forwarded.on('error', (error) => outgoing.destroy(error)));
+    incoming.pipe(forwarded.on('error', (error) => outgoing.writeHead(502).end(error.message)));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { ConfigError, failureKind, messageOf } from '../../errors.ts';
 import { isLoopback } from '../../http/loopback.ts';
 import { MAX_MESSAGE_BYTES, type ToolResult } from '../../tools/protocol.ts';
@@ -17,8 +17,10 @@ const LIMITS = {
   idleSessionMs: 30 * 60_000,
   /** Longer than the minute after which load balancers commonly drop theirs, so that it is they who close. */
   idleConnectionMs: 65_000,
-  /** How long a stopping server still answers, with `Connection: close`, requests that were already on their way. */
+  /** A stopping server still answers, with `Connection: close`, until no request has come for this long. */
   lastCallMs: 500,
+  /** For a balancer that never hears of it. */
+  longestLastCallMs: 10_000,
   /** Within the 30 seconds that Kubernetes allows by default. */
   drainMs: 25_000,
 };
@@ -80,6 +82,7 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
   ]);
   const routing = { sessions, stateless, maxBodyBytes: limits.maxBodyBytes, routes: Object.fromEntries(routes) };
   let draining = false;
+  let arrivals = 0;
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (draining) response.setHeader('connection', 'close');
@@ -90,6 +93,7 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
       return sendJson(response, status === 'ok' ? 200 : 503, { status });
     }
     admit(request.headers, options);
+    arrivals++;
     if (request.method === 'POST') track(new Promise((resolve) => response.once('close', resolve)));
     await route(url, request, response, routing);
   }
@@ -113,9 +117,14 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
     readsOnly,
     async drain() {
       draining = true;
-      await sleep(limits.lastCallMs);
+      const start = Date.now();
+      // Closing resets the connections that wait to be accepted, and a busy server is slow to get to them.
+      for (let seen; seen !== arrivals && Date.now() - start < limits.longestLastCallMs; await setImmediate()) {
+        seen = arrivals;
+        await sleep(limits.lastCallMs);
+      }
       server.close();
-      const end = Date.now() + limits.drainMs;
+      const end = start + limits.drainMs;
       // One round more after the last call, in which its answer is written out.
       do await sleep(20);
       while (underWay.size > 0 && Date.now() < end);
