@@ -43,6 +43,9 @@ function ofCondition(object: KubeObject, type: string, status: string): Standing
   if (typeof seen === 'number' && seen < (object.metadata.generation ?? 0))
     return { state: 'waiting', detail: 'its controller has not yet seen the latest change' };
   if (condition?.status.toLowerCase() === status) return { state: 'met', detail: formatCondition(condition) };
+  const phase = fieldAt(object, 'status', 'phase');
+  if (!condition && status === 'true' && typeof phase === 'string' && phase.toLowerCase() === type.toLowerCase())
+    return { state: 'met', detail: `its phase is ${phase}` };
   const end = endOf(object);
   if (end) return { state: 'failed', detail: end };
   const others =
@@ -55,9 +58,17 @@ function ofCondition(object: KubeObject, type: string, status: string): Standing
   };
 }
 
+export const expectsHealth = (goal: Goal): boolean =>
+  goal.is === 'rollout' || (goal.is === 'condition' && goal.status === 'true');
+
 export function standingOf(object: KubeObject, goal: Goal): Standing {
-  if (goal.is === 'condition') return ofCondition(object, goal.type, goal.status);
-  if (goal.is === 'rollout' && isWorkload(object)) {
+  // A deleted pod stays Ready until its containers have stopped.
+  if (object.metadata.deletionTimestamp && expectsHealth(goal) && (isA(PODS, object) || isWorkload(object)))
+    return { state: 'waiting', detail: 'it is terminating' };
+  // No workload ever has the condition Ready.
+  const meansRollout = goal.is === 'condition' && expectsHealth(goal) && /^ready$/i.test(goal.type) && isWorkload(object);
+  if (goal.is === 'condition' && !meansRollout) return ofCondition(object, goal.type, goal.status);
+  if (goal.is !== 'deleted' && isWorkload(object)) {
     const { state, detail } = rolloutOf(object);
     if (state === 'paused') return { state: 'failed', detail: `its rollout is paused: ${detail}` };
     return { state: state === 'complete' ? 'met' : state === 'failed' ? 'failed' : 'waiting', detail };

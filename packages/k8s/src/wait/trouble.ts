@@ -1,5 +1,5 @@
 // A rollout reports failure after ten minutes. Its pods know within seconds.
-import { isA, PODS, type Pod } from '../api/builtin.ts';
+import { isA, JOBS, PODS, type Pod } from '../api/builtin.ts';
 import type { Cluster } from '../clusters/cluster.ts';
 import { conditionOf, type KubeObject } from '../objects/object.ts';
 import { podSelectorOf } from '../objects/selector.ts';
@@ -20,13 +20,14 @@ export interface Trouble {
   graceMs: number;
 }
 
-export function troubleOfPod(pod: Pod): Trouble | undefined {
+export function troubleOfPod(pod: Pod, { mayCrash = false } = {}): Trouble | undefined {
+  if (pod.metadata.deletionTimestamp) return undefined;
   for (const status of statusesOf(pod)) {
     const { name, state, lastState, restartCount } = status;
     const of = `container ${name} of pod ${pod.metadata.name}`;
     const reason = state?.waiting?.reason ?? '';
     // One crash may be a dependency that was not up yet.
-    if (isCrashing(status) && restartCount >= 2)
+    if (!mayCrash && isCrashing(status) && restartCount >= 2)
       return {
         cause: `${of} keeps crashing: ${formatState(state?.terminated ? state : lastState)}`,
         graceMs: BRIEF_MS,
@@ -41,20 +42,26 @@ export function troubleOfPod(pod: Pod): Trouble | undefined {
   return undefined;
 }
 
-/** Of a pod, or of the pods of a workload's newest revision: the old ones may be the very reason for the rollout. */
+async function troubleAmong(cluster: Cluster, owner: KubeObject, selector: string): Promise<Trouble | undefined> {
+  const { namespace } = owner.metadata;
+  const suspects = (await membersOf(cluster, namespace, selector))
+    .filter(({ rank, status }) => rank === RANK.unhealthy && status !== 'ContainerCreating')
+    .slice(0, MOST_SUSPECTS);
+  const pods = await Promise.all(suspects.map(({ name }) => cluster.find({ resource: PODS, namespace, name })));
+  // A Job counts its crashes itself, against its back-off limit.
+  const troubles = pods.flatMap((pod) => (pod && troubleOfPod(pod, { mayCrash: isA(JOBS, owner) })) ?? []);
+  return troubles.sort((a, b) => a.graceMs - b.graceMs)[0];
+}
+
+/** Of a pod, of a Job's pods, or of the pods of a workload's newest revision: the old ones may be the very reason for the rollout. */
 export async function troubleOf(cluster: Cluster, object: KubeObject): Promise<Trouble | undefined> {
   if (isA(PODS, object)) return troubleOfPod(object);
+  const selector = podSelectorOf(object);
+  if (isA(JOBS, object) && selector) return troubleAmong(cluster, object, selector);
   if (!isWorkload(object) || (object.status?.observedGeneration ?? 0) < (object.metadata.generation ?? 0))
     return undefined;
   if (conditionOf(object, 'ReplicaFailure')?.status === 'True')
     return { cause: rolloutOf(object).detail, graceMs: PATIENT_MS };
-  const { namespace } = object.metadata;
   const newest = (await readRevisions(cluster, object)).at(-1);
-  if (!newest) return undefined;
-  const members = await membersOf(cluster, namespace, `${podSelectorOf(object)},${newest.podLabel}`);
-  const suspects = members
-    .filter(({ rank, status }) => rank === RANK.unhealthy && status !== 'ContainerCreating')
-    .slice(0, MOST_SUSPECTS);
-  const pods = await Promise.all(suspects.map(({ name }) => cluster.find({ resource: PODS, namespace, name })));
-  return pods.flatMap((pod) => (pod && troubleOfPod(pod)) ?? []).sort((a, b) => a.graceMs - b.graceMs)[0];
+  return newest && troubleAmong(cluster, object, `${selector},${newest.podLabel}`);
 }

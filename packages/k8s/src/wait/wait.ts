@@ -3,11 +3,11 @@ import { listSome, oneLine, plural, UsageError, type CallContext, type ToolResul
 import type { Collection } from '../api/urls.ts';
 import type { Cluster, Selectors } from '../clusters/cluster.ts';
 import type { Clusters } from '../clusters/clusters.ts';
-import { titleOf, type KubeObject } from '../objects/object.ts';
+import { controllerOf, titleOf, type KubeObject } from '../objects/object.ts';
 import { fieldSelector } from '../objects/selector.ts';
 import { notFound, placeOf } from '../views/request.ts';
 import { requireRollouts } from '../workloads/rollout.ts';
-import { parseGoal, standingOf, type Goal } from './goal.ts';
+import { expectsHealth, parseGoal, standingOf, type Goal } from './goal.ts';
 import { troubleOf, type Trouble } from './trouble.ts';
 import { watchObjects } from './watch.ts';
 
@@ -38,6 +38,7 @@ class Vigil {
   readonly #cluster: Cluster;
   readonly #goal: Goal;
   #waiting: { object: KubeObject; detail: string }[] | undefined;
+  #fault: string | undefined;
   #troubles = new Map<string, Trouble & { since: number }>();
 
   constructor(cluster: Cluster, goal: Goal) {
@@ -54,15 +55,31 @@ class Vigil {
     });
   }
 
+  /** Why what it knows may be out of date. */
+  get doubts(): string[] {
+    return this.#fault ? [`Contact was lost, so this may be out of date: ${oneLine(this.#fault)}`] : [];
+  }
+
   async watch(collection: Collection<KubeObject>, selectors: Selectors, name: string | undefined): Promise<Verdict> {
     const goal = this.#goal;
-    for await (const all of watchObjects(this.#cluster, collection, selectors)) {
+    const onFault = (fault: string): void => void (this.#fault = fault);
+    let first: KubeObject | undefined;
+    for await (const all of watchObjects(this.#cluster, collection, selectors, onFault)) {
+      this.#fault = undefined;
+      if (name !== undefined) first ??= all[0];
+      if (first && goal.is === 'deleted' && all[0] && all[0].metadata.uid !== first.metadata.uid)
+        return { ending: 'Done', lines: [lineOf(first, 'it was deleted, and a new one has its name')] };
       if (all.length === 0 && goal.is === 'deleted') {
         const what =
           name === undefined
             ? `No ${collection.resource.kind} matches`
             : `There is no ${collection.resource.kind} "${name}"`;
         return { ending: 'Done', lines: [`${what} ${placeOf(this.#cluster, collection)}.`] };
+      }
+      if (all.length === 0 && first) {
+        if (controllerOf(first)?.kind !== 'StatefulSet') return { ending: 'Failed', lines: [lineOf(first, 'it was deleted')] };
+        this.#waiting = [{ object: first, detail: 'it was deleted, and its StatefulSet has not made it again' }];
+        continue;
       }
       if (all.length === 0 && name !== undefined) throw await notFound(this.#cluster, { ...collection, name });
       // The pods that a rollout is replacing match a selector too.
@@ -86,11 +103,9 @@ class Vigil {
   }
 
   async poll(progress: (message: string) => void): Promise<Verdict> {
-    const expectsHealth =
-      this.#goal.is === 'rollout' || (this.#goal.is === 'condition' && this.#goal.status === 'true');
     for (let said = ''; ;) {
       await sleep(POLL_MS, undefined, { signal: this.#cluster.signal });
-      if (expectsHealth) await this.#lookForTrouble();
+      if (expectsHealth(this.#goal)) await this.#lookForTrouble();
       const lasting = [...this.#troubles.values()].some(({ since, graceMs }) => Date.now() - since >= graceMs);
       if (lasting) return { ending: 'Failed', lines: this.lines ?? [] };
       const news = listSome(this.lines ?? [], 1);
@@ -133,7 +148,7 @@ export async function wait(
   const vigil = new Vigil(cluster.withSignal(until), goal);
   const timeUp = async (): Promise<Verdict> => {
     await sleep(seconds * 1000, undefined, { signal: until });
-    return { ending: 'Timed out', lines: vigil.lines ?? [`No answer from ${cluster.server}.`] };
+    return { ending: 'Timed out', lines: [...vigil.doubts, ...(vigil.lines ?? [`No answer from ${cluster.server}.`])] };
   };
   const { ending, lines } = await Promise.race([
     vigil.watch(cluster.within(resource, args.namespace), selectors, name),

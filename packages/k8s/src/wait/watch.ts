@@ -1,11 +1,11 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, UsageError } from '@bowline/kit';
 import { hasStatus } from '../api/errors.ts';
 import type { Collection } from '../api/urls.ts';
 import { withKind, type Cluster, type Page, type Selectors } from '../clusters/cluster.ts';
 import { fieldOf, parseJsonDocument } from '../objects/json.ts';
 import type { KubeObject } from '../objects/object.ts';
-import { UsageError } from '@bowline/kit';
 
 /** A watch that a proxy dropped without a word looks like a quiet one, so none is trusted for longer. */
 const WATCH_SECONDS = 30;
@@ -22,6 +22,8 @@ async function list(
   const objects: Objects = new Map();
   let version: string | undefined;
   for await (const page of cluster.replies<Page & { items?: KubeObject[] }>(collection, { query: { ...selectors } })) {
+    // Taken for an empty list, it would end a wait for a deletion.
+    if (page.items === undefined) throw new Error(`${cluster.server} answered with something that is not a list.`);
     for (const object of withKind(collection.resource, page.items)) objects.set(object.metadata.name, object);
     if (objects.size > MOST_WATCHED)
       throw new UsageError(`More than ${MOST_WATCHED} objects match. Narrow the selector.`);
@@ -35,15 +37,18 @@ export async function* watchObjects(
   cluster: Cluster,
   collection: Collection<KubeObject>,
   selectors: Selectors,
+  onFault: (message: string) => void,
 ): AsyncGenerator<KubeObject[]> {
   for (let hasListed = false; ;) {
     const ending = new AbortController();
     const limit = setTimeout(() => ending.abort(), (WATCH_SECONDS + 5) * 1000);
     const brief = cluster.withSignal(AbortSignal.any([cluster.signal, ending.signal]));
+    let isWatching = false;
     try {
       const { objects, version } = await list(brief, collection, selectors);
       hasListed = true;
       yield [...objects.values()];
+      isWatching = true;
       const input = await brief.stream(collection, {
         ...selectors,
         watch: true,
@@ -60,7 +65,10 @@ export async function* watchObjects(
         yield [...objects.values()];
       }
     } catch (error) {
-      if (!hasListed || cluster.signal.aborted || hasStatus(error, 400, 401, 403, 404)) throw error;
+      // Where the role or the kind allows no watch, the lists alone do.
+      const isFinal = !isWatching && (!hasListed || hasStatus(error, 400, 401, 403, 404));
+      if (isFinal || cluster.signal.aborted) throw error;
+      if (!isWatching) onFault(messageOf(error));
     } finally {
       clearTimeout(limit);
       ending.abort();
