@@ -50,7 +50,7 @@ export class Masker {
 
   #text(text: string): string {
     if (this.hidden.has(text) && text.length > 5) return REDACTED;
-    if (PLAIN.test(text)) return text;
+    if (PLAIN.test(text)) return this.#redactor.redactKnown(text);
     // Annotations hold whole objects: kubectl's last-applied, and its like from other tools.
     const document = parseJsonDocument(text);
     if (document === undefined) return this.#redactor.redact(STRUCTURED_YAML.test(text) ? this.#yaml(text) : text);

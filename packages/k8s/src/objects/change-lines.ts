@@ -19,9 +19,19 @@ function valueLines(sign: '-' | '+', label: string, value: unknown): string[] {
     : prefixLines(`${sign} `, `${label}: ${text}`);
 }
 
+const asText = (value: unknown): string => (typeof value === 'string' ? value : formatYaml(value));
+
+function hiddenLines(value: unknown, shown: unknown): string[] {
+  if (sameJson(value, shown)) return [];
+  const visible = new Set(asText(shown).split('\n'));
+  return asText(value)
+    .split('\n')
+    .filter((line) => !visible.has(line));
+}
+
 /** For a file in a ConfigMap, or a list with no names. */
 function hunkLines(label: string, before: unknown, after: unknown): string[] | undefined {
-  const [was = '', is = ''] = [before, after].map((value) => (typeof value === 'string' ? value : formatYaml(value)));
+  const [was = '', is = ''] = [before, after].map(asText);
   if (typeof before !== typeof after || !was.includes('\n') || !is.includes('\n')) return undefined;
   const patch = structuredPatch('', '', `${was}\n`, `${is}\n`, '', '', { context: 2, maxEditLength: MOST_LINE_EDITS });
   return patch?.hunks.flatMap(({ oldStart, lines }) => [
@@ -44,7 +54,14 @@ export function changeLines(
     const label = formatFieldPath(change.path);
     const [was, is] = [valueAt(shownBefore, change.path), valueAt(shownAfter, change.path)];
     if (sameJson(was, is)) return [`- ${label} (a hidden value)`, `+ ${label} (another hidden value)`];
-    const hunks = was !== undefined && is !== undefined ? hunkLines(label, was, is) : undefined;
-    return hunks ?? [...valueLines('-', label, was), ...valueLines('+', label, is)];
+    const whole = (): string[] => [...valueLines('-', label, was), ...valueLines('+', label, is)];
+    if (was === undefined || is === undefined) return whole();
+    // Two passwords look alike once they are masked, so the diff alone would pass over that change.
+    const [hidden, nowHidden] = [hiddenLines(change.before, was), hiddenLines(change.after, is)];
+    const differs = hidden.length > 0 && nowHidden.length > 0 && !sameJson(hidden, nowHidden);
+    const note = differs
+      ? [`- ${label} (lines with hidden values)`, `+ ${label} (other lines with hidden values)`]
+      : [];
+    return [...note, ...(hunkLines(label, was, is) ?? whole())];
   });
 }

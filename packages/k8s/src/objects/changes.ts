@@ -1,5 +1,5 @@
 // The difference between two objects, field by field. Plans show it, their IDs hash it, and undo reverses it.
-import { fieldOf, isFields, keysOfBoth, sameJson, without, type Fields } from './json.ts';
+import { fieldOf, isFields, keysOfBoth, sameJson, type Fields } from './json.ts';
 import { LAST_APPLIED } from './object.ts';
 
 /** A key, or the item of a list that has this name: its place may shift, and its name does not. */
@@ -77,31 +77,47 @@ function childOf(value: unknown, step: PathStep): unknown {
 
 export const valueAt = (value: unknown, path: FieldPath): unknown => path.reduce(childOf, value);
 
-/** A copy with the value at the path set or, if it is undefined, removed. */
-export function withValueAt(
-  root: unknown,
-  path: FieldPath,
-  value: unknown,
-  index?: number,
-  done: FieldPath = [],
-): unknown {
-  const [step, ...rest] = path;
-  if (step === undefined) return value;
-  const child = withValueAt(childOf(root, step), rest, value, index, [...done, step]);
-  if (typeof step === 'string') {
-    const fields = isFields(root) ? root : {};
-    const changed = child === undefined ? without(fields, [step]) : { ...fields, [step]: child };
-    return Object.keys(changed).length === 0 && isOpenMap(done) && done.at(-1) !== 'spec' ? undefined : changed;
-  }
+/** An undefined value removes. `index` is the place of an item that its list lacks. */
+export interface FieldEdit {
+  path: FieldPath;
+  value: unknown;
+  index?: number | undefined;
+}
+
+function withItems(root: unknown, groups: Map<unknown, FieldEdit[]>, depth: number): unknown {
   const items: unknown[] = Array.isArray(root) ? root : [];
-  const place = items.findIndex((item) => fieldOf(item, 'name') === step.name);
-  const changed = items.toSpliced(
-    place < 0 ? (index ?? items.length) : place,
-    place < 0 ? 0 : 1,
-    ...(child === undefined ? [] : [child]),
-  );
+  const names = new Set(items.map((item) => fieldOf(item, 'name')));
+  const changed = items
+    .map((item) => withValuesAt(item, groups.get(fieldOf(item, 'name')) ?? [], depth + 1))
+    .filter((item) => item !== undefined);
+  for (const [name, edits] of groups) {
+    const item = names.has(name) ? undefined : withValuesAt(undefined, edits, depth + 1);
+    if (item !== undefined) changed.splice(edits[0]?.index ?? changed.length, 0, item);
+  }
   return changed.length === 0 ? undefined : changed;
 }
+
+/** A copy with all the edits made, in one pass. No path may lie within another. */
+export function withValuesAt(root: unknown, edits: readonly FieldEdit[], depth = 0): unknown {
+  const [first] = edits;
+  if (!first) return root;
+  if (first.path.length === depth) return first.value;
+  const groups = new Map<string, FieldEdit[]>();
+  for (const edit of edits) {
+    const step = edit.path[depth] ?? '';
+    const key = typeof step === 'string' ? step : step.name;
+    if (!groups.get(key)?.push(edit)) groups.set(key, [edit]);
+  }
+  if (typeof first.path[depth] !== 'string') return withItems(root, groups, depth);
+  const edited = [...groups].map(([key, own]) => [key, withValuesAt(childOf(root, key), own, depth + 1)] as const);
+  const all = new Map([...Object.entries(isFields(root) ? root : {}), ...edited]);
+  const entries = [...all].filter(([, value]) => value !== undefined);
+  const here = first.path.slice(0, depth);
+  return entries.length === 0 && isOpenMap(here) && here.at(-1) !== 'spec' ? undefined : Object.fromEntries(entries);
+}
+
+export const withValueAt = (root: unknown, path: FieldPath, value: unknown): unknown =>
+  withValuesAt(root, [{ path, value }]);
 
 /** spec.containers[web].image, metadata.labels["app.kubernetes.io/name"] */
 export function formatFieldPath(path: FieldPath): string {

@@ -3,6 +3,14 @@ import { withoutAnnotations, type KubeObject } from './object.ts';
 
 export const REVISION = 'deployment.kubernetes.io/revision';
 
+/** Counters, and the status of an autoscaler as its first API version carries it. */
+const NOTED_BY_SERVER = [
+  REVISION,
+  'deprecated.daemonset.template.generation',
+  'autoscaling.alpha.kubernetes.io/conditions',
+  'autoscaling.alpha.kubernetes.io/current-metrics',
+];
+
 const SET_BY_SERVER = [
   'uid',
   'resourceVersion',
@@ -17,7 +25,7 @@ const SET_BY_SERVER = [
 /** What somebody wrote: the object without its status, and without what the cluster counts and stamps. */
 export function contentOf(object: KubeObject): KubeObject {
   const content = { ...without(object, ['status']), metadata: without(object.metadata, SET_BY_SERVER) };
-  return withoutAnnotations(content, [REVISION]);
+  return withoutAnnotations(content, NOTED_BY_SERVER);
 }
 
 export function sameContent(a: KubeObject | undefined, b: KubeObject | undefined): boolean {

@@ -1,18 +1,16 @@
-import { listSome, messageOf, oneLine, type ToolResult } from '@bowline/kit';
-import { ApiError } from '../api/errors.ts';
+import { fitLines, listSome, messageOf, oneLine, type ToolResult } from '@bowline/kit';
 import { changeOf, stepRecordOf, undoDataOf } from '../undo/capture.ts';
 import type { ChangeRecord, StepRecord } from '../undo/record.ts';
 import type { ChangeStore } from '../undo/store.ts';
 import { contextLine } from './format.ts';
 import type { Plan, PlannedStep } from './plan.ts';
 import { changesBetween, titleOfSubject, verbOf, type Scene } from './step.ts';
-import { OutdatedError, writeStep } from './write-step.ts';
+import { UnsureError, writeStep } from './write-step.ts';
 
 const DONE = { create: 'created', change: 'changed', delete: 'deleted', leave: 'left' };
 
-/** With no answer, or a failure of the server's own, the write may have gone through. */
-const surelyFailed = (error: unknown): boolean =>
-  error instanceof OutdatedError || (error instanceof ApiError && error.status < 500);
+/** The rest of a result is for what went wrong, and for the change's ID. */
+const WRITTEN_BYTES = 3000;
 
 const titlesOf = (steps: readonly PlannedStep[]): string =>
   listSome(
@@ -20,12 +18,20 @@ const titlesOf = (steps: readonly PlannedStep[]): string =>
     30,
   );
 
-async function write(scene: Scene, planned: PlannedStep): Promise<{ record: StepRecord; line: string }> {
-  const { step, outcome } = await writeStep(scene, planned);
+async function wrapUp(
+  scene: Scene,
+  planned: PlannedStep,
+  { step, outcome }: Awaited<ReturnType<typeof writeStep>>,
+): Promise<{ record: StepRecord; line: string }> {
   await step.intent.afterwards?.().catch(() => {});
   const done = { ...step, after: outcome.object, changes: changesBetween(step.before, outcome.object) };
   const whole = step.intent.subject.subresource ? planned.whole : step.before;
-  const record = stepRecordOf({ ...done, undo: undoDataOf(done, whole, scene.redactor) }, 'written');
+  const undo = undoDataOf(done, whole, scene.redactor);
+  // The plan knew the values of the other documents' Secrets.
+  const record = stepRecordOf(
+    { ...done, undo: { ...undo, isSecret: undo.isSecret ?? planned.undo.isSecret } },
+    'written',
+  );
   const { finalizers } = outcome;
   const lingers = finalizers
     ? `; it is terminating${finalizers.length > 0 ? `, and waits for ${listSome(finalizers)}` : ''}`
@@ -57,13 +63,10 @@ export async function execute(
   const records: StepRecord[] = [];
   const [written, trouble]: [string[], string[]] = [[], []];
   for (const [index, step] of steps.entries()) {
-    try {
-      const { record, line } = await write(scene, step);
-      records.push(record);
-      written.push(line);
-      if (steps.length > 1) progress(line);
-    } catch (error) {
-      const isSure = surelyFailed(error);
+    const result = await writeStep(scene, step).catch((error: unknown) => ({ error }));
+    if ('error' in result) {
+      const { error } = result;
+      const isSure = !(error instanceof UnsureError);
       if (isSure && index === 0) {
         await store.remove(pending.id);
         throw error;
@@ -71,8 +74,13 @@ export async function execute(
       if (!isSure) records.push(stepRecordOf(step, 'pending'));
       trouble.push(`${isSure ? 'failed' : 'may or may not be written'}: ${titlesOf([step])}: ${messageOf(error)}`);
       if (index + 1 < steps.length) trouble.push(`not written: ${titlesOf(steps.slice(index + 1))}`);
+      if (!isSure) trouble.push('Plan it again to see what is left to do.');
       break;
     }
+    const { record, line } = await wrapUp(scene, step, result);
+    records.push(record);
+    written.push(line);
+    if (steps.length > 1) progress(line);
   }
 
   const sequel = trouble.length === 0 ? await plan.sequel?.run(progress) : undefined;
@@ -80,7 +88,9 @@ export async function execute(
   const final: ChangeRecord = { ...pending, steps: records, state: isComplete ? 'done' : 'partial' };
   // The first record is still there, and is enough for undo.
   await store.save(final).catch(() => {});
-  const lines = [heading, ...trouble, ...written, ...(sequel?.lines ?? [])];
+  const shown = fitLines(written, WRITTEN_BYTES);
+  if (shown.length < written.length) shown.push(`and wrote the next ${written.length - shown.length} of the plan`);
+  const lines = [heading, ...trouble, ...shown, ...(sequel?.lines ?? [])];
   if (plan.undoes && isComplete) lines.push(`${plan.undoes} is undone.`);
   const text = [...lines, `change: ${final.id}`].join('\n');
   return isComplete ? { text } : { text, failure: 'failed' };

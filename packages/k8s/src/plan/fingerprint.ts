@@ -1,5 +1,6 @@
 // What of a step has to stay the same between the question and the write.
-import { fullNameOf } from '../api/resource.ts';
+import { SERVICES } from '../api/builtin.ts';
+import { fullNameOf, isSameResource } from '../api/resource.ts';
 import type { FieldChange } from '../objects/changes.ts';
 import { contentOf } from '../objects/content.ts';
 import { canonicalJson, isFields, mapFields, without } from '../objects/json.ts';
@@ -20,6 +21,26 @@ export function settledValue({ path, after }: Pick<FieldChange, 'path' | 'after'
   return isAllocated ? 'allocated' : withoutGenerated(after);
 }
 
+function allocationsIn(value: unknown): [key: string, value: string][] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]): [string, string][] =>
+    ALLOCATED.includes(key) ? [[key, String(item)]] : allocationsIn(item),
+  );
+}
+
+/** A dry run allocates nothing, and answers with a stand-in. */
+export function whatIsDrawnAnew({ intent, write, before, after }: Step): string[] {
+  if (!isSameResource(intent.subject.resource, SERVICES)) return [];
+  const settled = new Set(
+    JSON.stringify([write, before?.spec])
+      .match(/[\w.:]+/g)
+      ?.map((word) => word.replace(/^:/, '')),
+  );
+  const drawn = allocationsIn(after?.spec).filter(([key, value]) => key !== 'clusterIPs' && !settled.has(value));
+  const keys = [...new Set(drawn.map(([key]) => key))].join(' and ');
+  return keys ? [`the ${keys} shown will differ: the server picks a free one at the write`] : [];
+}
+
 export function fingerprintOf(step: Step): string {
   const { intent, before, changes } = step;
   const { resource, namespace, name, subresource } = intent.subject;
@@ -28,7 +49,7 @@ export function fingerprintOf(step: Step): string {
     object: [fullNameOf(resource), namespace, name, subresource, before?.metadata.uid],
     verb,
     asked: intent.asked,
-    removed: verb === 'delete' && before ? contentOf(before) : undefined,
+    removed: verb === 'delete' && before ? withoutGenerated(contentOf(before)) : undefined,
     changes: changes.map((change) => [change.path, change.before, settledValue(change)]),
   });
 }

@@ -36,6 +36,7 @@ function warningsOf({ steps, warnings, sequel }: Plan): string[] {
   };
   // The gravest first, since a result may have no room for all.
   for (const step of steps) if (step.undo.irreversible) note(`cannot be undone: ${step.undo.irreversible}`, step);
+  for (const step of steps) if (step.obstacle) note(`cannot be undone from here: ${step.obstacle}`, step);
   for (const step of steps) for (const warning of step.warnings) note(warning, step);
   for (const step of steps) if (step.undo.isSecret) note(UNDO_IN_MEMORY, step);
   for (const step of steps) if (step.unchecked) note(`not fully checked: ${step.unchecked}`, step);
@@ -51,7 +52,7 @@ function warningsOf({ steps, warnings, sequel }: Plan): string[] {
 
 function undoLine({ steps, sequel }: Plan): string {
   const writes = steps.filter((step) => verbOf(step) !== 'leave');
-  const reversible = writes.filter(({ undo }) => !undo.irreversible);
+  const reversible = writes.filter(({ undo, obstacle }) => !undo.irreversible && !obstacle);
   if (writes.length === 0 && !sequel?.irreversible) return 'Nothing would change.';
   if (reversible.length === writes.length && !sequel?.irreversible) return 'This can be undone.';
   return reversible.length === 0 ? 'This cannot be undone.' : 'Part of this cannot be undone.';

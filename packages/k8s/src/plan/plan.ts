@@ -1,10 +1,13 @@
 import { failureKind, mapInParallel, messageOf } from '@bowline/kit';
 import { identify, type Identity } from '../clusters/identity.ts';
+import { knowingSecretsAmong } from '../masking/show.ts';
 import { canonicalJson, type Fields } from '../objects/json.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { undoDataOf, type UndoData } from '../undo/capture.ts';
+import { obstacleFinder } from '../undo/obstacles.ts';
+import { whatItDestroys } from '../undo/reversible.ts';
 import { whatElseGoes } from './casualties.ts';
-import { fingerprintOf } from './fingerprint.ts';
+import { fingerprintOf, whatIsDrawnAnew } from './fingerprint.ts';
 import { requireWritable } from './permission.ts';
 import type { PlanKey } from './plan-key.ts';
 import { whatPutsItBack } from './reverters.ts';
@@ -38,6 +41,10 @@ export interface PlannedStep extends Step {
   /** The object itself, where `before` is only its scale. */
   whole: KubeObject | undefined;
   undo: UndoData;
+  /** What would refuse its undo, as things stand. */
+  obstacle?: string | undefined;
+  /** The data that goes with it. */
+  losses?: string[];
 }
 
 export interface Plan extends Pick<Proposal, 'summary' | 'sequel' | 'undoes'> {
@@ -62,7 +69,7 @@ async function planAll({ intents }: Proposal, planOne: (intent: Intent) => Promi
   throw failure;
 }
 
-async function assess(scene: Scene, step: Step): Promise<PlannedStep> {
+async function assess(scene: Scene, step: Step, findObstacle: ReturnType<typeof obstacleFinder>): Promise<PlannedStep> {
   const { cluster, redactor } = scene;
   const { subject } = step.intent;
   if (verbOf(step) === 'leave') return { ...step, whole: step.before, undo: {} };
@@ -70,9 +77,23 @@ async function assess(scene: Scene, step: Step): Promise<PlannedStep> {
   const whole = subject.subresource
     ? await cluster.find({ ...subject, subresource: undefined }).catch(() => undefined)
     : step.before;
-  const found = await Promise.all([whatElseGoes(cluster, step), whatPutsItBack(cluster, step, whole)]);
-  const warnings = [...found.flat(), ...step.warnings.map((warning) => `the API server warns: ${warning}`)];
-  return { ...step, whole, warnings, undo: undoDataOf(step, whole, redactor) };
+  const undo = undoDataOf(step, whole, redactor);
+  const [gone, reverters, obstacle] = await Promise.all([
+    whatElseGoes(cluster, step),
+    whatPutsItBack(cluster, step, whole),
+    undo.irreversible ? undefined : findObstacle(step),
+  ]);
+  const said = step.warnings.map((warning) => `the API server warns: ${warning}`);
+  const warnings = [...gone.lines, ...reverters, ...said, ...whatIsDrawnAnew(step)];
+  return { ...step, whole, warnings, undo, obstacle, losses: gone.data };
+}
+
+function requireHarmless(step: PlannedStep): void {
+  const harm = whatItDestroys(step, step.whole);
+  if (harm)
+    throw new Error(
+      `Nothing was written. Undo leaves ${titleOfSubject(step.intent.subject)} alone: if set back, ${harm}.`,
+    );
 }
 
 export async function makePlan(scene: Scene, proposal: Proposal, key: PlanKey): Promise<Plan> {
@@ -83,7 +104,12 @@ export async function makePlan(scene: Scene, proposal: Proposal, key: PlanKey): 
     identify(cluster),
     planAll(proposal, proposal.planStep ?? ((intent) => planStep(scene, intent))),
   ]);
-  const steps = await mapInParallel(dryRuns, (step) => assess(scene, step));
-  const id = await key.idOf(canonicalJson([identity, undoes, steps.map(fingerprintOf), sequel?.approved]));
+  const objects = dryRuns.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  const knowing = { cluster, redactor: knowingSecretsAmong(objects, scene.redactor) };
+  const findObstacle = obstacleFinder(cluster);
+  const steps = await mapInParallel(dryRuns, (step) => assess(knowing, step, findObstacle));
+  if (undoes) steps.forEach(requireHarmless);
+  const approved = steps.map((step) => [fingerprintOf(step), step.undo.irreversible, step.losses]);
+  const id = await key.idOf(canonicalJson([identity, undoes, approved, sequel?.approved]));
   return { id, identity, summary, steps, warnings, sequel, undoes };
 }

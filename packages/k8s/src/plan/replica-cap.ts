@@ -12,31 +12,39 @@ const COUNTS = ['replicas', 'minReplicas', 'maxReplicas', 'minReplicaCount', 'ma
   key,
 ]);
 
-/** A custom kind says in its definition which field its scale stands for. */
-async function customCounts(cluster: Cluster, { resource, subresource }: Subject): Promise<string[][]> {
-  if (subresource || !resource.group.includes('.')) return [];
+async function definitionOf(cluster: Cluster, { resource, subresource }: Subject): Promise<unknown> {
+  if (subresource || !resource.group.includes('.')) return undefined;
   const served = (await cluster.catalogue()).find(fullNameOf(resource));
-  if (!served?.subresources.includes('scale')) return [];
-  const definition = await cluster.beyondScope().find({ resource: DEFINITIONS, name: fullNameOf(resource) });
+  if (!served?.subresources.includes('scale')) return undefined;
+  return cluster.beyondScope().find({ resource: DEFINITIONS, name: fullNameOf(resource) });
+}
+
+/** A custom kind says in its definition which field its scale stands for. */
+function customCounts(definition: unknown, { resource }: Subject): string[][] {
   const versions = fieldAt(definition, 'spec', 'versions');
   return (Array.isArray(versions) ? versions : [])
     .filter((version) => fieldOf(version, 'name') === resource.version)
-    .map((version) =>
-      String(fieldAt(version, 'subresources', 'scale', 'specReplicasPath'))
-        .split('.')
-        .slice(1),
-    );
+    .map((version) => fieldAt(version, 'subresources', 'scale', 'specReplicasPath'))
+    .flatMap((path) => (typeof path === 'string' ? [path.split('.').slice(1)] : []));
 }
 
-/** Judges the result, so that it does not matter by which action a count is set. */
-export async function requireWithinCap(cluster: Cluster, { intent, before, after }: Step): Promise<void> {
+/** Judges the result, so that it does not matter by which action a count is set. `definition` is of a kind yet to come. */
+export async function whatExceedsCap(
+  cluster: Cluster,
+  { intent: { subject }, before, after }: Pick<Step, 'intent' | 'before' | 'after'>,
+  definition?: unknown,
+): Promise<string | undefined> {
   const cap = cluster.config.scope.scale_replica_cap;
-  if (cap === undefined || !after) return;
-  for (const path of [...COUNTS, ...(await customCounts(cluster, intent.subject))]) {
+  if (cap === undefined || !after) return undefined;
+  for (const path of [...COUNTS, ...customCounts(definition ?? (await definitionOf(cluster, subject)), subject)]) {
     const count = fieldAt(after, ...path);
-    if (count === fieldAt(before, ...path) || !(Number(count) > cap)) continue;
-    throw new RefusedError(
-      `Refused: ${path.join('.')} would be ${Number(count)}, and k8s.scope.scale_replica_cap is ${cap}.`,
-    );
+    if (count !== fieldAt(before, ...path) && Number(count) > cap)
+      return `${path.join('.')} would be ${Number(count)}, and k8s.scope.scale_replica_cap is ${cap}`;
   }
+  return undefined;
+}
+
+export async function requireWithinCap(cluster: Cluster, step: Step, definition?: unknown): Promise<void> {
+  const excess = await whatExceedsCap(cluster, step, definition);
+  if (excess) throw new RefusedError(`Refused: ${excess}.`);
 }

@@ -36,6 +36,15 @@ export async function whatPutsItBack(cluster: Cluster, step: Step, whole: KubeOb
     return [...lines, `${owner.kind} ${owner.name} controls it, and ${will}`];
   }
   if (!manager) return lines;
+  // Helm 4 applies server-side, and does not force.
+  const isApplied = whole.metadata.managedFields?.some(
+    (entry) => entry.manager === 'helm' && entry.operation === 'Apply',
+  );
+  if (manager.tool === 'Helm' && isApplied && verbOf(step) === 'change')
+    return [
+      ...lines,
+      `Helm manages it (${manager.unit}). If its chart gives these fields other values, its next upgrade fails on a conflict, until this is undone or it gets --force-conflicts. The lasting change belongs there`,
+    ];
   return [
     ...lines,
     `${manager.tool} manages it (${manager.unit}), and will put back what it defines ${WHEN[manager.tool]}. The lasting change belongs there`,

@@ -4,7 +4,7 @@ import { diffFields, type FieldChange } from '../objects/changes.ts';
 import { contentOf, sameContent } from '../objects/content.ts';
 import { titleOf, type KubeObject } from '../objects/object.ts';
 import { requireWithinCap } from './replica-cap.ts';
-import { safeError } from './write-errors.ts';
+import { safeError, safeWarnings } from './write-errors.ts';
 import { readSubject, sendWrite, type Outcome, type Subject, type Write } from './write.ts';
 
 const MOST_READINGS = 5;
@@ -65,7 +65,8 @@ async function dryRun({ cluster, redactor }: Scene, intent: Intent, before: Kube
   };
   try {
     const write = await intent.choose(before, tryOut);
-    const { object: after, warnings } = await tryOut(write);
+    const { object: after, warnings: said } = await tryOut(write);
+    const warnings = safeWarnings(said, intent.subject, [before, after], redactor);
     return { intent, write, before, after, changes: changesBetween(before, after), warnings };
   } catch (error) {
     throw safeError(error, intent.subject, [before, intent.asked], redactor);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@bowline/kit';
 import { DEFINITIONS } from '../api/builtin.ts';
-import { hasStatus } from '../api/errors.ts';
+import { ApiError, hasStatus } from '../api/errors.ts';
 import { isSameResource } from '../api/resource.ts';
 import { sameContent } from '../objects/content.ts';
 import { fingerprintOf } from './fingerprint.ts';
@@ -14,19 +15,24 @@ const SETTLING_MS = 250;
 /** The object is no longer as it was planned, and was not written. */
 export class OutdatedError extends Error {}
 
-/** Writes what was planned, or nothing. A moved status or another field only means another try. */
+/** There was no answer, or a failure of the server's own, so the write may have gone through. */
+export class UnsureError extends Error {}
+
+/** Writes what was planned, or nothing: only an `UnsureError` leaves that open. A moved status or another field only means another try. */
 export async function writeStep(scene: Scene, planned: Step): Promise<{ step: Step; outcome: Outcome }> {
   const { cluster, redactor } = scene;
   const { intent } = planned;
   const outdated = (): Error => new OutdatedError(`${titleOfSubject(intent.subject)} has changed since the plan.`);
   let step = planned;
   for (let tries = 1; ; tries++) {
+    cluster.signal.throwIfAborted();
     try {
       const outcome = await sendWrite(cluster, intent.subject, step.write, step.before, { dryRun: false });
       if (isSameResource(intent.subject.resource, DEFINITIONS)) cluster.link.discovery.forget();
       return { step, outcome };
     } catch (error) {
       const failure = safeError(error, intent.subject, [step.before, intent.asked], redactor);
+      if (!(error instanceof ApiError) || error.status >= 500) throw new UnsureError(messageOf(failure));
       // A new namespace gets its service account, and a new kind its route, a moment later.
       const isEarly = planned.unchecked !== undefined && hasStatus(error, 403, 404);
       if (tries >= MOST_TRIES || !hasStatus(error, 403, 404, 409, 422)) throw failure;

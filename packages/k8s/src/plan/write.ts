@@ -2,7 +2,7 @@
 import type { Request } from '../api/connection.ts';
 import type { Ref } from '../api/urls.ts';
 import type { Cluster } from '../clusters/cluster.ts';
-import { fieldOf, isFields, type Fields } from '../objects/json.ts';
+import { fieldAt, fieldOf, isFields, type Fields } from '../objects/json.ts';
 import type { KubeObject } from '../objects/object.ts';
 
 export const FIELD_MANAGER = 'bowline';
@@ -33,6 +33,12 @@ const CONTENT_TYPES = {
   json: 'application/json-patch+json',
 };
 
+/** A proxy in between may answer 200 with anything. */
+function requireAnswer(cluster: Cluster, { name }: Subject, body: unknown, mayBeStatus = false): void {
+  if (fieldAt(body, 'metadata', 'name') === name || (mayBeStatus && fieldOf(body, 'status') === 'Success')) return;
+  throw new Error(`${cluster.server} answered with something that is not the object.`);
+}
+
 /** A Scale of zero comes with an empty spec. */
 function whole(object: KubeObject, { subresource }: Subject): KubeObject {
   return subresource ? { ...object, spec: { replicas: fieldOf(object.spec, 'replicas') ?? 0 } } : object;
@@ -40,7 +46,9 @@ function whole(object: KubeObject, { subresource }: Subject): KubeObject {
 
 export async function readSubject(cluster: Cluster, subject: Subject): Promise<KubeObject | undefined> {
   const object = await cluster.find(subject);
-  return object && whole(object, subject);
+  if (object === undefined) return undefined;
+  requireAnswer(cluster, subject, object);
+  return whole(object, subject);
 }
 
 function bodyOf(write: Exclude<Write, { how: 'delete' | 'nothing' }>, preconditions: Fields): unknown {
@@ -80,10 +88,11 @@ export async function sendWrite(
 ): Promise<Outcome> {
   if (write.how === 'nothing') return { object: live, warnings: [] };
   const { body, warnings } = await cluster.send<KubeObject>(subject, requestOf(write, live, dryRun));
+  requireAnswer(cluster, subject, body, write.how === 'delete');
   if (write.how !== 'delete') return { object: whole(body, subject), warnings };
   return {
     object: undefined,
     warnings,
-    finalizers: body.metadata.deletionTimestamp ? (body.metadata.finalizers ?? []) : undefined,
+    finalizers: fieldAt(body, 'metadata', 'deletionTimestamp') ? (body.metadata.finalizers ?? []) : undefined,
   };
 }

@@ -5,11 +5,11 @@ import {
   formatFieldPath,
   isLastApplied,
   valueAt,
-  withValueAt,
+  withValuesAt,
   type FieldChange,
 } from '../objects/changes.ts';
 import { contentOf, mergePatchBetween } from '../objects/content.ts';
-import { sameJson } from '../objects/json.ts';
+import { fieldOf, sameJson } from '../objects/json.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { settledValue, withoutGenerated } from '../plan/fingerprint.ts';
 import { titleOfSubject } from '../plan/step.ts';
@@ -34,17 +34,16 @@ function ofChange(step: StepRecord, changes: readonly FieldChange[], live: KubeO
       : sameJson(now, after);
   };
   const open = changes.filter(({ path, before }) => !sameJson(valueAt(content, path), before));
-  const moved = open.filter((change) => !isAsWritten(change) && !isLastApplied(change));
+  // A field that was removed from a container is absent too once the container is.
+  const hasItsItem = ({ path }: FieldChange): boolean => {
+    const item = path.slice(0, -1).findLastIndex((part) => typeof part !== 'string');
+    return valueAt(content, path.slice(0, item + 1)) !== undefined;
+  };
+  const moved = open.filter((change) => !(isAsWritten(change) && hasItsItem(change)) && !isLastApplied(change));
   if (moved.length > 0) throw changedSince(step, moved);
-  // Added items go first, so that removed ones return to their places.
-  const ordered = open
-    .filter(isAsWritten)
-    .sort((a, b) => Number(a.before !== undefined) - Number(b.before !== undefined));
-  const earlier = ordered.reduce<unknown>(
-    (object, { path, before, index }) => withValueAt(object, path, before, index),
-    live,
-  );
-  return ordered.length > 0 ? { how: 'merge', patch: mergePatchBetween(live, earlier as KubeObject) } : NOTHING;
+  const edits = open.filter(isAsWritten).map(({ path, before, index }) => ({ path, value: before, index }));
+  if (edits.length === 0) return NOTHING;
+  return { how: 'merge', patch: mergePatchBetween(live, withValuesAt(live, edits) as KubeObject) };
 }
 
 function ofCreation(step: StepRecord, created: unknown, live: KubeObject): Write {
@@ -54,7 +53,11 @@ function ofCreation(step: StepRecord, created: unknown, live: KubeObject): Write
   // Controllers leave their notes on an object. Anything else that was added is somebody's work.
   const isNote = ({ path, before }: FieldChange): boolean =>
     before === undefined && path[0] === 'metadata' && (path[1] === 'annotations' || path[1] === 'finalizers');
-  const moved = diffFields(settle(created), settle(contentOf(live))).filter((change) => !isNote(change));
+  const isGathered = ({ path }: FieldChange): boolean =>
+    path[0] === 'rules' && fieldOf(created, 'aggregationRule') !== undefined;
+  const moved = diffFields(settle(created), settle(contentOf(live))).filter(
+    (change) => !isNote(change) && !isGathered(change),
+  );
   if (moved.length > 0) throw changedSince(step, moved);
   return { how: 'delete' };
 }

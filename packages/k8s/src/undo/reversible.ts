@@ -1,5 +1,5 @@
 // The list of what is truly reversible. Whatever is not on it cannot be undone.
-import { isA, SECRETS, SERVICES, STATEFUL_SETS } from '../api/builtin.ts';
+import { isA, SECRETS, SERVICES, STATEFUL_SETS, VOLUMES } from '../api/builtin.ts';
 import { fullNameOf, isCustom } from '../api/resource.ts';
 import { formatFieldPath } from '../objects/changes.ts';
 import { fieldAt, fieldOf } from '../objects/json.ts';
@@ -55,6 +55,23 @@ const deletesClaims = (object: KubeObject | undefined, when: 'whenScaled' | 'whe
   isA(STATEFUL_SETS, object) &&
   object.spec?.persistentVolumeClaimRetentionPolicy?.[when] === 'Delete';
 
+/** What a change destroys at once, though it only sets a field. An undo that would is refused. */
+export function whatItDestroys({ before, after, changes }: Step, whole: KubeObject | undefined): string | undefined {
+  if (!before || !after) return undefined;
+  const count = (object: KubeObject): number => Number(fieldAt(object, 'spec', 'replicas'));
+  const touches = (field: string): boolean => changes.some(({ path }) => path[0] === 'spec' && path[1] === field);
+  // A Scale does not hold the policy.
+  const isCostly = deletesClaims(after.kind === 'Scale' ? whole : after, 'whenScaled');
+  if (isCostly && (count(after) < count(before) || touches('ordinals')))
+    return 'it deletes claims of its pods, with their data';
+  const isReclaimed =
+    isA(VOLUMES, after) &&
+    touches('persistentVolumeReclaimPolicy') &&
+    after.spec?.persistentVolumeReclaimPolicy !== 'Retain' &&
+    ['Released', 'Failed'].includes(after.status?.phase ?? '');
+  return isReclaimed ? 'its claim is gone, so its data is destroyed at once' : undefined;
+}
+
 function ofCreation(kind: string, object: KubeObject): string | undefined {
   if (HOLDS_DATA.has(kind) || deletesClaims(object, 'whenDeleted')) return 'it may hold data by then';
   if (RUNS.has(kind)) return 'what it has run stays run';
@@ -68,6 +85,8 @@ function ofDeletion(kind: string, object: KubeObject): string | undefined {
   if (kind === 'serviceaccounts' || (isA(SECRETS, object) && object.type === 'kubernetes.io/service-account-token'))
     return 'its tokens stop working for good';
   if (isLoadBalancer(object)) return 'a new load balancer may get another address';
+  if (isA(SERVICES, object) && !object.spec?.selector && object.spec?.type !== 'ExternalName')
+    return 'its endpoints go with it, and it has no selector to find them again';
   if (ownerReferences.length > 0) return 'it belongs to another object';
   if (finalizers.length > 0) return 'its finalizers clean up things that undo knows nothing of';
   return REPLACEABLE.has(kind) ? undefined : 'this kind is more than its definition';
@@ -96,8 +115,8 @@ function ofChange(
   const isSettable = paths.every(
     (path) => SETTABLE[kind]?.test(path) || (isCustom(resource) && path.startsWith('spec')),
   );
-  if (JSON.stringify(fieldAt(after, 'spec', 'taints') ?? []).includes('NoExecute') && paths.includes('spec.taints'))
-    return 'a NoExecute taint evicts pods';
+  const taints = JSON.stringify([before, after].map((node) => fieldAt(node, 'spec', 'taints')));
+  if (paths.includes('spec.taints') && taints.includes('NoExecute')) return 'a NoExecute taint evicts pods';
   return REPLACEABLE.has(kind) || isSettable ? undefined : 'setting these fields back would not take back what they do';
 }
 
@@ -106,6 +125,6 @@ export function whyIrreversible(step: Step, whole: KubeObject | undefined): stri
   const { intent, before, after } = step;
   const kind = fullNameOf(intent.subject.resource);
   if (intent.irreversible || verbOf(step) === 'leave') return intent.irreversible;
-  if (before && after) return ofChange(kind, step, before, after, whole);
+  if (before && after) return ofChange(kind, step, before, after, whole) ?? whatItDestroys(step, whole);
   return before ? ofDeletion(kind, before) : after && ofCreation(kind, after);
 }

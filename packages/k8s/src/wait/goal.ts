@@ -66,7 +66,8 @@ export function standingOf(object: KubeObject, goal: Goal): Standing {
   if (object.metadata.deletionTimestamp && expectsHealth(goal) && (isA(PODS, object) || isWorkload(object)))
     return { state: 'waiting', detail: 'it is terminating' };
   // No workload ever has the condition Ready.
-  const meansRollout = goal.is === 'condition' && expectsHealth(goal) && /^ready$/i.test(goal.type) && isWorkload(object);
+  const meansRollout =
+    goal.is === 'condition' && expectsHealth(goal) && /^ready$/i.test(goal.type) && isWorkload(object);
   if (goal.is === 'condition' && !meansRollout) return ofCondition(object, goal.type, goal.status);
   if (goal.is !== 'deleted' && isWorkload(object)) {
     const { state, detail } = rolloutOf(object);

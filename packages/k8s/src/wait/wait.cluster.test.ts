@@ -56,7 +56,9 @@ describeNode('k8s_wait', () => {
     expect((await waiting(args, { onProgress: release })).text).toMatch(/^Done/);
   });
 
-  it.concurrent("waits for a StatefulSet's new pod, not for the deleted one that is still Ready", async ({ expect }) => {
+  it.concurrent("waits for a StatefulSet's new pod, not for the deleted one that is still Ready", async ({
+    expect,
+  }) => {
     const set = workload('db', { kind: 'StatefulSet', spec: { replicas: 1 } });
     set.spec.template.spec.terminationGracePeriodSeconds = 3;
     await apply(set, namespace);
@@ -64,21 +66,43 @@ describeNode('k8s_wait', () => {
     const { uid } = (await live('pod', 'db-0', namespace)).metadata;
     expect((await waiting({ kind: 'pod', name: 'db-0', for: 'Running' })).text).toMatch(/^Done/);
     let released;
-    const hold = (finalizers) => kubectl(['patch', '-n', namespace, 'pod/db-0', '--type=merge', '-p', JSON.stringify({ metadata: { finalizers } })]);
+    const hold = (finalizers) =>
+      kubectl([
+        'patch',
+        '-n',
+        namespace,
+        'pod/db-0',
+        '--type=merge',
+        '-p',
+        JSON.stringify({ metadata: { finalizers } }),
+      ]);
     await hold(['example.com/hold']);
     await kubectl(['delete', '-n', namespace, 'pod/db-0', '--wait=false']);
-    const answer = await waiting({ kind: 'pod', name: 'db-0', for: 'Ready' }, { onProgress: (message) => message.includes('terminating') && (released ??= hold(null)) });
+    const answer = await waiting(
+      { kind: 'pod', name: 'db-0', for: 'Ready' },
+      { onProgress: (message) => message.includes('terminating') && (released ??= hold(null)) },
+    );
     expect(answer.text).toMatch(/^Done/);
     expect((await live('pod', 'db-0', namespace)).metadata.uid).not.toBe(uid);
   });
 
   it.concurrent('ends early on a Job that cannot get its image', async ({ expect }) => {
-    const pod = { ...busybox('true', { image: 'localhost/absent:1', imagePullPolicy: 'Never' }), restartPolicy: 'Never' };
-    await apply({ apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'blind' }, spec: { template: { spec: pod } } }, namespace);
-    expect((await waiting({ kind: 'job', name: 'blind', for: 'Complete' })).text).toMatch(/^Failed.*ErrImageNeverPull/s);
+    const pod = {
+      ...busybox('true', { image: 'localhost/absent:1', imagePullPolicy: 'Never' }),
+      restartPolicy: 'Never',
+    };
+    await apply(
+      { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'blind' }, spec: { template: { spec: pod } } },
+      namespace,
+    );
+    expect((await waiting({ kind: 'job', name: 'blind', for: 'Complete' })).text).toMatch(
+      /^Failed.*ErrImageNeverPull/s,
+    );
   });
 
-  it('does without the right to watch, takes no junk for a deletion, and says when contact is lost', async ({ expect }) => {
+  it('does without the right to watch, takes no junk for a deletion, and says when contact is lost', async ({
+    expect,
+  }) => {
     await apply(configMap('unwatched', {}), namespace);
     let lists = 0;
     const kubeconfig = await startRelay({
@@ -88,9 +112,9 @@ describeNode('k8s_wait', () => {
       },
     });
     const relayed = await connectK8s({ kubeconfig, namespace });
-    expect(await relayed.error('k8s_wait', { kind: 'cm', name: 'unwatched', for: 'deleted', timeout_seconds: 4 })).toMatch(
-      /^Timed out.*Contact was lost.*not a list.*nobody has deleted it/s,
-    );
+    expect(
+      await relayed.error('k8s_wait', { kind: 'cm', name: 'unwatched', for: 'deleted', timeout_seconds: 4 }),
+    ).toMatch(/^Timed out.*Contact was lost.*not a list.*nobody has deleted it/s);
   });
 
   it('survives a dropped watch and an API server that is briefly away', async ({ expect }) => {

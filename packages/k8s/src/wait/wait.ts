@@ -77,7 +77,8 @@ class Vigil {
         return { ending: 'Done', lines: [`${what} ${placeOf(this.#cluster, collection)}.`] };
       }
       if (all.length === 0 && first) {
-        if (controllerOf(first)?.kind !== 'StatefulSet') return { ending: 'Failed', lines: [lineOf(first, 'it was deleted')] };
+        if (controllerOf(first)?.kind !== 'StatefulSet')
+          return { ending: 'Failed', lines: [lineOf(first, 'it was deleted')] };
         this.#waiting = [{ object: first, detail: 'it was deleted, and its StatefulSet has not made it again' }];
         continue;
       }

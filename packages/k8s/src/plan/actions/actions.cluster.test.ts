@@ -54,7 +54,12 @@ describeCluster('each action', () => {
   });
 
   it('deletes, and brings the object back', async () => {
-    const service = { apiVersion: 'v1', kind: 'Service', metadata: { name: 'web' }, spec: { ports: [{ port: 80 }] } };
+    const service = {
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { name: 'web' },
+      spec: { selector: { app: 'web' }, ports: [{ port: 80 }] },
+    };
     await apply(service, namespace);
     const before = await get('svc', 'web');
     const { plan } = await k8s.write({ action: 'delete', kind: 'svc', name: 'web' });

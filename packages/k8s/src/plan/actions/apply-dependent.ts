@@ -58,7 +58,8 @@ export function planAmong(scene: Scene, intents: readonly Intent[]): (intent: In
         warnings: [],
         unchecked: `its dry run needs ${titleOfSubject(needed)}, which does not exist yet`,
       };
-      await requireWithinCap(scene.cluster, step);
+      const definition = intents.find((other) => is(other.subject, DEFINITIONS, fullNameOf(subject.resource)));
+      await requireWithinCap(scene.cluster, step, definition?.asked);
       return step;
     });
 }

@@ -1,7 +1,7 @@
 import { RefusedError, UsageError, type Redactor } from '@bowline/kit';
 import { hasStatus } from '../../api/errors.ts';
 import { Masker } from '../../masking/mask.ts';
-import { fieldOf, isFields, sameJson } from '../../objects/json.ts';
+import { fieldAt, fieldOf, isFields, sameJson } from '../../objects/json.ts';
 import type { KubeObject } from '../../objects/object.ts';
 import { parseYaml } from '../../yaml/parse.ts';
 import type { Proposal } from '../plan.ts';
@@ -18,6 +18,18 @@ function refuseProbing(operations: readonly unknown[], live: KubeObject, redacto
   const used = barred.find((op) => operations.some((operation) => fieldOf(operation, 'op') === op));
   if (used && !sameJson(new Masker(redactor).mask(live), live))
     throw new RefusedError(`Refused: a JSON patch may not use "${used}" on an object that holds secret values.`);
+}
+
+/** No diff shows these, and a kind with no status subresource would take them all the same. */
+function refuseUnshown(patch: unknown): void {
+  const isUnshown = Array.isArray(patch)
+    ? patch
+        .filter((operation) => fieldOf(operation, 'op') !== 'test')
+        .flatMap((operation) => [fieldOf(operation, 'path'), fieldOf(operation, 'from')])
+        .some((path) => typeof path === 'string' && /^$|^\/(?:status|metadata\/managedFields)(?:\/|$)/.test(path))
+    : fieldOf(patch, 'status') !== undefined || fieldAt(patch, 'metadata', 'managedFields') !== undefined;
+  if (isUnshown)
+    throw new UsageError('A patch may not touch status or metadata.managedFields: they belong to the cluster.');
 }
 
 function chooserFor(patch: unknown, type: PatchType | undefined, redactor: Redactor): Edit['choose'] {
@@ -52,6 +64,7 @@ export async function proposePatch(
   if (args.patch === undefined) throw new UsageError('The action patch needs the argument patch.');
   const documents = parseYaml(args.patch, 'patch');
   const patch = documents.length === 1 ? documents[0] : undefined;
+  refuseUnshown(patch);
   const choose = chooserFor(patch, args.patch_type, scene.redactor);
   return proposeEdit(scene, 'patch', await subjectOf(scene, args), { asked: patch, choose });
 }

@@ -1,0 +1,34 @@
+// What would refuse the undo of a step that is reversible in itself. Other rights or another config may lift it.
+import type { Cluster } from '../clusters/cluster.ts';
+import { fieldAt } from '../objects/json.ts';
+import { whatExceedsCap } from '../plan/replica-cap.ts';
+import { verbOf, type Step } from '../plan/step.ts';
+
+/** An object comes back by a server-side apply, which is a patch that creates. */
+const RIGHTS_TO_UNDO = { create: ['delete'], delete: ['create', 'patch'], change: [], leave: [] };
+
+async function isDenied({ link, signal }: Cluster, resourceAttributes: object): Promise<boolean> {
+  const body = { apiVersion: 'authorization.k8s.io/v1', kind: 'SelfSubjectAccessReview', spec: { resourceAttributes } };
+  const request = { method: 'POST', query: { dryRun: 'All' }, body } as const;
+  const reply = await link.connection
+    .json(`/apis/${body.apiVersion}/selfsubjectaccessreviews`, request, signal)
+    .catch(() => undefined);
+  return fieldAt(reply?.body, 'status', 'allowed') === false;
+}
+
+/** For the steps of one plan, which share most of their questions. */
+export function obstacleFinder(cluster: Cluster): (step: Step) => Promise<string | undefined> {
+  const answers = new Map<string, Promise<boolean>>();
+  return async (step) => {
+    const { resource, namespace, name } = step.intent.subject;
+    for (const verb of RIGHTS_TO_UNDO[verbOf(step)]) {
+      const attributes = { verb, group: resource.group, resource: resource.plural, namespace };
+      const key = JSON.stringify(attributes);
+      const answer = answers.get(key) ?? isDenied(cluster, attributes);
+      answers.set(key, answer);
+      if ((await answer) && (await isDenied(cluster, { ...attributes, name })))
+        return `this credential may not ${verb} ${resource.plural}`;
+    }
+    return whatExceedsCap(cluster, { ...step, before: step.after, after: step.before });
+  };
+}
