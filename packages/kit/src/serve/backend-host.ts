@@ -92,8 +92,11 @@ export class BackendHost<Context> implements ToolHost {
     if (!callNeedsIt && tool.effect !== 'always-ask') return undefined;
     if (!request.ask) throw new RefusedError(`Refused: ${tool.name} was not run. ${CANNOT_ASK}`);
     const preview = await this.#preview(tool, args, request);
-    if (!(await request.ask(preview.text + unmaskedCommand(args, preview.text, this.#runtime.redactor))))
-      throw new RefusedError(`Refused: the user did not approve. ${tool.name} was not run.`);
+    const question = preview.text + unmaskedCommand(args, preview.text, this.#runtime.redactor);
+    const approved = await request.ask(question).catch((error: unknown) => {
+      throw new RefusedError(`Refused: ${tool.name} was not run, for want of an answer. ${messageOf(error)}`);
+    });
+    if (!approved) throw new RefusedError(`Refused: the user did not approve. ${tool.name} was not run.`);
     return preview.id;
   }
 

@@ -4,8 +4,11 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
   CallToolRequestSchema,
   ElicitResultSchema,
+  ErrorCode,
   ListToolsRequestSchema,
+  McpError,
   type CallToolResult,
+  type RequestId,
   type ServerNotification,
   type ServerRequest,
 } from '@modelcontextprotocol/sdk/types.js';
@@ -75,7 +78,7 @@ export interface Connection {
 /** Serves one client over a transport. */
 export async function connectClient(
   service: Service,
-  transport: Transport,
+  transport: Transport & { closeSSEStream?(request: RequestId): void },
   options: ConnectionOptions,
 ): Promise<Connection> {
   const server = new Server(
@@ -91,17 +94,25 @@ export async function connectClient(
     toolsChanged: () => void server.sendToolListChanged().catch(() => {}),
   });
   const running = new Set<Promise<ToolResult>>();
+  // A cancelled request gets no response, and nothing else would end its HTTP stream.
+  const hangUpIfCancelled = ({ signal, requestId }: Extra): void => {
+    if (signal.aborted) transport.closeSSEStream?.(requestId);
+  };
 
-  server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: await host.list() }));
+  server.setRequestHandler(ListToolsRequestSchema, async ({ params }) => {
+    if (params?.cursor) throw new McpError(ErrorCode.InvalidParams, 'This server’s list has one page, and no cursor.');
+    return { tools: await host.list() };
+  });
   server.setRequestHandler(DoctorRequest, async (_, extra) => ({ checks: await host.doctor(extra.signal) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
     const result = host.call(params.name, params.arguments, hostRequest(server, extra)).catch(asFailure);
     options.onCall?.(params.name, params.arguments ?? {}, result);
     running.add(result);
-    return toMcp(await result.finally(() => running.delete(result)));
+    return toMcp(await result.finally(() => (running.delete(result), hangUpIfCancelled(extra))));
   });
   server.setRequestHandler(PreviewRequest, async ({ params }, extra) => {
     const preview = await host.preview(params.name, params.arguments, hostRequest(server, extra)).catch(asFailure);
+    hangUpIfCancelled(extra);
     return 'failure' in preview ? toMcp(preview) : { ...preview };
   });
 

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -49,6 +50,7 @@ const notes = defineServer({
         deadlineSeconds: () => 0.5,
         run: ({ ms }, { signal, progress }) => (slowStarted(), progress('started'), sleep(ms, 'done', { signal })),
       }),
+      defineTool({ name: 'hang', effect: 'read', description, input: {}, run: (_, { signal }) => once(signal, 'abort').then(String) }),
       defineTool({
         name: 'save',
         effect: 'always-ask',
@@ -64,6 +66,11 @@ const notes = defineServer({
 describe('a call', () => {
   it('is listed within the rules', async () => {
     expect(catalogueFaults(await (await connectInProcess(notes, {})).tools())).toEqual([]);
+  });
+
+  it('is on no later page', async () => {
+    const { mcp } = await connectInProcess(notes, {});
+    await expect(mcp.listTools({ cursor: '2' })).rejects.toMatchObject({ code: -32602 });
   });
 
   it('refuses unknown arguments and the redaction mark', async () => {
@@ -107,6 +114,14 @@ describe('--confirm', () => {
     expect(approve).toHaveBeenCalledExactlyOnceWith('Save a\\x1b');
     expect(result.text).toMatch(answer ? 'saved as shown' : 'did not approve');
     expect(JSON.parse(await client.text('list'))).toHaveLength(answer ? 1 : 0);
+  });
+
+  it('ask takes a host’s error for a no', async () => {
+    const client = await connectInProcess(notes, {}, { approve: () => Promise.reject(new Error('No window.')) });
+    expect(await client.call('save', { note: 'a' })).toMatchObject({
+      failure: 'refused',
+      text: expect.stringMatching(/save was not run.*No window/),
+    });
   });
 
   it('ask takes no ID for a yes where the host cannot ask', async () => {
@@ -183,7 +198,7 @@ describe('HTTP', () => {
 
   it.each([{ token: undefined }, { stateless: true }])('offers only reads with %o', async (options) => {
     const client = await (await listen(options)).connect('/mcp');
-    expect((await client.tools()).map((tool) => tool.name)).toEqual(['list', 'echo', 'slow']);
+    expect((await client.tools()).map((tool) => tool.name)).toEqual(['list', 'echo', 'slow', 'hang']);
     expect(await client.error('save', { note: 'a' })).toContain('no tool "save"');
   });
 
@@ -215,6 +230,33 @@ describe('HTTP', () => {
     await vi.waitFor(() => expect(disconnect).toHaveBeenCalled(), 5000);
     expect((await post('/mcp', { 'mcp-session-id': id })).statusCode).toBe(404);
     expect((await post('/mcp', {}, INITIALIZE)).statusCode).toBe(200);
+  });
+
+  it('ends the stream of a cancelled call, with no response', async () => {
+    const { post } = await listen();
+    const session = { 'mcp-session-id': (await post('/mcp', {}, INITIALIZE)).headers['mcp-session-id'] };
+    const send = (message) => post('/mcp', session, JSON.stringify({ jsonrpc: '2.0', ...message }));
+    const call = await send({ id: 2, method: 'tools/call', params: { name: 'hang' } });
+    let received = '';
+    const ended = once(call.on('data', (chunk) => (received += chunk)), 'end');
+    await send({ method: 'notifications/cancelled', params: { requestId: 2 } });
+    await ended;
+    expect(received).not.toContain('data:');
+  });
+
+  it('keeps a silent legacy stream alive', async () => {
+    const { url } = await listen({ token: undefined, limits: { heartbeatMs: 10 } });
+    let received = '';
+    for await (const chunk of (await fetch(`${url}/sse`)).body) {
+      received += Buffer.from(chunk).toString();
+      if (received.includes('keepalive')) break;
+    }
+    expect(received).toMatch(/^event: endpoint\n.*\n\n: keepalive\n\n/);
+  });
+
+  it('answers a body that is not JSON with JSON-RPC’s code for that', async () => {
+    const reply = await fetch(`${(await listen({ token: undefined })).url}/mcp`, { method: 'POST', body: '{' });
+    expect([reply.status, (await reply.json()).error.code]).toEqual([400, -32700]);
   });
 
   it.each(['/mcp', '/sse'])('lets a call on %s finish as it drains', async (path) => {

@@ -5,10 +5,13 @@ import { matchesAnyGlob } from '../../text/glob.ts';
 
 export class HttpError extends Error {
   readonly status: number;
+  /** JSON-RPC's, where it has one for this. */
+  readonly code: number | undefined;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, message: string, code?: number) {
     super(message);
     this.status = status;
+    this.code = code;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { failureKind, messageOf, type FailureKind } from '../../errors.ts';
 import { readBody, TooLargeError } from '../../http/reply.ts';
 import { formatBytes } from '../../text/units.ts';
@@ -6,6 +7,7 @@ import type { JsonRoute } from '../tool-host.ts';
 import { HttpError } from './gate.ts';
 import { SSE_MESSAGES_PATH, type Sessions } from './sessions.ts';
 
+const SERVER_ERROR = -32_000;
 const STATUS: Record<FailureKind, number> = { usage: 400, refused: 403, config: 500, failed: 502 };
 
 export interface Routing {
@@ -25,18 +27,19 @@ export function sendError(response: ServerResponse, error: unknown): void {
   if (status === 401) response.setHeader('www-authenticate', 'Bearer');
   // The rest of the body is not going to be read.
   if (status === 413) response.setHeader('connection', 'close');
-  sendJson(response, status, { jsonrpc: '2.0', id: null, error: { code: -32000, message: messageOf(error) } });
+  const code = (error instanceof HttpError && error.code) || SERVER_ERROR;
+  sendJson(response, status, { jsonrpc: '2.0', id: null, error: { code, message: messageOf(error) } });
 }
 
 async function readJson(request: IncomingMessage, maxBytes: number): Promise<unknown> {
   const tooLarge = (): HttpError =>
-    new HttpError(413, `The request is larger than the limit of ${formatBytes(maxBytes)}.`);
+    new HttpError(413, `The request is larger than the limit of ${formatBytes(maxBytes)}.`, ErrorCode.InvalidRequest);
   if (Number(request.headers['content-length']) > maxBytes) throw tooLarge();
   try {
     const body = await readBody(request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>, maxBytes);
     return JSON.parse(new TextDecoder().decode(body));
   } catch (error) {
-    throw error instanceof TooLargeError ? tooLarge() : new HttpError(400, 'The body is not valid JSON.');
+    throw error instanceof TooLargeError ? tooLarge() : new HttpError(400, 'The body is not valid JSON.', ErrorCode.ParseError);
   }
 }
 

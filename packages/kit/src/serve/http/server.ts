@@ -15,6 +15,7 @@ const LIMITS = {
   maxConnections: 2048,
   maxSessions: 1024,
   idleSessionMs: 30 * 60_000,
+  heartbeatMs: 15_000,
   /** Longer than the minute after which load balancers commonly drop theirs, so that it is they who close. */
   idleConnectionMs: 65_000,
   /** A stopping server still answers, with `Connection: close`, until no request has come for this long. */

@@ -22,6 +22,7 @@ interface Session {
 export interface SessionLimits {
   maxSessions: number;
   idleSessionMs: number;
+  heartbeatMs: number;
 }
 
 /** The clients of an HTTP server, each with tools of its own. */
@@ -60,6 +61,11 @@ export class Sessions {
     const transport = new SSEServerTransport(SSE_MESSAGES_PATH, response);
     await this.#open(transport.sessionId, transport);
     this.#use(transport.sessionId, SSEServerTransport, response);
+    // Proxies and Node's own fetch drop a silent stream, and a legacy session ends with its stream.
+    const heartbeat = setInterval(() => {
+      if (!response.writableEnded) response.write(': keepalive\n\n');
+    }, this.#options.heartbeatMs).unref();
+    response.once('close', () => clearInterval(heartbeat));
   }
 
   postSse(id: string, request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
