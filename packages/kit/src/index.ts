@@ -13,6 +13,7 @@ export * from './redaction/manifests.ts';
 export * from './redaction/mark.ts';
 export * from './redaction/names.ts';
 export * from './redaction/redactor.ts';
+export * from './redaction/secret-places.ts';
 export * from './redaction/unmasked.ts';
 export * from './redaction/shapes.ts';
 export * from './text/bounded.ts';

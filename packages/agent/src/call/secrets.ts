@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { META, Redactor, RefusedError, replacePrivateKeys, TOKEN_PATTERN } from '@bowline/kit';
+import { maskSecretObject, maskSecretsInText, META, Redactor, RefusedError, replacePrivateKeys, TOKEN_PATTERN } from '@bowline/kit';
 import { isJsonObject, type JsonObject, type SourceTool } from '../sources/source.ts';
-import { maskSecretObject, maskSecretsInText } from './secret-objects.ts';
 
 const PLACEHOLDER = /<pasted-credential-[\da-f]{6}>/g;
 /** Whatever its shape, but not a variable or a placeholder. */

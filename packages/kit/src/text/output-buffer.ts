@@ -1,4 +1,5 @@
 import type { Redactor } from '../redaction/redactor.ts';
+import { maskSecretsInText } from '../redaction/secret-places.ts';
 import { boundText, fairShares, joinEnds } from './bounded.ts';
 
 /** Far more than is ever shown, so that a secret that lies across the final cut is still whole when it is redacted. */
@@ -33,7 +34,7 @@ export class OutputBuffer {
   }
 
   text(redactor: Redactor, maxBytes: number): string {
-    const read = (...parts: Buffer[]): string => redactor.redact(Buffer.concat(parts).toString());
+    const read = (...parts: Buffer[]): string => maskSecretsInText(redactor.redact(Buffer.concat(parts).toString()));
     if (this.#size <= 2 * KEPT_BYTES) return boundText(read(...this.#head, this.#tail), maxBytes, ADVICE);
     return joinEnds(read(...this.#head), read(this.#tail), this.#size, maxBytes, ADVICE);
   }

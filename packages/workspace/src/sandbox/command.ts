@@ -1,4 +1,4 @@
-import { maskManifestSecrets, type CallContext, formatOutput, listSome, type ToolResult } from '@bowline/kit';
+import { type CallContext, formatOutput, listSome, type ToolResult } from '@bowline/kit';
 import type { Boundary } from '../boundary/boundary.ts';
 import { listFiles } from '../files/listing.ts';
 import type { Workspace } from '../workspace.ts';
@@ -47,8 +47,7 @@ export function runCommand(
     else if (status === 'SIGKILL' && timeout.aborted) {
       ending = `Timed out after ${seconds} s, and ended with all that it had started. Raise timeout_seconds if it needs longer.`;
     }
-    const printed = formatOutput(ending, { stdout, stderr }, redactor, maxBytes - ROOM_FOR_NOTES);
-    const output = maskManifestSecrets(printed.split('\n')).join('\n');
+    const output = formatOutput(ending, { stdout, stderr }, redactor, maxBytes - ROOM_FOR_NOTES);
     const outcome = { line, failed: status !== 0, output, stderr: stderr.text(redactor, maxBytes), network };
     const advice = shell.sandbox ? adviceFor(outcome, boundary) : [];
     return { text: [output, ...advice, ...notes].join('\n'), ...(status !== 0 && { failure: 'failed' }) };

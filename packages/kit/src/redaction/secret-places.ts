@@ -1,7 +1,9 @@
 // A Kubernetes Secret's values have no shape of their own: only their place gives them away.
 // This reads text and not parsed YAML, because manifests also turn up in prose, diffs and commands.
-import { isJsonDocument, maskManifestSecrets, REDACTED } from '@bowline/kit';
-import { isJsonObject } from '../sources/source.ts';
+import { isJsonDocument, redactJson } from './json.ts';
+import { maskManifestSecrets } from './manifests.ts';
+import { REDACTED } from './mark.ts';
+import { isCredentialName } from './names.ts';
 
 const NAMES_THE_KIND = /kind\\*["']?\s{0,8}:\s{0,8}\\*["']?secrets?\b/i;
 const SECRET_KIND = /^secrets?(?:$|[./])/i;
@@ -10,6 +12,9 @@ const LEAD = /^(?:\+|-(?=\w)|[^\s#-].{0,200}[\s"'](?=kind: {0,8}Secret\s*$))/;
 /** Our own mark, or nothing. */
 const NO_VALUE = /^["']?(?:\[bowline:redacted\](?: \d+ bytes)?|null)?["']?\s*$/;
 const FLOW_DATA = /(?<![\w.-])(?:data|stringData)(\\*)["']?\s{0,8}:\s{0,8}\{(?!\{)/g;
+/** Without the kind, only a variable's `value` or a block of text can be secret by its place. */
+const VALUE_OR_BLOCK = /value["']?\s{0,8}:|:\s{1,8}[|>]/;
+const JSON_VARIABLE = /("name"\s*:\s*"([\w.-]+)"\s*,\s*"value"\s*:\s*)"(?!(?:true|false|)")[^"\\]*(?:\\.[^"\\]*)*"/g;
 const FROM_LITERAL = /(--from-literal[= ]+)(?:(["'])([^=\s]+=).*?\2|([^=\s]+=)(?:"[^"]*"|'[^']*'|\S)+)/g;
 
 function maskBlocks(text: string, lineEnd: string): string {
@@ -41,18 +46,28 @@ function maskFlows(text: string): string {
   return result + text.slice(done);
 }
 
+function maskJson(document: string): string {
+  const variable = (whole: string, head: string, name: string): string =>
+    isCredentialName(name) ? `${head}"${REDACTED}"` : whole;
+  const flat = NAMES_THE_KIND.test(document) ? maskFlows(document) : document;
+  return flat.replace(JSON_VARIABLE, variable);
+}
+
 /** Masks the values of the Secrets in a text, and keeps their keys. So too a container's variable with a credential's name. */
 export function maskSecretsInText(text: string): string {
+  const [namesTheKind, createsOne] = [NAMES_THE_KIND.test(text), /\bcreate secret\b/.test(text)];
+  if (!namesTheKind && !createsOne && !VALUE_OR_BLOCK.test(text)) return text;
+  if (isJsonDocument(text)) return maskJson(redactJson(text, maskSecretsInText));
   const literal = (_: string, flag: string, quote = '', quoted?: string, bare?: string): string =>
     `${flag}${quote}${quoted ?? bare}${REDACTED}${quote}`;
-  const isJson = (): boolean => isJsonDocument(text);
-  const masked = /\bcreate secret\b/.test(text) && !isJson() ? text.replace(FROM_LITERAL, literal) : text;
-  if (!NAMES_THE_KIND.test(text)) return text.includes('value:') && !isJson() ? maskBlocks(masked, '\n') : masked;
-  // The redactor takes a JSON document's strings one by one.
-  if (isJson()) return maskFlows(text);
+  const masked = createsOne ? text.replace(FROM_LITERAL, literal) : text;
+  if (!namesTheKind) return maskBlocks(masked, '\n');
   const escaped = (line: string): string => (NAMES_THE_KIND.test(line) ? maskBlocks(line, '\\n') : line);
   return maskBlocks(maskFlows(masked), '\n').split('\n').map(escaped).join('\n');
 }
+
+const isJsonObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** For a Secret given as an object, and for arguments that patch one. It does not look deeper. */
 export function maskSecretObject(value: unknown): unknown {
