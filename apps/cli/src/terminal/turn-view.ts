@@ -10,6 +10,8 @@ const STOPPED: Record<Exclude<StopReason, 'finished'>, string> = {
   'step-limit': 'Stopped at the step limit, model.max_steps.',
   'repeated-failure': 'Stopped, because the same call failed three times.',
   'output-limit': 'The reply was cut off at the limit on output, model.max_output_tokens.',
+  filtered: 'The model’s provider refused to go on with this reply.',
+  'empty-reply': 'The model ended its turn without an answer.',
 };
 
 function callLine(tool: string, args: unknown): string {

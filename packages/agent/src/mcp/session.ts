@@ -26,6 +26,10 @@ export interface Request {
   confirm?(): void;
 }
 
+/** JSON-RPC's Invalid Request, or HTTP's Content Too Large. */
+const isTurnedDown = (error: unknown): boolean =>
+  error instanceof Error && 'code' in error && (error.code === -32_600 || error.code === 413);
+
 async function listTools({ client }: Link, signal?: AbortSignal): Promise<unknown[]> {
   if (!client.getServerCapabilities()?.tools) return [];
   const tools: unknown[] = [];
@@ -93,6 +97,7 @@ export class Session {
     try {
       return await this.#send(link, request, call);
     } catch (error) {
+      if (isTurnedDown(error)) throw new Error(`Nothing was run, because ${name} refused the call: ${messageOf(error)}`);
       const unread = link.forgotSession(error);
       // fetch fails with a TypeError.
       if (unread || error instanceof TypeError) await link.close();

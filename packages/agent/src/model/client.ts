@@ -21,6 +21,7 @@ const RETRIES = 3;
 /** A local model may take minutes over a long prompt. */
 const SILENCE_MINUTES = 10;
 const CACHE_UP_TO_HERE = { anthropic: { cacheControl: { type: 'ephemeral' } } };
+const CUT_OFF: Record<string, Reply['cutOff']> = { length: 'output-limit', 'content-filter': 'filtered' };
 
 export interface ModelRequest {
   system: string;
@@ -34,8 +35,8 @@ export interface Reply {
   step: Step;
   inputTokens: number;
   outputTokens: number;
-  /** It ran into the limit on output. */
-  cutOff: boolean;
+  /** It ran into the limit on output, or the provider refused to go on. */
+  cutOff: 'output-limit' | 'filtered' | undefined;
 }
 
 export interface ModelClient {
@@ -96,18 +97,23 @@ function toModelMessages(message: Message): ModelMessage[] {
   return calls.length > 0 ? [reply, { role: 'tool', content: results }] : [reply];
 }
 
+/** A prompt or a list of tools that is too long is a plain 400 everywhere, so only the words tell them apart. */
+function adviceOn(status: number | undefined, message: string): string {
+  if (status === 401 || status === 403) return ' Check the API key.';
+  if (status === 404) return ' Check model.name and model.base_url.';
+  if (/'tools': array too long/.test(message)) return ' Set "deferred": true on a source with many tools.';
+  if (/prompt is too long|context (?:length|window|size)|input token count/i.test(message))
+    return ' Lower model.context_tokens to what this model takes.';
+  return '';
+}
+
 function explain(error: unknown, { provider, url }: ResolvedModel): Error {
   const cause = RetryError.isInstance(error) ? error.lastError : error;
   const status = APICallError.isInstance(cause) ? cause.statusCode : undefined;
   const message = isJsonObject(cause) && typeof cause.message === 'string' ? cause.message : messageOf(cause);
   if (!APICallError.isInstance(cause) || (status !== undefined && status < 300))
     return new BrokenReplyError(`The model’s reply broke off: ${message}`);
-  const advice =
-    status === 401 || status === 403
-      ? ' Check the API key.'
-      : status === 404
-        ? ' Check model.name and model.base_url.'
-        : '';
+  const advice = adviceOn(status, message);
   return new Error(
     `The model (${provider} at ${new URL(url).origin}) failed${status ? ` with ${status}` : ''}: ${message}${advice}`,
   );
@@ -153,14 +159,16 @@ export async function openModel(settings: ResolvedModel): Promise<ModelClient> {
         const call = awaitingResult({ id, tool: part.toolName, arguments: part.input });
         step.calls.push({ ...call, metadata: part.providerMetadata });
       } else if (part.type === 'finish') {
-        if (part.finishReason === 'error' || (part.finishReason === 'other' && part.rawFinishReason === undefined))
-          break;
+        const { finishReason, rawFinishReason } = part;
+        if (finishReason === 'error' && rawFinishReason) throw new Error(`the provider said ${rawFinishReason}`);
+        if (finishReason === 'error' || (finishReason === 'other' && rawFinishReason === undefined)) break;
         step.reasoning = (await stream.reasoning).map(({ text, providerMetadata }) => ({
           text,
           metadata: providerMetadata,
         }));
         const { inputTokens = 0, outputTokens = 0 } = part.totalUsage;
-        return { step, inputTokens, outputTokens, cutOff: part.finishReason === 'length' };
+        const cutOff = CUT_OFF[finishReason];
+        return { step: cutOff === 'filtered' ? { ...step, calls: [] } : step, inputTokens, outputTokens, cutOff };
       }
     }
     throw new Error('the stream ended early');

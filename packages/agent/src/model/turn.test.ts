@@ -104,6 +104,29 @@ it('explains a rejected key without showing it', async () => {
   await expect(end(agent)).rejects.toThrow(/401: Bad key \[bowline:redacted\].*Check the API key/);
 });
 
+it.each(MODEL_FORMATS)('does not pass an empty reply from %s off as an answer', async (format) => {
+  model.script({ text: ' ' });
+  expect((await end((await open({}, model.settings(format))).agent)).reason).toBe('empty-reply');
+});
+
+it('runs no call of a reply that the provider filtered', async () => {
+  const delta = { tool_calls: [{ index: 0, id: 'a', function: { name: 'look', arguments: '{}' } }] };
+  const body = `data: ${JSON.stringify({ choices: [{ delta, finish_reason: 'content_filter' }] })}\n\n`;
+  model.script({ fault: { headers: { 'content-type': 'text/event-stream' }, body } });
+  const ran = [];
+  expect((await end((await open({ tools: [spy('look', 'read', ran)] })).agent)).reason).toBe('filtered');
+  expect(ran).toEqual([]);
+});
+
+it.each([
+  ['prompt is too long: 210000 tokens > 200000 maximum', 'model.context_tokens'],
+  ["Invalid 'tools': array too long.", '"deferred": true'],
+])('says what to change after the 400 %j', async (message, advice) => {
+  model.script({ fault: { status: 400, body: { error: { message } } } });
+  await expect(end((await open()).agent)).rejects.toThrow(advice);
+  expect(model.requests).toHaveLength(1);
+});
+
 it('stops in mid-call, and leaves a conversation that can go on', async () => {
   const stop = new AbortController();
   const hang = { ...spy('hang', 'write'), run: (_, { signal }) => (stop.abort(), sleep(60_000, '', { signal })) };

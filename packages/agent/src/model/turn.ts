@@ -17,7 +17,7 @@ const MOST_IDENTICAL_FAILURES = 3;
 const MOST_READS_AT_ONCE = 8;
 const BROKEN_REPLY_WAITS_MS = [500, 2000];
 
-export type StopReason = 'finished' | 'cancelled' | 'step-limit' | 'repeated-failure' | 'output-limit';
+export type StopReason = 'finished' | 'cancelled' | 'step-limit' | 'repeated-failure' | 'output-limit' | 'filtered' | 'empty-reply';
 
 export type AgentEvent =
   | { type: 'text'; text: string }
@@ -69,7 +69,7 @@ export class Turn {
       const { step, cutOff } = await this.#ask({ system, tools, messages: history.messages, signal, onText });
       const given = step.calls.map((call) => call.arguments);
       this.#keep(step);
-      if (step.calls.length === 0) return cutOff ? 'output-limit' : 'finished';
+      if (step.calls.length === 0) return cutOff ?? (step.text.trim() ? 'finished' : 'empty-reply');
       await this.#perform(step.calls, given);
       if (signal.aborted) return 'cancelled';
       if (Math.max(0, ...this.#failures.values()) >= MOST_IDENTICAL_FAILURES) return 'repeated-failure';
@@ -152,6 +152,7 @@ export class Turn {
     const messages = [{ role: 'user', text: transcript } as const];
     const { step } = await this.#ask({ system: SUMMARY_PROMPT, messages, tools: [], signal, onText: () => {} });
     const text = around.secrets.redact(step.text);
+    if (!text.trim()) throw new Error('The model wrote no summary, so the conversation is left as it was.');
     around.record.append({ type: 'summary', text, kept: 1 });
     history.replaceWithSummary(text, 1);
   }
