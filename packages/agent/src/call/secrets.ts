@@ -1,5 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { maskSecretObject, maskSecretsInText, META, Redactor, RefusedError, replacePrivateKeys, TOKEN_PATTERN } from '@bowline/kit';
+import {
+  maskSecretObject,
+  maskSecretsInText,
+  META,
+  Redactor,
+  RefusedError,
+  replacePrivateKeys,
+  TOKEN_PATTERN,
+} from '@bowline/kit';
 import { isJsonObject, type JsonObject, type SourceTool } from '../sources/source.ts';
 
 const PLACEHOLDER = /<pasted-credential-[\da-f]{6}>/g;

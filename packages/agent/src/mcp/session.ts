@@ -97,7 +97,8 @@ export class Session {
     try {
       return await this.#send(link, request, call);
     } catch (error) {
-      if (isTurnedDown(error)) throw new Error(`Nothing was run, because ${name} refused the call: ${messageOf(error)}`);
+      if (isTurnedDown(error))
+        throw new Error(`Nothing was run, because ${name} refused the call: ${messageOf(error)}`);
       const unread = link.forgotSession(error);
       // fetch fails with a TypeError.
       if (unread || error instanceof TypeError) await link.close();

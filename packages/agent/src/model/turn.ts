@@ -17,7 +17,14 @@ const MOST_IDENTICAL_FAILURES = 3;
 const MOST_READS_AT_ONCE = 8;
 const BROKEN_REPLY_WAITS_MS = [500, 2000];
 
-export type StopReason = 'finished' | 'cancelled' | 'step-limit' | 'repeated-failure' | 'output-limit' | 'filtered' | 'empty-reply';
+export type StopReason =
+  | 'finished'
+  | 'cancelled'
+  | 'step-limit'
+  | 'repeated-failure'
+  | 'output-limit'
+  | 'filtered'
+  | 'empty-reply';
 
 export type AgentEvent =
   | { type: 'text'; text: string }

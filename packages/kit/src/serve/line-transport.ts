@@ -76,7 +76,10 @@ export class LineTransport implements Transport {
       void this.send({ jsonrpc: '2.0', id, error: { code, message } });
     };
     if (tooLarge)
-      return refuse(ErrorCode.InvalidRequest, `The request is larger than the limit of ${formatBytes(this.#maxBytes)}.`);
+      return refuse(
+        ErrorCode.InvalidRequest,
+        `The request is larger than the limit of ${formatBytes(this.#maxBytes)}.`,
+      );
     if (line === '') return;
 
     let json: unknown;

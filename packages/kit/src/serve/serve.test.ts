@@ -50,7 +50,13 @@ const notes = defineServer({
         deadlineSeconds: () => 0.5,
         run: ({ ms }, { signal, progress }) => (slowStarted(), progress('started'), sleep(ms, 'done', { signal })),
       }),
-      defineTool({ name: 'hang', effect: 'read', description, input: {}, run: (_, { signal }) => once(signal, 'abort').then(String) }),
+      defineTool({
+        name: 'hang',
+        effect: 'read',
+        description,
+        input: {},
+        run: (_, { signal }) => once(signal, 'abort').then(String),
+      }),
       defineTool({
         name: 'save',
         effect: 'always-ask',
@@ -238,7 +244,10 @@ describe('HTTP', () => {
     const send = (message) => post('/mcp', session, JSON.stringify({ jsonrpc: '2.0', ...message }));
     const call = await send({ id: 2, method: 'tools/call', params: { name: 'hang' } });
     let received = '';
-    const ended = once(call.on('data', (chunk) => (received += chunk)), 'end');
+    const ended = once(
+      call.on('data', (chunk) => (received += chunk)),
+      'end',
+    );
     await send({ method: 'notifications/cancelled', params: { requestId: 2 } });
     await ended;
     expect(received).not.toContain('data:');

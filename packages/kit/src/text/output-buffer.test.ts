@@ -10,7 +10,15 @@ it.each([
   ['YAML whose kind is cut out', `data:\n  url: PLANTED\n${'a: b\n'.repeat(999)}kind: Secret\n${'c: d\n'.repeat(999)}`],
   ['JSON', JSON.stringify(applied, null, 4)],
   ['YAML in JSON', JSON.stringify({ url: 'a', manifest: 'kind: Secret\ndata:\n  url: PLANTED' })],
-  ['a variable in JSON', JSON.stringify({ env: [{ name: 'url', value: 'a' }, { name: 'DB_PASSWORD', value: 'PLANTED' }] })],
+  [
+    'a variable in JSON',
+    JSON.stringify({
+      env: [
+        { name: 'url', value: 'a' },
+        { name: 'DB_PASSWORD', value: 'PLANTED' },
+      ],
+    }),
+  ],
   ['a block', 'url: a\npassword: |\n  PLANTED\n'],
 ])('a command’s output is masked by place: %s', (_, printed) => {
   const stdout = new OutputBuffer();

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { connectStdio } from '@bowline/kit/testing';
@@ -7,39 +7,11 @@ import { demoPath, repositoryPath } from '../paths.ts';
 import { run } from '../process/run.ts';
 import { NODE_MAJORS, nodeFolder } from '../services/node.ts';
 import { startScriptedModel } from '../services/scripted-model.ts';
-import { startStandIn } from '../services/stand-in.ts';
 import { describeWith } from '../testing/describe.ts';
 import { bytesIn, newMachine, PUBLISHED, SERVERS, tarballOf } from './install.ts';
+import { TRIALS } from './trials.ts';
 
 const MB = 1024 * 1024;
-
-function withNote(folder) {
-  mkdirSync(join(folder, 'notes'));
-  writeFileSync(join(folder, 'notes/disk.md'), '# Full disk\nRotate the logs.\n');
-  return join(folder, 'notes');
-}
-
-/** For each server: its flags, a call, and part of the answer. */
-const TRIALS = {
-  k8s: () => [['--from', demoPath('fixtures/shop.txt')], 'k8s_diagnose', {}, 'ConfigMap'],
-  rag: (folder) => [['--path', withNote(folder)], 'rag_runbooks', { query: 'disk' }, 'Rotate the logs.'],
-  workspace: (folder) => [['--root', withNote(folder)], 'grep', { pattern: 'Rotate' }, 'disk.md'],
-  ssh(folder) {
-    writeFileSync(
-      join(folder, 'config.json'),
-      JSON.stringify({ ssh: { hosts: [{ name: 'web1', addr: '127.0.0.1', user: 'ops' }] } }),
-    );
-    return [['--config', join(folder, 'config.json')], 'ssh_hosts', {}, 'ops@127.0.0.1'];
-  },
-  async search() {
-    const searx = await startStandIn();
-    onTestFinished(searx.stop);
-    searx.answer({
-      body: { results: [{ title: 'Full disk', url: 'https://example.com/disk', content: 'Rotate the logs.' }] },
-    });
-    return [['--provider', 'searxng', '--url', searx.url], 'web_search', { query: 'disk' }, 'Rotate the logs.'];
-  },
-};
 
 /** Triage exits 1, since the dump has faults. */
 async function triage(program, { folder, env }) {

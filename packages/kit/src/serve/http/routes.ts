@@ -39,7 +39,9 @@ async function readJson(request: IncomingMessage, maxBytes: number): Promise<unk
     const body = await readBody(request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>, maxBytes);
     return JSON.parse(new TextDecoder().decode(body));
   } catch (error) {
-    throw error instanceof TooLargeError ? tooLarge() : new HttpError(400, 'The body is not valid JSON.', ErrorCode.ParseError);
+    throw error instanceof TooLargeError
+      ? tooLarge()
+      : new HttpError(400, 'The body is not valid JSON.', ErrorCode.ParseError);
   }
 }
 
