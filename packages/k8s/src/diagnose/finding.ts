@@ -87,14 +87,3 @@ export const keyOf = ({ kind, namespace = '', name }: ObjectRef): string => `${k
 export function distinct<Item>(items: Iterable<Item>, identify: (item: Item) => string): Item[] {
   return [...new Map([...items].map((item) => [identify(item), item])).values()];
 }
-
-export function groupBy<Item>(items: Iterable<Item>, identify: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = identify(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

@@ -1,6 +1,6 @@
 import { UsageError } from '@bowline/kit';
 import { contentOf } from '../objects/content.ts';
-import { fieldAt, fieldOf, isFields } from '../objects/json.ts';
+import { fieldAt, fieldOf, isFields, without } from '../objects/json.ts';
 import { LAST_APPLIED, withoutAnnotations, type KubeObject } from '../objects/object.ts';
 import { parseYaml } from '../yaml/parse.ts';
 
@@ -27,7 +27,12 @@ function objectsOf(document: unknown, place: string): KubeObject[] {
     if (value === undefined || value === null) throw new UsageError(`${place} has no ${key}.`);
     if (typeof value !== 'string') throw new UsageError(`${place}: ${key} must be text. Put it in quotes.`);
   }
-  const object = { ...document, metadata: fieldOf(document, 'metadata') } as KubeObject;
+  // A template often leaves `annotations:` empty, which to kubectl does not mean that others' should go.
+  const metadata = fieldOf(document, 'metadata') as KubeObject['metadata'];
+  const object = {
+    ...document,
+    metadata: metadata.annotations === null ? without(metadata, ['annotations']) : metadata,
+  } as KubeObject;
   // What `kubectl get -o yaml` adds describes the object that was read, and is not asked for.
   return [withoutAnnotations(contentOf(object), [LAST_APPLIED])];
 }

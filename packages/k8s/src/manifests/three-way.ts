@@ -22,6 +22,19 @@ const ONE_OF = /^Deployment\.spec\.strategy$|\.volumes$/;
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
+/** Others' items stay ahead of those that they stood ahead of: a mere new order would replace the pods. */
+function interleave(wanted: unknown[], theirs: unknown[], live: unknown[]): unknown[] {
+  const places = new Map(live.map((id, place) => [id, place]));
+  const ordered: unknown[] = [];
+  let next = 0;
+  for (const id of wanted) {
+    while (next < theirs.length && (places.get(theirs[next]) ?? Infinity) < (places.get(id) ?? -1))
+      ordered.push(theirs[next++]);
+    ordered.push(id);
+  }
+  return [...ordered, ...theirs.slice(next)];
+}
+
 function mergeItems(last: unknown[], wanted: unknown[], live: unknown[], path: string): unknown[] {
   if (/^\w+\.metadata\.finalizers$/.test(path))
     return [...new Set([...wanted, ...live.filter((item) => !last.includes(item))])];
@@ -31,8 +44,10 @@ function mergeItems(last: unknown[], wanted: unknown[], live: unknown[], path: s
   const [lastItems, wantedItems, liveItems] = [byKey(last), byKey(wanted), byKey(live)];
   // The same port for TCP and UDP.
   if (wantedItems.size < wanted.length || liveItems.size < live.length) return wanted;
-  const theirs = [...liveItems].filter(([id]) => !wantedItems.has(id) && !lastItems.has(id)).map(([, item]) => item);
-  return [...[...wantedItems].map(([id, item]) => merge(lastItems.get(id), item, liveItems.get(id), path)), ...theirs];
+  const theirs = [...liveItems.keys()].filter((id) => !wantedItems.has(id) && !lastItems.has(id));
+  return interleave([...wantedItems.keys()], theirs, [...liveItems.keys()]).map((id) =>
+    wantedItems.has(id) ? merge(lastItems.get(id), wantedItems.get(id), liveItems.get(id), path) : liveItems.get(id),
+  );
 }
 
 function mergeFields(last: unknown, wanted: Fields, live: Fields, path: string): Fields {

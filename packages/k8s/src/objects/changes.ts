@@ -1,4 +1,5 @@
 // The difference between two objects, field by field. Plans show it, their IDs hash it, and undo reverses it.
+import { groupBy } from './group.ts';
 import { fieldOf, isFields, keysOfBoth, sameJson, type Fields } from './json.ts';
 import { LAST_APPLIED } from './object.ts';
 
@@ -102,12 +103,10 @@ export function withValuesAt(root: unknown, edits: readonly FieldEdit[], depth =
   const [first] = edits;
   if (!first) return root;
   if (first.path.length === depth) return first.value;
-  const groups = new Map<string, FieldEdit[]>();
-  for (const edit of edits) {
-    const step = edit.path[depth] ?? '';
-    const key = typeof step === 'string' ? step : step.name;
-    if (!groups.get(key)?.push(edit)) groups.set(key, [edit]);
-  }
+  const groups = groupBy(edits, ({ path }) => {
+    const step = path[depth] ?? '';
+    return typeof step === 'string' ? step : step.name;
+  });
   if (typeof first.path[depth] !== 'string') return withItems(root, groups, depth);
   const edited = [...groups].map(([key, own]) => [key, withValuesAt(childOf(root, key), own, depth + 1)] as const);
   const all = new Map([...Object.entries(isFields(root) ? root : {}), ...edited]);

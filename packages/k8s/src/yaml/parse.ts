@@ -15,6 +15,12 @@ const MAX_DEPTH = 100;
 /** How much larger than its text aliases may make a file. */
 const MAX_EXPANSION = 10;
 
+/** What pasting brings along, and the parser's own words do not name. */
+const PASTED: readonly [RegExp, string][] = [
+  [/^```/m, ' Remove the Markdown fence (```).'],
+  [/[:\n-]\u00A0/, ' It has no-break spaces where plain ones belong.'],
+];
+
 const numberTag = (name: string, read: (digits: string) => number | undefined) =>
   defineScalarTag(`tag:yaml.org,2002:${name}`, {
     implicit: true,
@@ -67,8 +73,9 @@ export function parseYaml(text: string, source: string, maxBytes = MAX_YAML_BYTE
     if (!(error instanceof YAMLException)) throw error;
     const place = error.mark ? `, line ${error.mark.line + 1}` : '';
     const reason = error.reason.replace(/^(unidentified alias|unknown \w+ tag|undeclared tag handle).*/s, '$1');
+    const hint = PASTED.find(([pattern]) => pattern.test(text))?.[1] ?? '';
     throw new UsageError(
-      `${source}${place}: not valid YAML or JSON: ${reason.replace('duplicated mapping', 'duplicate')}.`,
+      `${source}${place}: not valid YAML or JSON: ${reason.replace('duplicated mapping', 'duplicate')}.${hint}`,
     );
   }
   if (text.includes('*')) refuseAliasBomb(documents, text.length, source);

@@ -1,5 +1,6 @@
 import { byteLength, fitLines, listSome, plural, shorten } from '@bowline/kit';
-import { groupBy, type Finding, type ObjectRef, type Report } from '../finding.ts';
+import { groupBy } from '../../objects/group.ts';
+import { type Finding, type ObjectRef, type Report } from '../finding.ts';
 
 /** How much of each finding is shown. The first level at which all of them fit is used. */
 const LEVELS = [

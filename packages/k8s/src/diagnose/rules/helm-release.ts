@@ -1,7 +1,8 @@
 import { SECRETS } from '../../api/builtin.ts';
 import type { KubeObject } from '../../objects/object.ts';
 import { ageOf } from '../../objects/time.ts';
-import { groupBy, type Cause } from '../finding.ts';
+import { groupBy } from '../../objects/group.ts';
+import { type Cause } from '../finding.ts';
 import { MINUTE, type Snapshot } from '../snapshot.ts';
 
 /** Twice Helm's default time-out. */

@@ -2,7 +2,8 @@ import { PODS, type Event } from '../../api/builtin.ts';
 import { countOf, lastSeenOf } from '../../events/merge.ts';
 import { conditionOf, type KubeObject } from '../../objects/object.ts';
 import { ageOf } from '../../objects/time.ts';
-import { groupBy, keyOf, refOf, type Cause } from '../finding.ts';
+import { groupBy } from '../../objects/group.ts';
+import { keyOf, refOf, type Cause } from '../finding.ts';
 import { MINUTE, type Snapshot } from '../snapshot.ts';
 
 const RECENT_SECONDS = 10 * MINUTE;

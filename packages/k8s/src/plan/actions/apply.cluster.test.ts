@@ -126,7 +126,7 @@ describeCluster('apply', () => {
       },
     });
     const second = workload('plain', {
-      metadata: { labels: { kept: 'yes' } },
+      metadata: { labels: { kept: 'yes' }, annotations: null },
       spec: { strategy: { type: 'Recreate' } },
       container: {
         env: [{ name: 'A', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } }],
@@ -137,6 +137,9 @@ describeCluster('apply', () => {
     for (const where of [namespace, twin]) {
       await viaKubectl(where, first);
       await kubectl(['set', 'env', '-n', where, 'deploy/plain', 'THEIRS=1']);
+      const containers = [{ name: 'main', env: [{ name: 'AHEAD', value: '1' }] }];
+      const patch = { metadata: { annotations: { theirs: 'yes' } }, spec: { template: { spec: { containers } } } };
+      await kubectl(['patch', '-n', where, 'deploy/plain', '-p', JSON.stringify(patch)]);
     }
     const before = await get('deploy', 'plain');
     expect(await k8s.plan(applying(first))).toContain('Nothing would change.');
@@ -145,6 +148,7 @@ describeCluster('apply', () => {
     const [ours, theirs] = [await get('deploy', 'plain'), await live('deploy', 'plain', twin)];
     expect([ours.spec, ours.metadata.labels]).toEqual([theirs.spec, theirs.metadata.labels]);
     expect(plan).toContain('- spec.template.spec.containers[main].env[B]:');
+    expect([ours.metadata.annotations.theirs, theirs.metadata.annotations.theirs]).toEqual(['yes', 'yes']);
     expect(plan).not.toContain('last-applied');
     const lastApplied = ({ metadata }) => metadata.annotations[LAST_APPLIED].replace(metadata.namespace, '');
     expect(lastApplied(ours)).toBe(lastApplied(theirs));
@@ -227,6 +231,8 @@ spec:
     [
       [{}, 'exactly one of manifest and path'],
       [{ manifest: '# nothing\n---\n' }, 'holds no object'],
+      [{ manifest: '```yaml\nkind: Pod\n```' }, 'Markdown fence'],
+      [{ manifest: 'a: 1\nkind:\u00A0Pod\nb: 1' }, 'no-break spaces'],
       [{ manifest: 'kind: Pod\nkind: Pod' }, 'duplicate key'],
       [{ manifest: 'kind: Pod\nmetadata: {name: x}' }, 'has no apiVersion'],
       [{ manifest: 'apiVersion: v1\nkind: Pod\nmetadata: {name: 12}' }, 'metadata.name must be text'],
