@@ -52,6 +52,11 @@ it('init --host prints a hook that works', async () => {
   expect(await run('sh', ['-c', command], { stdin, env: user.env })).toContain('"deny"');
 });
 
+it('init --host has Codex wait for the server, and pass on where the config and state are', async () => {
+  const { out } = await new User().run(['init', '--host', 'codex']);
+  expect(out).toMatch(/^env_vars = .*"XDG_CONFIG_HOME", "XDG_STATE_HOME".*\n#.*\nrequired = true$/m);
+});
+
 it('-p reads stdin as data, has --json, and --continue carries it on', async () => {
   const user = withTools();
   model.script({ calls: [['ext_send', {}]] }, { text: '**Not** sent.' });

@@ -27,10 +27,13 @@ const HOSTS: Record<string, (server: Launch, hook: string) => string[]> = {
 command = ${JSON.stringify(command)}
 args = ${JSON.stringify(args)}
 # Codex passes on only the variables that are named here. Add those that your config names.
-env_vars = ["KUBECONFIG", "SSH_AUTH_SOCK", "AWS_PROFILE"]
+env_vars = ["KUBECONFIG", "SSH_AUTH_SOCK", "AWS_PROFILE", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "HTTPS_PROXY", "NO_PROXY"]
+# Without this, Codex waits one second for a server, and then runs the turn without its tools.
+required = true
 startup_timeout_sec = 30
 tool_timeout_sec = 900`,
     `# The guard on Codex's own shell. A hook cannot ask there, so only the guard's refusals stop a command.
+# It runs once you have trusted it, which Codex asks for at its next start.
 [[hooks.PreToolUse]]
 matcher = "Bash"
 [[hooks.PreToolUse.hooks]]
