@@ -1,9 +1,8 @@
-import { didYouMean, formatBytes, listSome, MAX_MESSAGE_BYTES, UsageError } from '@bowline/kit';
+import { didYouMean, formatBytes, listSome, MAX_MESSAGE_BYTES, refuseDeepNesting, UsageError } from '@bowline/kit';
 import { Validator, type OutputUnit } from '@cfworker/json-schema';
 import type { Entry } from '../catalogue/catalogue.ts';
 import { isJsonObject, type JsonObject } from '../sources/source.ts';
 
-const DEEPEST = 100;
 /** Room for the rest of the message. */
 const MAX_ARGUMENT_BYTES = MAX_MESSAGE_BYTES - 4096;
 const WIDENING = ['patternProperties', 'allOf', 'anyOf', 'oneOf', '$ref'];
@@ -12,16 +11,11 @@ const ENCLOSING = new Set(['properties', 'items', 'additionalProperties', 'allOf
 
 const validators = new WeakMap<JsonObject, Validator>();
 
-const isTooDeep = (value: unknown, depth = 0): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  (depth > DEEPEST || Object.values(value).some((item) => isTooDeep(item, depth + 1)));
-
 /** A copy as plain JSON, so that nobody can change it between the decision and the run. */
 export function copyArguments(tool: string, args: unknown): JsonObject {
   const given = args ?? {};
   if (!isJsonObject(given)) throw new UsageError(`${tool} was not run: its arguments must be one JSON object.`);
-  if (isTooDeep(given)) throw new UsageError(`${tool} was not run: its arguments nest more than ${DEEPEST} deep.`);
+  refuseDeepNesting(tool, given);
   const json = JSON.stringify(given);
   if (Buffer.byteLength(json) > MAX_ARGUMENT_BYTES)
     throw new UsageError(`${tool} was not run: its arguments are larger than ${formatBytes(MAX_MESSAGE_BYTES)}.`);

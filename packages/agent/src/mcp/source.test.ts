@@ -54,6 +54,11 @@ it('reconnects, and repeats a read once but a write never', async () => {
   expect(seen()).toEqual(['die_writing', 'die_reading', 'die_reading', 'look']);
 });
 
+it('says that nothing ran when the server turns the request down', async () => {
+  const { agent } = await withOdd();
+  expect((await agent.call('mcp__odd__turns_down')).text).toMatch(/^Nothing was run.*Too large\.$/);
+});
+
 it('cancels a call when told to, and after a silence', async () => {
   const { agent, seen } = await withOdd();
   const stop = new AbortController();

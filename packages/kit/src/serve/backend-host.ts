@@ -2,7 +2,7 @@ import { failureKind, messageOf, RefusedError, UsageError } from '../errors.ts';
 import { unmaskedCommand } from '../redaction/unmasked.ts';
 import { boundText, MAX_RESULT_BYTES } from '../text/bounded.ts';
 import { didYouMean } from '../text/nearest.ts';
-import { parseArguments, refuseRedactionMark } from '../tools/arguments.ts';
+import { parseArguments, refuseDeepNesting, refuseRedactionMark } from '../tools/arguments.ts';
 import { withDeadline } from '../tools/deadline.ts';
 import type { CallContext, Tool } from '../tools/define-tool.ts';
 import { listTool } from '../tools/listing.ts';
@@ -79,6 +79,7 @@ export class BackendHost<Context> implements ToolHost {
       const names = this.#tools.map((candidate) => candidate.name);
       throw new UsageError(`There is no tool "${name}" here, or it is switched off.${didYouMean(name, names)}`);
     }
+    refuseDeepNesting(name, rawArgs);
     refuseRedactionMark(tool.effect, rawArgs);
     return { tool, args: parseArguments(name, tool.input, rawArgs) };
   }

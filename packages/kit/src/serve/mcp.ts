@@ -7,6 +7,7 @@ import {
   ErrorCode,
   ListToolsRequestSchema,
   McpError,
+  type CallToolRequest,
   type CallToolResult,
   type RequestId,
   type ServerNotification,
@@ -21,6 +22,8 @@ import type { HostRequest, Service } from './tool-host.ts';
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 const QUESTION_TIMEOUT_MS = 30 * 60_000;
+/** The SDK then checks the params, and answers Invalid Params. Given its full schema, it answers Internal Error. */
+const CallRequest = z.object({ method: z.literal('tools/call'), params: z.custom<CallToolRequest['params']>() });
 const PreviewRequest = z.object({ method: z.literal(PREVIEW_METHOD), params: CallToolRequestSchema.shape.params });
 const DoctorRequest = z.object({ method: z.literal(DOCTOR_METHOD) });
 
@@ -104,7 +107,7 @@ export async function connectClient(
     return { tools: await host.list() };
   });
   server.setRequestHandler(DoctorRequest, async (_, extra) => ({ checks: await host.doctor(extra.signal) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
+  server.setRequestHandler(CallRequest, async ({ params }, extra) => {
     const result = host.call(params.name, params.arguments, hostRequest(server, extra)).catch(asFailure);
     options.onCall?.(params.name, params.arguments ?? {}, result);
     running.add(result);

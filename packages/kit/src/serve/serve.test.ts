@@ -79,6 +79,13 @@ describe('a call', () => {
     await expect(mcp.listTools({ cursor: '2' })).rejects.toMatchObject({ code: -32602 });
   });
 
+  it('refuses arguments that are no object, or nest too deep', async () => {
+    const client = await connectInProcess(notes, {}, { confirm: 'host' });
+    await expect(client.call('echo', 'text')).rejects.toMatchObject({ code: -32602 });
+    const note = JSON.parse('['.repeat(50_000) + ']'.repeat(50_000));
+    expect(await client.error('save', { note })).toContain('nest more than 100 deep');
+  });
+
   it('refuses unknown arguments and the redaction mark', async () => {
     const client = await connectInProcess(notes, {}, { confirm: 'host' });
     expect(await client.call('save', { note: 'a', dryRun: true })).toMatchObject({

@@ -57,6 +57,8 @@ function logLine(entry: Record<string, unknown>): void {
 /** Serves until the host leaves or the process is told to stop. */
 export async function serveService(service: Service, { http }: TransportSettings, env: Environment): Promise<void> {
   const stop = new AbortController();
+  // A log on a full disk or a closed pipe must not end a call half way.
+  process.stderr.on('error', () => {});
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.once(signal, () => stop.abort());
   if (!http) {
     if (service.fault) process.stderr.write(`${service.name}: ${service.fault}\n`);

@@ -5,6 +5,7 @@ import { holdsRedactionMark, REDACTED } from '../redaction/mark.ts';
 import type { Arguments } from './define-tool.ts';
 import type { Effect } from './protocol.ts';
 
+const DEEPEST = 100;
 const schemas = new WeakMap<z.ZodRawShape, z.ZodObject>();
 
 export function parseArguments<Shape extends z.ZodRawShape>(
@@ -17,6 +18,15 @@ export function parseArguments<Shape extends z.ZodRawShape>(
   const checked = check(schema, args ?? {}, 'argument');
   if (!checked.problems) return checked.value as Arguments<Shape>;
   throw new UsageError(`${name} was not run: ${checked.problems.map(({ message }) => message).join('; ')}`);
+}
+
+const isTooDeep = (value: unknown, depth = 0): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (depth > DEEPEST || Object.values(value).some((item) => isTooDeep(item, depth + 1)));
+
+export function refuseDeepNesting(tool: string, args: unknown): void {
+  if (isTooDeep(args)) throw new UsageError(`${tool} was not run: its arguments nest more than ${DEEPEST} deep.`);
 }
 
 /** So that a model never saves the mark over the password that it stood for. */
