@@ -24,7 +24,9 @@ it('a server on stdio fails a call past 16 MB, and answers the next', async () =
 
 it.runIf(existsSync('/dev/full'))('a server on HTTP goes on when its log is on a full disk', async () => {
   const [[flags, tool, args, answer], port] = [trial(), await freePort()];
-  const server = supervise(process.execPath, [programPath('rag'), ...flags, '--http', String(port)], { log: '/dev/full' });
+  const server = supervise(process.execPath, [programPath('rag'), ...flags, '--http', String(port)], {
+    log: '/dev/full',
+  });
   onTestFinished(server.stop);
   await eventually(() => listening(port));
   const client = await connectHttp(`http://127.0.0.1:${port}/mcp`);
