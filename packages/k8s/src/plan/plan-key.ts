@@ -1,6 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { codeOf, writeStateFile } from '@bowline/kit';
+import { codeOf, messageOf, writeStateFile } from '@bowline/kit';
 
 const ID_LENGTH = 20;
 
@@ -29,7 +29,9 @@ export class PlanKey {
       if (codeOf(error) !== 'ENOENT') throw error;
     }
     const fresh = JSON.stringify({ version: 1, key: randomBytes(32).toString('hex') });
-    await writeStateFile(this.#path, fresh, { keepExisting: true });
+    await writeStateFile(this.#path, fresh, { keepExisting: true }).catch((error: unknown) => {
+      throw new Error(`The key for plan IDs could not be stored at ${this.#path}: ${messageOf(error)}`);
+    });
     return readFile(this.#path);
   }
 }

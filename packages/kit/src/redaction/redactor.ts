@@ -3,6 +3,7 @@ import { isJsonDocument, redactJson } from './json.ts';
 import { REDACTED } from './mark.ts';
 import { isCredentialName } from './names.ts';
 import { replacePrivateKeys, TOKEN_PATTERN } from './shapes.ts';
+import { Spellings } from './spellings.ts';
 
 /** Shorter values would turn up by chance, and where they were masked would give them away. */
 const SHORTEST_SECRET = 6;
@@ -52,7 +53,7 @@ export class Redactor {
   readonly #lasting = new Set<string>();
   readonly #rotating = new Set<string>();
   /** Worked out at first need, since secrets may be added by the hundred. */
-  #knownSpellings: string[] | undefined;
+  #knownSpellings: Spellings | undefined;
 
   constructor(secrets: Iterable<string | undefined> = []) {
     for (const secret of secrets) this.add(secret);
@@ -78,10 +79,8 @@ export class Redactor {
     this.#knownSpellings = undefined;
   }
 
-  get #spellings(): string[] {
-    this.#knownSpellings ??= [...new Set([...this.#lasting, ...this.#rotating].flatMap(spellingsOf))].sort(
-      (a, b) => b.length - a.length,
-    );
+  get #spellings(): Spellings {
+    this.#knownSpellings ??= new Spellings([...this.#lasting, ...this.#rotating].flatMap(spellingsOf));
     return this.#knownSpellings;
   }
 
@@ -92,7 +91,7 @@ export class Redactor {
 
   /** Whether the text holds a secret that this redactor was told of. */
   holdsKnownSecret(text: string): boolean {
-    return this.#spellings.some((spelling) => text.includes(spelling));
+    return this.#spellings.candidatesIn(text).some((spelling) => text.includes(spelling));
   }
 
   redact(text: string): string {
@@ -102,7 +101,7 @@ export class Redactor {
 
   /** Masks only the secrets that this redactor was told of. */
   redactKnown(text: string): string {
-    return this.#spellings.reduce((result, spelling) => result.replaceAll(spelling, REDACTED), text);
+    return this.#spellings.candidatesIn(text).reduce((result, spelling) => result.replaceAll(spelling, REDACTED), text);
   }
 
   /** A copy of JSON data with every string redacted, and those under a credential's name masked whole. */
