@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { parseConfig } from '../config/file.ts';
@@ -36,18 +36,22 @@ export async function connectInProcess(
 }
 
 /** A built program over stdio. `program` is a script for Node, such as a package's shim. */
-export async function connectStdio(
+export function connectStdio(
   program: string,
   args: string[],
   options: ServerOptions & { cwd?: string; node?: string } = {},
 ): Promise<TestClient & { pid: number }> {
   const env = { ...process.env, ...options.env } as Record<string, string>;
-  const transport = new StdioClientTransport({
-    command: options.node ?? process.execPath,
-    args: [program, ...args],
-    env,
-    cwd: options.cwd,
-  });
+  const command = options.node ?? process.execPath;
+  return connectCommand({ command, args: [program, ...args], env, cwd: options.cwd }, options);
+}
+
+/** Any server over stdio. Beside `env` it gets only what the SDK passes on: PATH, HOME, the user's name and the like. */
+export async function connectCommand(
+  server: StdioServerParameters,
+  options: ClientOptions = {},
+): Promise<TestClient & { pid: number }> {
+  const transport = new StdioClientTransport(server);
   return { ...(await connectTo(transport, options)), pid: transport.pid ?? 0 };
 }
 

@@ -6,9 +6,8 @@ import { peakResidentMb } from '../measure/memory.ts';
 import { interleavedMedians } from '../measure/timing.ts';
 import { programPath } from '../paths.ts';
 import { tempFolder } from '../process/cleanup.ts';
-import { run } from '../process/run.ts';
-import { supervise } from '../process/supervise.ts';
-import { openSshPrograms, startSshd } from '../services/sshd.ts';
+import { startControlMaster } from '../services/control-master.ts';
+import { startSshd } from '../services/sshd.ts';
 
 const GIGABYTE = 1e9;
 
@@ -23,16 +22,8 @@ export const suite: Suite = async (figures, defer) => {
   const { path: folder, remove } = tempFolder('bench');
   defer(remove);
 
-  const ssh = join(await openSshPrograms(), 'ssh');
+  const ssh = await startControlMaster(sshd, defer);
   const env = { HOME: folder, SSH_AUTH_SOCK: undefined };
-  const shared = ['-F', 'none', '-S', join(folder, 'control'), '-p', `${sshd.port}`, `${sshd.user}@127.0.0.1`];
-  const login = ['-i', sshd.identityFile, '-o', `UserKnownHostsFile=${sshd.knownHosts}`];
-  const master = supervise(ssh, ['-M', '-N', ...login, ...shared], {
-    log: join(folder, 'master.log'),
-    env: { ...env, PATH: process.env.PATH },
-  });
-  defer(master.stop);
-  await master.ready(() => run(ssh, ['-O', 'check', ...shared], { env }));
 
   const config = join(folder, 'config.json');
   const host = { name: 'web', addr: sshd.addr, user: sshd.user, identity_file: sshd.identityFile };
@@ -43,7 +34,7 @@ export const suite: Suite = async (figures, defer) => {
 
   const ms = await interleavedMedians(
     {
-      ssh: () => expectEnding(run(ssh, [...shared, 'echo hi'], { env }), 'hi'),
+      ssh: () => expectEnding(ssh('echo hi'), 'hi'),
       ours: () => expectEnding(ours('echo hi'), 'hi'),
     },
     { rounds: 100, warmUp: 10 },

@@ -7,6 +7,8 @@ export const suites: Record<string, () => Promise<{ suite: Suite }>> = {
   guard: () => import('./guard.ts'),
   k8s: () => import('./k8s.ts'),
   'k8s-load': () => import('./k8s-load.ts'),
+  'k8s-peers': () => import('./k8s-peers.ts'),
   rag: () => import('./rag.ts'),
   ssh: () => import('./ssh.ts'),
+  'ssh-peers': () => import('./ssh-peers.ts'),
 };

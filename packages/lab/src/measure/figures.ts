@@ -1,4 +1,6 @@
 import type { Defer } from '../process/teardown.ts';
+import { type Comparison, comparisonTable, holdsAgainstPeers } from './comparison.ts';
+import { format, markdownTable } from './format.ts';
 
 /** Measures, and adds to `figures`. What it defers is stopped afterwards. */
 export type Suite = (figures: Figures, defer: Defer) => Promise<void>;
@@ -10,12 +12,9 @@ interface Row {
   holds?: boolean;
 }
 
-const number = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
-const format = (value: number, unit: string) =>
-  `${Number.isInteger(value) ? value.toLocaleString('en') : number.format(value)}${/^\w/.test(unit) ? ' ' : ''}${unit}`;
-
 export class Figures {
   readonly #rows: Row[] = [];
+  readonly comparisons: Comparison[] = [];
 
   /** A figure with no target, such as one side of a ratio. */
   note(name: string, value: number, unit = ''): void {
@@ -31,7 +30,7 @@ export class Figures {
   }
 
   allHold(): boolean {
-    return this.#rows.every(({ holds }) => holds !== false);
+    return this.#rows.every(({ holds }) => holds !== false) && this.comparisons.every(holdsAgainstPeers);
   }
 
   /** In Markdown, so that it can go into the docs as it is. */
@@ -39,11 +38,10 @@ export class Figures {
     const header = ['figure', 'measured', 'target', 'holds'];
     const verdict = (holds?: boolean) => (holds === undefined ? '' : holds ? 'yes' : 'NO');
     const body = this.#rows.map(({ name, measured, target = '', holds }) => [name, measured, target, verdict(holds)]);
-    const widths = header.map((title, column) =>
-      Math.max(title.length, ...body.map((row) => row[column]?.length ?? 0)),
-    );
-    return [header, widths.map((width) => '-'.repeat(width)), ...body]
-      .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | ')} |`)
-      .join('\n');
+    const tables = [
+      body.length > 0 && markdownTable(header, body),
+      this.comparisons.length > 0 && comparisonTable(this.comparisons),
+    ];
+    return tables.filter(Boolean).join('\n\n');
   }
 }

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { connectStdio } from '@bowline/kit/testing';
 import { expect, it, onTestFinished } from 'vitest';
+import { bytesIn } from '../measure/disk.ts';
 import { demoPath, repositoryPath } from '../paths.ts';
 import { run } from '../process/run.ts';
 import { NODE_MAJORS, nodeFolder } from '../services/node.ts';
 import { startScriptedModel } from '../services/scripted-model.ts';
 import { describeWith } from '../testing/describe.ts';
-import { bytesIn, newMachine, PUBLISHED, SERVERS, tarballOf } from './install.ts';
+import { newMachine, PUBLISHED, SERVERS, tarballOf } from './install.ts';
 import { TRIALS } from './trials.ts';
 
 const MB = 1024 * 1024;

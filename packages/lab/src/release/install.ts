@@ -1,5 +1,5 @@
 // A user's machine, as far as a test needs one: an empty folder outside the checkout, and a Node of a chosen version.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { repositoryPath } from '../paths.ts';
@@ -23,11 +23,6 @@ export const manifestIn = (folder: string): Manifest =>
 export function tarballOf(folder: string): string {
   const { name, version } = manifestIn(folder);
   return repositoryPath('packed', `${name.replace('@', '').replace('/', '-')}-${version}.tgz`);
-}
-
-export function bytesIn(folder: string): number {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return files.reduce((sum, { parentPath, name }) => sum + readFileSync(join(parentPath, name)).length, 0);
 }
 
 export interface Machine {

@@ -1,0 +1,38 @@
+import { expect, it } from 'vitest';
+import { Figures } from '../measure/figures.ts';
+import { contest } from './contest.ts';
+
+const runner = (name, role, ...answers) => ({ name, role, answer: async () => answers.shift() ?? 'right' });
+const hold = (...runners) =>
+  contest({
+    job: 'job',
+    runners,
+    faultIn: (answer) => (answer.startsWith('right') ? undefined : 'wrong'),
+    pace: { rounds: 3, warmUp: 0 },
+  });
+
+it('shows a peer as failing for one wrong answer, and stops at one of ours', async () => {
+  const [time, size] = await hold(runner('ours', 'ours'), runner('flaky', 'peer', 'right', 'no'));
+  expect(time.entries[1].value).toBe('wrong');
+  expect(size.entries.map(({ value }) => value)).toEqual([5, 'wrong']);
+  await expect(hold(runner('ours', 'ours', 'right', 'no'))).rejects.toThrow('ours failed "job": wrong');
+});
+
+it.each([
+  [50, [100, 200], true, '0.5×, ahead', true],
+  [150, [200, 100], true, '1.5×, behind', false],
+  [150, [100], false, '1.5×, behind', true],
+  [999, [1000], true, '1×, level', false],
+  [50, ['wrong', 200], true, '0.25×, ahead', true],
+  [50, ['wrong'], true, 'no peer did it', false],
+])('judges %s against peers with %j (a target: %s) as %s', (ours, peers, isTarget, standing, holds) => {
+  const figures = new Figures();
+  const entries = [
+    { name: 'floor', role: 'reference', value: 1 },
+    { name: 'ours', role: 'ours', value: ours },
+    ...peers.map((value, index) => ({ name: `peer ${index}`, role: 'peer', value })),
+  ];
+  figures.comparisons.push({ job: 'job', unit: 'ms', isTarget, entries });
+  expect(figures.table()).toContain(standing);
+  expect(figures.allHold()).toBe(holds);
+});
