@@ -29,6 +29,8 @@ spec:
           image: localhost/bowline-k8s:0.1.0
           args: [--config, /etc/bowline/config.json, --http, '0.0.0.0:8080', --stateless]
           env:
+            # Leaves room under the memory limit for what is not heap.
+            - { name: NODE_OPTIONS, value: --max-old-space-size=320 }
             - name: BOWLINE_HTTP_TOKEN
               valueFrom:
                 secretKeyRef: { name: bowline-k8s-token, key: token }

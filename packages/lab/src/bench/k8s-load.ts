@@ -9,7 +9,7 @@ import { startRoundRobin } from '../services/round-robin.ts';
 import { messageOf } from '../unavailable.ts';
 
 const CLIENTS = 100;
-/** The first warms up, the third has the restart, and memory is compared between the second and the last. */
+/** The first warms up, the second has the restart, and memory is compared between the third and the last. */
 const STAGES = 5;
 const READS_A_STAGE = 2000;
 const TOKEN = 'for-the-benchmark-only';
@@ -25,6 +25,8 @@ export const suite: Suite = async (figures, defer) => {
       HOME: folder,
       XDG_CONFIG_HOME: folder,
       BOWLINE_HTTP_TOKEN: TOKEN,
+      // As in the Deployment of packages/k8s/deploy.
+      NODE_OPTIONS: '--max-old-space-size=320',
     });
     defer(() => server.stop().then(() => {}));
     return server;
@@ -59,7 +61,7 @@ export const suite: Suite = async (figures, defer) => {
   const keepReading = async (client: TestClient): Promise<void> => {
     while (turn < STAGES * READS_A_STAGE) {
       if (turn % 100 === 0) memory.push(residentMb(pid));
-      if (turn === 2 * READS_A_STAGE) {
+      if (turn === READS_A_STAGE) {
         restart = restarted.stop().then(async () => {
           await start(ports[1]);
           servedAtRestart = proxy.served.get(ports[1]) ?? 0;
@@ -79,6 +81,6 @@ export const suite: Suite = async (figures, defer) => {
   figures.atMost('failed reads', failures.length, 0);
   figures.atLeast('reads served by the restarted process', (proxy.served.get(ports[1]) ?? 0) - servedAtRestart, 1);
   figures.note('peak resident, the other process', peakResidentMb(pid), 'MB');
-  figures.atMost('its memory in the last fifth, against the second', ofStage(STAGES - 1) / ofStage(1), 1.15, '×');
+  figures.atMost('its memory in the last fifth, against the third', ofStage(STAGES - 1) / ofStage(2), 1.15, '×');
   if (failures.length > 0) console.error(`The first failure: ${failures[0]}`);
 };
