@@ -49,7 +49,7 @@ export class Masker {
   }
 
   #text(text: string): string {
-    if (this.hidden.has(text) && text.length > 5) return REDACTED;
+    if (this.hidden.size > 0 && text.length > 5 && this.hidden.has(text)) return REDACTED;
     if (PLAIN.test(text)) return this.#redactor.redactKnown(text);
     // Annotations hold whole objects: kubectl's last-applied, and its like from other tools.
     const document = parseJsonDocument(text);

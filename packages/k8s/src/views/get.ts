@@ -48,6 +48,8 @@ const VIEWS: Record<ViewName, View> = {
   top: { takes: [...OF_LISTS, 'filter'], show: topView },
 };
 
+const OF_SOME_VIEWS = new Set(Object.values(VIEWS).flatMap(({ takes }) => takes));
+
 const isUnset = (value: unknown): boolean => !value || (Array.isArray(value) && value.length === 0);
 
 function viewFor(args: GetArguments, resource: Resource): View {
@@ -57,7 +59,7 @@ function viewFor(args: GetArguments, resource: Resource): View {
   // The table of events has their messages, unmerged and with no word of whose output they quote.
   const name = isEvents(resource) && ['table', 'wide', 'describe'].includes(asked) ? 'events' : asked;
   if (args.name !== undefined && args.selector !== undefined) throw new UsageError('Give name or selector, not both.');
-  for (const key of new Set(Object.values(VIEWS).flatMap(({ takes }) => takes))) {
+  for (const key of OF_SOME_VIEWS) {
     if (isUnset(args[key]) || VIEWS[name].takes.includes(key)) continue;
     const takers = VIEW_NAMES.filter((other) => VIEWS[other].takes.includes(key));
     throw new UsageError(`${key} does nothing in the view "${name}". It is for: ${listSome(takers)}.`);

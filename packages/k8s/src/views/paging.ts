@@ -13,10 +13,14 @@ export function pageOf(
   if (cursor !== undefined && !/^\d+$/.test(cursor)) throw new UsageError('That cursor is not from this view.');
   const start = Number(cursor ?? 0);
   const room = maxBytes - byteLength(heading) - FOOTER_BYTES;
-  const shown = fitLines(
-    lines.slice(start).map((line) => shorten(line, room - 1)),
-    room,
-  );
+  const rest = lines.slice(start);
+  const shown =
+    byteLength(rest.join('\n')) < room
+      ? rest
+      : fitLines(
+          rest.map((line) => shorten(line, room - 1)),
+          room,
+        );
   const left = lines.length - start - shown.length;
   const footer =
     left > 0 ? [`[${plural(left, 'more line')}: pass cursor "${start + shown.length}", or ${advice}.]`] : [];

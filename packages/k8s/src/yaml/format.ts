@@ -8,14 +8,21 @@ const NEEDS_NO_QUOTES = /^(?:[\w/$(]|-+\w)(?!.*(?:: | #))(?:.*[^: ])?$/;
 const HAS_ANOTHER_TYPE =
   /^(?:-?[\d_:]*\.?[\d_]*(?:e[+-]?[\d_]+)?|-?0_*[xob][\da-f_]+|\d{4}-\d\d?-\d\d?(?:[T ].*)?|y|n|yes|no|on|off|true|false|null)$/i;
 
+/** Most keys and many values. No word that has another type is longer than five letters. */
+const LONG_WORD = /^(?![Ee][\d_+-])[A-Za-z][\w./-]{5,999}$/;
+
 function formatText(text: string, indent: string): string {
+  if (LONG_WORD.test(text)) return text;
   if (ONE_ASCII_LINE.test(text))
     return NEEDS_NO_QUOTES.test(text) && !HAS_ANOTHER_TYPE.test(text) ? text : `'${text.replaceAll("'", "''")}'`;
   const item = dump([text], { lineWidth: -1 }).slice('- '.length);
   return item.replace(/\n(?:\.\.\.\n)?$/, '').replace(/\n(?!\n|$)/g, `\n${indent}`);
 }
 
-const formatKey = (key: string): string => (ONE_ASCII_LINE.test(key) ? formatText(key, '') : JSON.stringify(key));
+function formatKey(key: string): string {
+  if (LONG_WORD.test(key)) return key;
+  return ONE_ASCII_LINE.test(key) ? formatText(key, '') : JSON.stringify(key);
+}
 
 /** Its first line goes on from where the caller is; the others start with `indent`. */
 function formatBlock(value: unknown, indent: string): string | undefined {

@@ -101,7 +101,9 @@ export class Redactor {
 
   /** Masks only the secrets that this redactor was told of. */
   redactKnown(text: string): string {
-    return this.#spellings.candidatesIn(text).reduce((result, spelling) => result.replaceAll(spelling, REDACTED), text);
+    return this.#spellings
+      .candidatesIn(text)
+      .reduce((result, spelling) => (result.includes(spelling) ? result.replaceAll(spelling, REDACTED) : result), text);
   }
 
   /** A copy of JSON data with every string redacted, and those under a credential's name masked whole. */

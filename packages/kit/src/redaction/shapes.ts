@@ -22,9 +22,12 @@ const TOKEN_SHAPES = [
   /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
 ];
 
+const ANY_SHAPE = TOKEN_SHAPES.map((shape) => shape.source).join('|');
+
 /** Global, so for `replace` and `matchAll` only. A token may follow an escape such as `\n` or `%3D` directly. */
 export const TOKEN_PATTERN = new RegExp(
-  `(?:(?<![\\w-])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${TOKEN_SHAPES.map((shape) => shape.source).join('|')})`,
+  // The lookahead changes nothing but the speed: it lets the engine skip to a prefix before it looks behind.
+  `(?=${ANY_SHAPE})(?:(?<![\\w-])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${ANY_SHAPE})`,
   'g',
 );
 
