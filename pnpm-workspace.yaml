@@ -12,11 +12,9 @@ allowBuilds:
 # One version of whatever two packages use. Newer majors of most of these need Node 22.
 catalog:
   '@modelcontextprotocol/sdk': 1.32.3
-  '@types/node': 20.19.43
   diff: 10.0.1
   fast-check: 4.11.1
   js-yaml: 5.6.1
   undici: 7.30.5
   vitest: 4.1.12
-  yaml: 2.9.1
   zod: 4.6.7
