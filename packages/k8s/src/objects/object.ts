@@ -1,5 +1,5 @@
 import type { ObjectMeta, OwnerReference } from 'kubernetes-types/meta/v1.d.ts';
-import { fieldAt, without } from './json.ts';
+import { fieldAt, isFields, without } from './json.ts';
 
 export interface KubeObject {
   apiVersion: string;
@@ -58,7 +58,18 @@ export function withoutAnnotations<Type extends KubeObject>(object: Type, keys: 
   return { ...object, metadata: Object.keys(annotations).length > 0 ? { ...metadata, annotations } : metadata };
 }
 
-/** Without the two fields that only repeat the rest. */
+/** The server writes `lastProbeTime: null` into every condition of every pod. */
+function withoutUnsetProbeTimes<Type extends KubeObject>(object: Type): Type {
+  const { status } = object;
+  if (!isFields(status) || !Array.isArray(status.conditions)) return object;
+  const conditions = status.conditions.map((item: unknown) =>
+    isFields(item) && item.lastProbeTime === null ? without(item, ['lastProbeTime']) : item,
+  );
+  return { ...object, status: { ...status, conditions } };
+}
+
+/** Without the two fields that only repeat the rest, and one that says nothing. */
 export function withoutBookkeeping<Type extends KubeObject>(object: Type): Type {
-  return withoutAnnotations({ ...object, metadata: without(object.metadata, ['managedFields']) }, [LAST_APPLIED]);
+  const metadata = without(object.metadata, ['managedFields']);
+  return withoutUnsetProbeTimes(withoutAnnotations({ ...object, metadata }, [LAST_APPLIED]));
 }

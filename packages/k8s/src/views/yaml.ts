@@ -1,4 +1,4 @@
-import { didYouMean, listSome, UsageError } from '@bowline/kit';
+import { byteLength, didYouMean, listSome, UsageError } from '@bowline/kit';
 import { redactorForObjects } from '../masking/pod-secrets.ts';
 import { showable } from '../masking/show.ts';
 import { fieldOf, isFields } from '../objects/json.ts';
@@ -77,6 +77,7 @@ async function named(request: ViewRequest, fields: readonly string[]): Promise<{
 
 export async function yamlView(request: ViewRequest, fields: readonly string[] = []): Promise<string> {
   const { heading, text } = await (request.name === undefined ? listed : named)(request, fields);
+  if (!heading && request.cursor === undefined && byteLength(text) <= request.maxBytes) return text;
   return pageOf(
     heading,
     text.split('\n'),

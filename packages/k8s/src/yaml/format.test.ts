@@ -82,3 +82,7 @@ it('writes what reads back the same, by kubectl’s rules and by YAML 1.1', () =
     { seed: 1, numRuns: 2000 },
   );
 });
+
+it('quotes the words that only look plain', () => {
+  expect(formatYaml(['enabled', 'e12345', 'E-1234', 'false'])).toBe("- enabled\n- 'e12345'\n- 'E-1234'\n- 'false'");
+});

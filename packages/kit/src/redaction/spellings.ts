@@ -19,6 +19,7 @@ export class Spellings {
   }
 
   candidatesIn(text: string): readonly string[] {
+    if (text.length < this.#width) return [];
     if (this.#all.length <= FEW) return this.#all;
     const found = new Set<string[]>();
     for (let at = 0; at + this.#width <= text.length; at++) {

@@ -17,11 +17,12 @@ export const suite: Suite = async (figures, defer) => {
   for (const server of await sshServers(sshd, COMMAND)) servers.push(await start(server, defer));
 
   const reference: Runner = { name: 'ssh, ControlMaster', role: 'reference', answer: () => ssh(COMMAND) };
-  const command = await contest({
+  const [time, size] = await contest({
     job: 'warm command',
     runners: [reference, ...runnersFor(servers, 'command')],
     faultIn: (answer) => (answer.includes(type()) ? undefined : 'wrong output'),
     pace: { rounds: 40, warmUp: 5 },
   });
-  figures.comparisons.push(...command, ...(await footprints(servers, defer)));
+  // One peer answers with the output and nothing else, which no right answer can undercut.
+  figures.comparisons.push(time, { ...size, isTarget: false }, ...(await footprints(servers, defer)));
 };

@@ -21,7 +21,7 @@ export const runnersFor = <Job extends string>(servers: Started<Job>[], job: Job
   servers.map(({ name, role, jobs, client }) => ({ name, role, answer: () => jobs[job](client) }));
 
 /** The time and the size of each runner's answer. Every answer is checked, off the clock; only a peer may fail. */
-export async function contest({ job, runners, faultIn, pace }: Contest): Promise<Comparison[]> {
+export async function contest({ job, runners, faultIn, pace }: Contest): Promise<[time: Comparison, size: Comparison]> {
   const results = runners.map((runner) => ({ runner, answers: new Set<string>(), errors: [] as string[] }));
   const tasks = results.map(({ runner, answers, errors }) => {
     const task = () => runner.answer().then(answers.add.bind(answers), (error) => errors.push(messageOf(error)));

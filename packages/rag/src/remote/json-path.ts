@@ -29,7 +29,11 @@ export function follow(value: unknown, path: string): { reached: unknown; left: 
   return { reached, left };
 }
 
+/** As most paths are, and each search follows dozens. */
+const ONE_KEY = /^\w+$/;
+
 export function valueAt(value: unknown, path: string): unknown {
+  if (ONE_KEY.test(path)) return isContainer(value) && Object.hasOwn(value, path) ? value[path] : undefined;
   const { reached, left } = follow(value, path);
   return left.length === 0 ? reached : undefined;
 }
@@ -58,19 +62,17 @@ const MOST_PLACES = 500;
 export function placesIn(value: unknown, { intoLists = false } = {}): Place[] {
   const places: Place[] = [];
   let level: Place[] = [{ path: '', name: '', value }];
-  for (let depth = 0; depth < DEEPEST; depth++) {
-    level = level
-      .flatMap(({ path, value: outer }): [string, string, unknown][] => {
-        if (Array.isArray(outer)) return intoLists && isObject(outer[0]) ? [[path, '0', outer[0]]] : [];
-        return isObject(outer) ? Object.entries(outer).map(([key, inner]) => [path, key, inner]) : [];
-      })
-      .slice(0, MOST_PLACES)
-      .map(([path, key, inner]) => ({
-        path: path ? `${path}.${key}` : key,
-        name: key.toLowerCase().replace(/[\W_]/g, ''),
-        value: inner,
-      }));
-    places.push(...level);
+  for (let depth = 0; depth < DEEPEST && level.length > 0; depth++) {
+    const next: Place[] = [];
+    for (const { path, value: outer } of level) {
+      if (!isContainer(outer)) continue;
+      const keys = isObject(outer) ? Object.keys(outer) : intoLists && isObject(outer[0]) ? ['0'] : [];
+      for (const key of keys.slice(0, MOST_PLACES - next.length)) {
+        const name = key.toLowerCase().replace(/[\W_]/g, '');
+        next.push({ path: path ? `${path}.${key}` : key, name, value: outer[key] });
+      }
+    }
+    places.push(...(level = next));
   }
   return places;
 }

@@ -21,6 +21,7 @@ const FIELD_NAMES: Record<Field, string[]> = {
 
 /** Solr gives even a single value as a list. */
 function textOf(value: unknown): string | undefined {
+  if (typeof value === 'string') return value.trim() || undefined;
   const parts = [value].flat().filter((part) => typeof part === 'string' || typeof part === 'number');
   return parts.join('\n').trim() || undefined;
 }
@@ -30,13 +31,15 @@ function scoreOf(value: unknown): number | undefined {
   return Number.isFinite(score) ? score : undefined;
 }
 
+/** The places that have one of these names, in the names' order. */
+const byLikelihood = (places: Place[], likeliest: string[]): Place[] =>
+  places
+    .filter(({ name }) => likeliest.includes(name))
+    .sort((a, b) => likeliest.indexOf(a.name) - likeliest.indexOf(b.name));
+
 function inferField(field: Field, places: Place[]): string | undefined {
   const read = field === 'score_field' ? scoreOf : textOf;
-  for (const name of FIELD_NAMES[field]) {
-    const place = places.find((candidate) => candidate.name === name && read(candidate.value) !== undefined);
-    if (place) return place.path;
-  }
-  return undefined;
+  return byLikelihood(places, FIELD_NAMES[field]).find(({ value }) => read(value) !== undefined)?.path;
 }
 
 const misfit = (problem: string, subject: string, value: unknown): ConfigError =>
@@ -48,7 +51,7 @@ const isFilledList = (value: unknown): value is unknown[] => Array.isArray(value
 function inferListPath(reply: unknown): string | undefined {
   if (Array.isArray(reply)) return '.';
   const lists = placesIn(reply).filter(({ value }) => Array.isArray(value));
-  const named = LIST_NAMES.flatMap((name) => lists.filter((list) => list.name === name));
+  const named = byLikelihood(lists, LIST_NAMES);
   const ofObjects = lists.filter(({ name, value }) => !/error|warning/.test(name) && isObject(valueAt(value, '0')));
   const holdsText = ({ value }: Place) => inferField('text_field', placesIn(valueAt(value, '0'))) !== undefined;
   const filled = named.filter(({ value }) => isFilledList(value));
