@@ -19,7 +19,8 @@ const tasks = {
   'release:version': { prepare: 'node scripts/version.js && pnpm exec oxfmt' },
   pack: { prepare: PACK },
   build: { prepare: turbo('build') },
-  check: { prepare: `pnpm exec oxfmt --check && ${turbo('typecheck')} && pnpm exec oxlint --type-aware` },
+  // The SDK's example is linted against the built types, as a user gets them.
+  check: { prepare: `pnpm exec oxfmt --check && ${turbo('typecheck build')} && pnpm exec oxlint --type-aware` },
   format: { prepare: 'pnpm exec oxfmt' },
 };
 
