@@ -1,9 +1,6 @@
-import type { Check, CredentialUse, Effect, Preview, ToolResult } from '@bowline/kit';
+import type { Check, CredentialUse, Effect, JsonObject, Preview, ToolResult } from '@bowline/kit';
 
-export type JsonObject = Record<string, unknown>;
-
-export const isJsonObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+export { isJsonObject, type JsonObject } from '@bowline/kit';
 
 /** What a server asks of the user in mid-call, by MCP elicitation. */
 export interface Form {

@@ -5,8 +5,8 @@ import { parseYaml } from '../yaml/parse.ts';
 
 /** A switch, or a reference to another variable. */
 const NOT_A_SECRET = /^(?:|true|false|\$\(\w+\))$/i;
-/** Too short and plain to hold any shape that the redactor knows. Most strings of an object are. */
-const PLAIN = /^[\w./-]{0,19}$/;
+/** Too plain to hold any shape that the redactor knows: a short word, a time or a UID. Most strings of an object are. */
+const PLAIN = /^(?:[\w./-]{0,19}|[\da-f:TZ.-]+)$/;
 /** YAML whose secrets only its structure gives away: a Secret's manifest, or a variable's name and value on two lines. */
 const STRUCTURED_YAML = /^[ \t-]*(?:kind: *["']?Secret\b|value: )/m;
 
@@ -29,9 +29,10 @@ export class Masker {
   #walk(value: unknown): unknown {
     if (typeof value === 'string') return this.#text(value);
     if (Array.isArray(value)) {
-      return value.map((item: unknown, index) =>
-        isCredentialFlag(value[index - 1]) ? this.#afterFlag(item) : this.#walk(item),
+      const items = value.map((item: unknown, index) =>
+        index > 0 && isCredentialFlag(value[index - 1]) ? this.#afterFlag(item) : this.#walk(item),
       );
+      return items.every((item, index) => item === value[index]) ? value : items;
     }
     if (!isFields(value)) return value;
     if (value.kind === 'Secret' && ('data' in value || 'stringData' in value || 'metadata' in value))

@@ -1,8 +1,6 @@
-export type Fields = Record<string, unknown>;
+import { isJsonObject as isFields, type JsonObject as Fields } from '@bowline/kit';
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+export { isFields, type Fields };
 
 /** Never what an object inherits: `constructor` is a fair key for a ConfigMap. */
 export function fieldOf(value: unknown, key: string): unknown {
@@ -13,11 +11,16 @@ export function fieldAt(value: unknown, ...keys: string[]): unknown {
   return keys.reduce(fieldOf, value);
 }
 
+/** Gives the same object if nothing changes. */
 export function mapFields(fields: Fields, change: (value: unknown, key: string) => unknown): Fields {
-  // On a copy, even `__proto__` is a key like any other.
-  const changed = { ...fields };
-  for (const key of Object.keys(fields)) changed[key] = change(fields[key], key);
-  return changed;
+  let changed: Fields | undefined;
+  for (const key of Object.keys(fields)) {
+    const old = fields[key];
+    const value = change(old, key);
+    // On a copy, even `__proto__` is a key like any other.
+    if (value !== old) (changed ??= { ...fields })[key] = value;
+  }
+  return changed ?? fields;
 }
 
 export function without<Value extends object>(fields: Value, keys: readonly string[]): Value {

@@ -28,18 +28,23 @@ function formatKey(key: string): string {
 function formatBlock(value: unknown, indent: string): string | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   const deeper = `${indent}  `;
-  const lines: string[] = [];
+  let text: string | undefined;
   if (Array.isArray(value)) {
-    for (const item of value) lines.push(`- ${formatBlock(item, deeper) ?? formatLeaf(item, indent)}`);
-  } else {
-    for (const [key, item] of Object.entries(value)) {
-      if (item === undefined) continue;
-      const inner = Array.isArray(item) ? indent : deeper;
-      const block = formatBlock(item, inner);
-      lines.push(`${formatKey(key)}:${block === undefined ? ` ${formatLeaf(item, indent)}` : `\n${inner}${block}`}`);
+    for (const item of value) {
+      const line = `- ${formatBlock(item, deeper) ?? formatLeaf(item, indent)}`;
+      text = text === undefined ? line : `${text}\n${indent}${line}`;
     }
+    return text;
   }
-  return lines.length > 0 ? lines.join(`\n${indent}`) : undefined;
+  for (const key of Object.keys(value)) {
+    const item = (value as Record<string, unknown>)[key];
+    if (item === undefined) continue;
+    const inner = Array.isArray(item) ? indent : deeper;
+    const block = formatBlock(item, inner);
+    const line = `${formatKey(key)}:${block === undefined ? ` ${formatLeaf(item, indent)}` : `\n${inner}${block}`}`;
+    text = text === undefined ? line : `${text}\n${indent}${line}`;
+  }
+  return text;
 }
 
 function formatLeaf(value: unknown, indent: string): string {

@@ -1,5 +1,6 @@
 // A Kubernetes Secret's values have no shape of their own: only their place gives them away.
 // This reads text and not parsed YAML, because manifests also turn up in prose, diffs and commands.
+import { isJsonObject } from '../json.ts';
 import { isJsonDocument, redactJson } from './json.ts';
 import { maskManifestSecrets } from './manifests.ts';
 import { REDACTED } from './mark.ts';
@@ -65,9 +66,6 @@ export function maskSecretsInText(text: string): string {
   const escaped = (line: string): string => (NAMES_THE_KIND.test(line) ? maskBlocks(line, '\\n') : line);
   return maskBlocks(maskFlows(masked), '\n').split('\n').map(escaped).join('\n');
 }
-
-const isJsonObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** For a Secret given as an object, and for arguments that patch one. It does not look deeper. */
 export function maskSecretObject(value: unknown): unknown {

@@ -2,12 +2,10 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
-  CallToolRequestSchema,
   ElicitResultSchema,
   ErrorCode,
   ListToolsRequestSchema,
   McpError,
-  type CallToolRequest,
   type CallToolResult,
   type RequestId,
   type ServerNotification,
@@ -15,6 +13,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { failureKind, messageOf } from '../errors.ts';
+import { isJsonObject, type JsonObject } from '../json.ts';
 import { visible } from '../text/visible.ts';
 import { DOCTOR_METHOD, META, PREVIEW_METHOD, type ToolResult } from '../tools/protocol.ts';
 import type { HostRequest, Service } from './tool-host.ts';
@@ -22,9 +21,10 @@ import type { HostRequest, Service } from './tool-host.ts';
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 const QUESTION_TIMEOUT_MS = 30 * 60_000;
-/** The SDK then checks the params, and answers Invalid Params. Given its full schema, it answers Internal Error. */
-const CallRequest = z.object({ method: z.literal('tools/call'), params: z.custom<CallToolRequest['params']>() });
-const PreviewRequest = z.object({ method: z.literal(PREVIEW_METHOD), params: CallToolRequestSchema.shape.params });
+const CallParams = z.object({
+  name: z.string(),
+  arguments: z.custom<JsonObject>(isJsonObject, 'must be an object').optional(),
+});
 const DoctorRequest = z.object({ method: z.literal(DOCTOR_METHOD) });
 
 /** The one answer that we elicit is checked by hand, which spares each connection a JSON Schema compiler. */
@@ -107,17 +107,22 @@ export async function connectClient(
     return { tools: await host.list() };
   });
   server.setRequestHandler(DoctorRequest, async (_, extra) => ({ checks: await host.doctor(extra.signal) }));
-  server.setRequestHandler(CallRequest, async ({ params }, extra) => {
-    const result = host.call(params.name, params.arguments, hostRequest(server, extra)).catch(asFailure);
-    options.onCall?.(params.name, params.arguments ?? {}, result);
+  // A handler set for `tools/call` has its request parsed twice more and its result once: a tenth of a quick read.
+  server.fallbackRequestHandler = async ({ method, params }, extra) => {
+    if (method !== 'tools/call' && method !== PREVIEW_METHOD)
+      throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
+    const { data: call, error } = CallParams.safeParse(params);
+    if (error) throw new McpError(ErrorCode.InvalidParams, `Invalid ${method} request: ${z.prettifyError(error)}`);
+    if (method === PREVIEW_METHOD) {
+      const preview = await host.preview(call.name, call.arguments, hostRequest(server, extra)).catch(asFailure);
+      hangUpIfCancelled(extra);
+      return 'failure' in preview ? toMcp(preview) : { ...preview };
+    }
+    const result = host.call(call.name, call.arguments, hostRequest(server, extra)).catch(asFailure);
+    options.onCall?.(call.name, call.arguments ?? {}, result);
     running.add(result);
     return toMcp(await result.finally(() => (running.delete(result), hangUpIfCancelled(extra))));
-  });
-  server.setRequestHandler(PreviewRequest, async ({ params }, extra) => {
-    const preview = await host.preview(params.name, params.arguments, hostRequest(server, extra)).catch(asFailure);
-    hangUpIfCancelled(extra);
-    return 'failure' in preview ? toMcp(preview) : { ...preview };
-  });
+  };
 
   const closed = new Promise<void>((resolve) => (server.onclose = resolve))
     .then(() => Promise.all(running))

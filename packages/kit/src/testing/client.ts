@@ -1,6 +1,6 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { CallToolResultSchema, ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { CallToolResultSchema, ElicitRequestSchema, type CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { DOCTOR_METHOD, META, PREVIEW_METHOD, type Check, type ListedTool } from '../tools/protocol.ts';
 
@@ -35,8 +35,7 @@ export interface TestClient {
   close(): Promise<void>;
 }
 
-function answerOf(raw: unknown): Answer {
-  const { content, isError = false, _meta } = CallToolResultSchema.parse(raw);
+function answerOf({ content, isError = false, _meta }: CallToolResult): Answer {
   const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
   return { text, isError, failure: _meta?.[META.failure] };
 }
@@ -53,7 +52,7 @@ export async function connectTo(transport: Transport, { approve }: ClientOptions
   await mcp.connect(transport);
 
   const send = (method: string, name: string, args: object = {}, { meta, signal, onProgress }: CallOptions = {}) =>
-    mcp.request({ method, params: { name, arguments: args, _meta: meta } }, z.looseObject({}), {
+    mcp.request({ method, params: { name, arguments: args, _meta: meta } }, CallToolResultSchema, {
       signal,
       timeout: 600_000,
       onprogress: onProgress && (({ message }) => onProgress(message)),
@@ -77,7 +76,7 @@ export async function connectTo(transport: Transport, { approve }: ClientOptions
     async preview(...request) {
       const result = await send(PREVIEW_METHOD, ...request);
       if (result.isError) throw new Error(answerOf(result).text);
-      return result as { text: string; id?: string };
+      return z.object({ text: z.string(), id: z.string().optional() }).parse(result);
     },
     doctor: async () =>
       (await mcp.request({ method: DOCTOR_METHOD }, z.object({ checks: z.custom<Check[]>() }))).checks,
