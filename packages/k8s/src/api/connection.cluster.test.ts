@@ -118,6 +118,20 @@ describeCluster('the way to a server', () => {
       gateway.answer({ status: 502, body: `<h1>Bad Gateway</h1>${'<p>'.repeat(9000)}` });
       expect(await client.error('k8s_get', READ)).toMatch(/answered 502: <h1>Bad Gateway.{0,300}$/);
     });
+
+    it.each(['null', '{"error":"Sign in first."}', '{"kind":"Status","metadata":{}}'])(
+      'takes the reply %s for neither an empty list nor a missing object',
+      async (body) => {
+        gateway.answer(forward);
+        const client = await throughGateway();
+        await client.text('k8s_get', READ);
+        gateway.answer({ body });
+        for (const more of [{}, { view: 'yaml' }, { name: 'web' }, { name: 'web', view: 'table' }])
+          expect(await client.error('k8s_get', { kind: 'pods', ...more })).toContain('Is it a Kubernetes API server?');
+        expect(await client.error('helm_list')).toContain('Is it a Kubernetes API server?');
+        expect((await client.call('k8s_diagnose')).text).not.toContain('No problems');
+      },
+    );
   });
 
   describe('after k8s_login', () => {

@@ -14,7 +14,8 @@ import {
 } from '../credentials/credentials.ts';
 import { ExecHelper } from '../credentials/exec-helper.ts';
 import type { ClusterEntry, UserEntry } from '../kubeconfig/file.ts';
-import { apiError, networkError } from './errors.ts';
+import { fieldOf, parseJsonDocument } from '../objects/json.ts';
+import { apiError, networkError, unexpectedReply } from './errors.ts';
 import { impersonationHeaders } from './impersonation.ts';
 import { serverUrl, withQuery, type Query } from './urls.ts';
 
@@ -75,11 +76,9 @@ export class Connection {
   async json<Body>(path: string, request: Request, signal: AbortSignal): Promise<Reply<Body>> {
     const { body, warnings } = await this.stream(path, request, signal);
     const bytes = await readBody(body, MAX_REPLY_BYTES).catch((error: unknown) => this.#fail(error, signal));
-    try {
-      return { body: JSON.parse(bytes.toString()) as Body, warnings };
-    } catch {
-      throw new Error(`${this.server} answered with something that is not JSON. Is it a Kubernetes API server?`);
-    }
+    const object = parseJsonDocument(bytes.toString());
+    if (typeof fieldOf(object, 'kind') !== 'string') throw unexpectedReply(this.server, 'an API object');
+    return { body: object as Body, warnings };
   }
 
   /** Throws an `ApiError` unless the answer is a success. A write is sent again only if it surely did not run. */

@@ -89,9 +89,9 @@ export class Discovery {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     const request = { accept: `${ACCEPT},application/json` };
     const replies = await Promise.all(
-      ['/api', '/apis'].map((path) => this.#connection.json<GroupList | null>(path, request, signal)),
+      ['/api', '/apis'].map((path) => this.#connection.json<GroupList>(path, request, signal)),
     );
-    const lists = replies.flatMap(({ body }) => (body?.kind === 'APIGroupDiscoveryList' ? [body] : []));
+    const lists = replies.flatMap(({ body }) => (body.kind === 'APIGroupDiscoveryList' ? [body] : []));
     if (lists.length < replies.length) {
       throw new Error(
         `${this.#connection.server} does not offer aggregated discovery. Bowline needs Kubernetes 1.28 or later.`,

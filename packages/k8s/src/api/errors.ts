@@ -42,3 +42,7 @@ export function networkError(error: unknown, server: string): Error {
     : 'Is the cluster up, and the VPN or proxy?';
   return new Error(`${what}: ${messageOf(error) || code}. ${advice}`, { cause: error });
 }
+
+/** A proxy or a sign-in page in between may answer 200 with anything, which must not pass for an empty list. */
+export const unexpectedReply = (server: string, expected: string): Error =>
+  new Error(`${server} answered with something that is not ${expected}. Is it a Kubernetes API server?`);

@@ -2,11 +2,12 @@ import type { Readable } from 'node:stream';
 import { UsageError } from '@bowline/kit';
 import type { Catalogue, Served } from '../api/catalogue.ts';
 import type { Reply, Request } from '../api/connection.ts';
-import { hasStatus } from '../api/errors.ts';
+import { hasStatus, unexpectedReply } from '../api/errors.ts';
 import { apiVersionOf, type Resource } from '../api/resource.ts';
 import { collectionPath, objectPath, type Collection, type Query, type Ref } from '../api/urls.ts';
 import type { K8sConfig } from '../config.ts';
 import type { ContextEntry } from '../kubeconfig/merge.ts';
+import { fieldAt } from '../objects/json.ts';
 import type { Link } from './links.ts';
 import { requireKind, requireNamespace } from './scope.ts';
 
@@ -97,7 +98,9 @@ export class Cluster {
   }
 
   async get<Type>(ref: Ref<Type> & Target): Promise<Type> {
-    return (await this.send<Type>(ref)).body;
+    const { body } = await this.send<Type>(ref);
+    if (fieldAt(body, 'metadata', 'name') === undefined) throw unexpectedReply(this.server, 'the object');
+    return body;
   }
 
   /** Undefined if there is no such object. */
@@ -114,6 +117,7 @@ export class Cluster {
     do {
       const query = { limit: PAGE_SIZE, ...request.query, continue: token };
       const { body } = await this.send<Body>(collection, { ...request, query });
+      if (!('items' in body || 'rows' in body)) throw unexpectedReply(this.server, 'a list');
       token = body.metadata?.continue || undefined;
       yield body;
     } while (token);

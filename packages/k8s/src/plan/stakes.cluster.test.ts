@@ -195,7 +195,7 @@ describeCluster('what a plan shows and promises', () => {
     const relayed = await connectWriter({ kubeconfig, namespace });
     for (junk of ['null', '{}', '{"kind":"Status","metadata":{},"status":"Failure"}'])
       for (const args of [patching('cm', 'junk', { data: { a: 'new' } }), deleting('cm', 'junk')])
-        await expect(relayed.write(args)).rejects.toThrow(/may or may not be written.*is not the object/);
+        await expect(relayed.write(args)).rejects.toThrow(/may or may not be written.*is not (the|an API) object/);
   });
 
   it("keeps a Secret's values out of admission's warnings", async ({ expect }) => {

@@ -1,5 +1,6 @@
 // The requests that change an object, each as a dry run and for real.
 import type { Request } from '../api/connection.ts';
+import { unexpectedReply } from '../api/errors.ts';
 import type { Ref } from '../api/urls.ts';
 import type { Cluster } from '../clusters/cluster.ts';
 import { fieldAt, fieldOf, isFields, type Fields } from '../objects/json.ts';
@@ -33,10 +34,9 @@ const CONTENT_TYPES = {
   json: 'application/json-patch+json',
 };
 
-/** A proxy in between may answer 200 with anything. */
 function requireAnswer(cluster: Cluster, { name }: Subject, body: unknown, mayBeStatus = false): void {
   if (fieldAt(body, 'metadata', 'name') === name || (mayBeStatus && fieldOf(body, 'status') === 'Success')) return;
-  throw new Error(`${cluster.server} answered with something that is not the object.`);
+  throw unexpectedReply(cluster.server, 'the object');
 }
 
 /** A Scale of zero comes with an empty spec. */

@@ -100,7 +100,10 @@ describeWith(kubernetesPrograms, 'k8s_get on 600 pods', () => {
         { metadata: second.metadata, ...usage(second.status.allocatable.cpu, '2Gi') },
       ],
     };
-    metrics.answer(({ url }) => ({ body: { items: items[url.pathname.split('/').at(-1)] } }));
+    metrics.answer(({ url }) => {
+      const plural = url.pathname.split('/').at(-1);
+      return { body: { kind: plural === 'pods' ? 'PodMetricsList' : 'NodeMetricsList', items: items[plural] } };
+    });
     await create('/api/v1/namespaces/shop/services', {
       metadata: { name: 'metrics' },
       spec: { type: 'ExternalName', externalName: 'localhost' },

@@ -108,7 +108,7 @@ describeNode('k8s_wait', () => {
     const kubeconfig = await startRelay({
       before({ url, response }) {
         if (url.includes('watch=true')) response.writeHead(403).end();
-        else if (url.includes('/configmaps') && ++lists > 1) response.end('{}');
+        else if (url.includes('/configmaps') && ++lists > 1) response.end('{"kind":"Status"}');
       },
     });
     const relayed = await connectK8s({ kubeconfig, namespace });

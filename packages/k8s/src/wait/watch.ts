@@ -22,8 +22,6 @@ async function list(
   const objects: Objects = new Map();
   let version: string | undefined;
   for await (const page of cluster.replies<Page & { items?: KubeObject[] }>(collection, { query: { ...selectors } })) {
-    // Taken for an empty list, it would end a wait for a deletion.
-    if (page.items === undefined) throw new Error(`${cluster.server} answered with something that is not a list.`);
     for (const object of withKind(collection.resource, page.items)) objects.set(object.metadata.name, object);
     if (objects.size > MOST_WATCHED)
       throw new UsageError(`More than ${MOST_WATCHED} objects match. Narrow the selector.`);
