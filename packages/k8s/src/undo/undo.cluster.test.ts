@@ -2,7 +2,7 @@ import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connectStdio } from '@bowline/kit/testing';
 import { apply, describeCluster, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { startRelay } from '../testing/relay.ts';
 import {
   configMap,
@@ -149,6 +149,37 @@ describeCluster('undo', () => {
     expect(await k8s.plan({ action: 'scale', kind: 'sts', name: 'db', replicas: 1 })).toContain(
       "cannot be undone: scaling it down deletes its pods' claims",
     );
+    const patch = JSON.stringify({ spec: { ordinals: { start: 2 } } });
+    expect(await k8s.plan({ action: 'patch', kind: 'sts', name: 'db', patch })).toContain(
+      'cannot be undone: it deletes claims of its pods',
+    );
+  });
+
+  it('does not offer to put a NoExecute taint back', async () => {
+    const name = `${namespace}-tainted`;
+    const taints = [{ key: 'repair', effect: 'NoExecute' }];
+    await apply({ apiVersion: 'v1', kind: 'Node', metadata: { name }, spec: { taints } });
+    onTestFinished(() => kubectl(['delete', 'node', name]));
+    const k8s = await connectWriter();
+    expect(await k8s.plan({ action: 'patch', kind: 'node', name, patch: '{"spec":{"taints":null}}' })).toContain(
+      'cannot be undone: a NoExecute taint evicts pods',
+    );
+  });
+
+  it('deletes a created ClusterRole whose rules a controller has gathered since', async () => {
+    const name = `${namespace}-gathering`;
+    const selector = { matchLabels: { 'rbac.authorization.k8s.io/aggregate-to-view': 'true' } };
+    const role = {
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'ClusterRole',
+      metadata: { name },
+      aggregationRule: { clusterRoleSelectors: [selector] },
+    };
+    const k8s = await connectWriter();
+    await k8s.write({ action: 'apply', manifest: manifestOf(role) });
+    await expect.poll(async () => (await live('clusterrole', name)).rules, { timeout: 20_000 }).toBeTruthy();
+    await k8s.undo();
+    expect(await live('clusterrole', name)).toBeUndefined();
   });
 
   it('undoes a change stored in format 1', async () => {
