@@ -28,13 +28,18 @@ export class Masker {
 
   #walk(value: unknown): unknown {
     if (typeof value === 'string') return this.#text(value);
-    if (Array.isArray(value)) {
-      const items = value.map((item: unknown, index) =>
-        index > 0 && isCredentialFlag(value[index - 1]) ? this.#afterFlag(item) : this.#walk(item),
-      );
-      return items.every((item, index) => item === value[index]) ? value : items;
-    }
-    if (!isFields(value)) return value;
+    if (Array.isArray(value)) return this.#list(value);
+    return isFields(value) ? this.#fields(value) : value;
+  }
+
+  #list(list: readonly unknown[]): readonly unknown[] {
+    const items = list.map((item, index) =>
+      index > 0 && isCredentialFlag(list[index - 1]) ? this.#afterFlag(item) : this.#walk(item),
+    );
+    return items.every((item, index) => item === list[index]) ? list : items;
+  }
+
+  #fields(value: Fields): Fields {
     if (value.kind === 'Secret' && ('data' in value || 'stringData' in value || 'metadata' in value))
       return this.#secret(value);
     if (value.kind === 'ConfigMap' && fieldAt(value, 'metadata', 'labels', 'owner') === 'helm')

@@ -73,6 +73,7 @@ function* hintedNames(text: string): Generator<RegExpExecArray> {
 
 /** Redacts the values of `password=…`, `"apiKey": "…"`, `--token …` and the like. */
 export function redactAssignments(text: string): string {
+  if (!CREDENTIAL_HINT.test(text)) return text;
   let [result, done] = ['', 0];
   for (const match of hintedNames(text)) {
     const [, name = '', , joiner] = match;

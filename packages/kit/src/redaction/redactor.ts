@@ -101,9 +101,10 @@ export class Redactor {
 
   /** Masks only the secrets that this redactor was told of. */
   redactKnown(text: string): string {
-    return this.#spellings
-      .candidatesIn(text)
-      .reduce((result, spelling) => (result.includes(spelling) ? result.replaceAll(spelling, REDACTED) : result), text);
+    let result = text;
+    for (const spelling of this.#spellings.candidatesIn(text))
+      if (result.includes(spelling)) result = result.replaceAll(spelling, REDACTED);
+    return result;
   }
 
   /** A copy of JSON data with every string redacted, and those under a credential's name masked whole. */
