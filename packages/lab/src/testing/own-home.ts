@@ -4,7 +4,8 @@ import { afterAll } from 'vitest';
 import { tempFolder } from '../process/cleanup.ts';
 import { cacheFolder } from '../programs/cache.ts';
 
-const FOR_FETCHING = /^(HOME|XDG_.*|(https?|all|no)_proxy)$/i;
+// Extra certificates would be trusted by every Node that a test starts, and loading them slows each start.
+const FOR_FETCHING = /^(HOME|XDG_.*|(https?|all|no)_proxy|NODE_EXTRA_CA_CERTS)$/i;
 const PRIVATE =
   /^(KUBECONFIG|KUBERNETES_.*|SSH_(AUTH_SOCK|AGENT_PID)|BOWLINE_(?!LAB).*|(ANTHROPIC|OPENAI|GOOGLE|GEMINI)_.*|.*_API_KEY)$/;
 const XDG_FOLDERS = { CONFIG: '.config', STATE: '.local/state', DATA: '.local/share', CACHE: '.cache' };
