@@ -30,6 +30,8 @@ export default defineConfig({
           name: 'cluster',
           include: [`${SOURCES}/*.cluster.test.ts`],
           globalSetup: ['packages/lab/src/testing/global-setup.ts'],
+          // A busy node is slow to start pods. A test's own waits end first, and say what they were waiting for.
+          testTimeout: 300_000,
         },
       },
     ],

@@ -12,7 +12,7 @@ describeNode('the demo', () => {
     const shown = await demo({ BOWLINE_LAB: lab.folder });
     expect(shown).toMatch(FINDINGS);
     expect(shown).toMatch(/checkout-\S+ +0\/1[^]*fatal: CURRENCY/);
-  }, 200_000);
+  });
 });
 
 it('triages a dump of the same shop where there is no lab', async () => {

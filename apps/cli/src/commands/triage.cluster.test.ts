@@ -46,7 +46,7 @@ describeNode('bowline triage', () => {
     terminal.type('y\r');
     expect(await terminal.until('No problems found')).toContain('Fixed');
     expect([await terminal.status, await key()]).toEqual([0, 'region']);
-  }, 150_000);
+  });
 
   it('offers to undo a fix that did not help', async () => {
     const { user, key } = await misconfigured('echo no licence; exit 1');
@@ -57,5 +57,5 @@ describeNode('bowline triage', () => {
     expect(await terminal.until('[y/N]')).toMatch(/: region\s+│ \+ [^]*: REGION/);
     terminal.type('y\r');
     expect([await terminal.status, await key()]).toEqual([1, 'REGION']);
-  }, 150_000);
+  });
 });

@@ -61,7 +61,7 @@ describeNode('diagnosis of real faults', () => {
     const silence = `No problems found in ${healthy} (context lab).`;
     await eventually(async () => expect(await text()).toBe(silence), PATIENTLY);
     expect(await minutesLater(11, text)).toBe(silence);
-  }, 200_000);
+  });
 
   it('calls a pod that is slow to get ready starting, not broken', async () => {
     const report = await minutesLater(-3, () => diagnose({ kind: 'po', name: 'unready' }));
@@ -168,31 +168,27 @@ describeNode('diagnosis of real faults', () => {
     expect(await client.error('k8s_diagnose', { name: 'crash' })).toBe('A name needs its kind.');
   });
 
-  it.concurrent.for(SCENARIOS.filter(({ fix }) => fix))(
-    'the fix mends $name',
-    { timeout: 200_000 },
-    async (scenario, { expect }) => {
-      const { name } = scenario;
-      let [fix] = seen.get(scenario)[0].fixes;
+  it.concurrent.for(SCENARIOS.filter(({ fix }) => fix))('the fix mends $name', async (scenario, { expect }) => {
+    const { name } = scenario;
+    let [fix] = seen.get(scenario)[0].fixes;
+    await client.text('k8s_apply', fix.arguments);
+    const target = { kind: fix.arguments.kind, name };
+    if (target.kind === 'StatefulSet') {
+      fix = await eventually(async () => {
+        const [next] = (await diagnose(target)).findings[0].fixes;
+        expect(next.arguments).toMatchObject({ action: 'delete', name: `${name}-0` });
+        return next;
+      });
       await client.text('k8s_apply', fix.arguments);
-      const target = { kind: fix.arguments.kind, name };
-      if (target.kind === 'StatefulSet') {
-        fix = await eventually(async () => {
-          const [next] = (await diagnose(target)).findings[0].fixes;
-          expect(next.arguments).toMatchObject({ action: 'delete', name: `${name}-0` });
-          return next;
-        });
-        await client.text('k8s_apply', fix.arguments);
+    }
+    await eventually(async () => {
+      if (fix.wait) await client.text('k8s_wait', fix.wait);
+      if (target.kind === 'Service') {
+        expect(
+          await kubectl(['get', 'endpointslices', '-n', broken, '-l', `kubernetes.io/service-name=${name}`]),
+        ).toMatch(/ 8080 +10\./);
       }
-      await eventually(async () => {
-        if (fix.wait) await client.text('k8s_wait', fix.wait);
-        if (target.kind === 'Service') {
-          expect(
-            await kubectl(['get', 'endpointslices', '-n', broken, '-l', `kubernetes.io/service-name=${name}`]),
-          ).toMatch(/ 8080 +10\./);
-        }
-        expect(await diagnose(target)).toMatchObject({ findings: [], starting: [] });
-      }, PATIENTLY);
-    },
-  );
+      expect(await diagnose(target)).toMatchObject({ findings: [], starting: [] });
+    }, PATIENTLY);
+  });
 });

@@ -80,7 +80,7 @@ describeCluster('random sequences of writes', () => {
     });
     await fc.assert(property, { seed: 3, numRuns: 12, endOnFailure: true });
     expect(undone).toBeGreaterThan(20);
-  }, 120_000);
+  });
 
   it('change no object while they are only planned', async () => {
     const stamps = async () =>

@@ -6,7 +6,7 @@ import { configMap, live, workload } from '../testing/writer.ts';
 
 describeNode('k8s_wait', () => {
   let namespace, k8s;
-  const waiting = (args, options) => k8s.call('k8s_wait', { timeout_seconds: 55, ...args }, options);
+  const waiting = (args, options) => k8s.call('k8s_wait', { timeout_seconds: 120, ...args }, options);
   const deploy = (name, parts) => apply(workload(name, { spec: { replicas: 1 }, ...parts }), namespace);
   beforeAll(async () => {
     namespace = await freshNamespace();
