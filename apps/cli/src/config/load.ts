@@ -1,4 +1,12 @@
-import { checkConfig, listSome, loadConfigFile, schemaParts, type ConfigFile, type Environment } from '@bowline/kit';
+import {
+  checkConfig,
+  isJsonObject,
+  listSome,
+  loadConfigFile,
+  schemaParts,
+  type ConfigFile,
+  type Environment,
+} from '@bowline/kit';
 import { z } from 'zod';
 import { findProject, type Project } from './project.ts';
 import { configSchema, rules, type Settings } from './schema.ts';
@@ -33,9 +41,9 @@ function overlay(own: Tree, checked: Tree, written: Tree, prefix = ''): Tree {
   const result = { ...own };
   for (const key of Object.keys(written)) {
     const [under, over] = [own[key], checked[key]];
-    const isSection = prefix === '' && key !== 'model' && typeof over === 'object' && !Array.isArray(over);
+    const isSection = prefix === '' && key !== 'model' && isJsonObject(over);
     if (ADDED_TO.has(prefix + key)) result[key] = [under, over].flat();
-    else result[key] = isSection ? overlay(under as Tree, over as Tree, written[key] as Tree, `${key}.`) : over;
+    else result[key] = isSection ? overlay(under as Tree, over, written[key] as Tree, `${key}.`) : over;
   }
   return result;
 }

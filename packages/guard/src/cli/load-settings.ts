@@ -1,4 +1,4 @@
-import { type Environment, loadConfigFile } from '@bowline/kit';
+import { type Environment, isJsonObject, loadConfigFile } from '@bowline/kit';
 import { DEFAULTS, type GuardSettings } from '../settings.ts';
 
 const defaults = new Map<string, unknown>(Object.entries(DEFAULTS));
@@ -8,7 +8,7 @@ const isNames = (value: unknown): boolean =>
 
 /** Whether each key is known, and its value of the same kind as its default. */
 export function isPlainlyValid(section: unknown): section is Partial<GuardSettings> {
-  if (typeof section !== 'object' || section === null || Array.isArray(section)) return false;
+  if (!isJsonObject(section)) return false;
   return Object.entries(section).every(([key, value]) =>
     typeof defaults.get(key) === 'boolean' ? typeof value === 'boolean' : isNames(defaults.get(key)) && isNames(value),
   );

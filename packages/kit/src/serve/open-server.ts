@@ -3,6 +3,7 @@ import { checkConfig, type ConfigFile } from '../config/file.ts';
 import { schemaParts } from '../config/section.ts';
 import type { Environment } from '../environment.ts';
 import { ConfigError, messageOf, RefusedError, UsageError, type FailureKind } from '../errors.ts';
+import { isJsonObject } from '../json.ts';
 import { Redactor } from '../redaction/redactor.ts';
 import type { Tool } from '../tools/define-tool.ts';
 import { BackendHost } from './backend-host.ts';
@@ -30,9 +31,8 @@ export async function configure<Schema extends z.ZodType>(
   const { env, confirm } = launch;
   const file = await launch.loadConfig();
   const written = file.data[section.key] ?? {};
-  const isObject = typeof written === 'object' && !Array.isArray(written);
   const schema = z.object({ [section.key]: section.schema(schemaParts(file.directory, env)) });
-  const data = { [section.key]: isObject ? { ...written, ...launch.overrides } : written };
+  const data = { [section.key]: isJsonObject(written) ? { ...written, ...launch.overrides } : written };
   const config = checkConfig(file, schema, data)[section.key] as z.output<Schema>;
   const secrets = [...section.secretVariables(config), 'BOWLINE_HTTP_TOKEN'].map((name) => env[name]);
   return { config, runtime: { env, confirm, redactor: new Redactor(secrets), configFile: file } };
