@@ -193,9 +193,14 @@ describeCluster('what a plan shows and promises', () => {
     let junk;
     const kubeconfig = await startRelay({ before: ({ isWrite, response }) => isWrite && response.end(junk) });
     const relayed = await connectWriter({ kubeconfig, namespace });
-    for (junk of ['null', '{}', '{"kind":"Status","metadata":{},"status":"Failure"}'])
+    const errors = {
+      null: /may or may not be written.*is not an API object/,
+      '{}': /may or may not be written.*is not an API object/,
+      '{"kind":"Status","metadata":{},"status":"Failure"}': /may or may not be written.*is not the object/,
+    };
+    for (junk of Object.keys(errors))
       for (const args of [patching('cm', 'junk', { data: { a: 'new' } }), deleting('cm', 'junk')])
-        await expect(relayed.write(args)).rejects.toThrow(/may or may not be written.*is not (the|an API) object/);
+        await expect(relayed.write(args)).rejects.toThrow(errors[junk]);
   });
 
   it("keeps a Secret's values out of admission's warnings", async ({ expect }) => {
