@@ -119,6 +119,14 @@ describeCluster('the way to a server', () => {
       expect(await client.error('k8s_get', READ)).toMatch(/answered 502: <h1>Bad Gateway.{0,300}$/);
     });
 
+    it('takes no table that it did not ask for as an empty list', async () => {
+      gateway.answer(forward);
+      const client = await throughGateway();
+      await client.text('k8s_get', READ);
+      gateway.answer({ body: '{"kind":"Table","rows":[]}' });
+      expect(await client.error('k8s_wait', { kind: 'pods', name: 'web', for: 'deleted' })).toContain('is not a list');
+    });
+
     it.each(['null', '{"error":"Sign in first."}', '{"kind":"Status","metadata":{}}'])(
       'takes the reply %s for neither an empty list nor a missing object',
       async (body) => {

@@ -113,11 +113,12 @@ export class Cluster {
 
   /** The replies to a list request, as they come. */
   async *replies<Body extends Page>(collection: Collection, request: Request): AsyncGenerator<Body> {
+    const wantsTable = request.accept?.includes('as=Table');
     let token: string | undefined;
     do {
       const query = { limit: PAGE_SIZE, ...request.query, continue: token };
       const { body } = await this.send<Body>(collection, { ...request, query });
-      if (!('items' in body || 'rows' in body)) throw unexpectedReply(this.server, 'a list');
+      if (!('items' in body || (wantsTable && 'rows' in body))) throw unexpectedReply(this.server, 'a list');
       token = body.metadata?.continue || undefined;
       yield body;
     } while (token);
