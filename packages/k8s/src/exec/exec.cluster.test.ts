@@ -1,5 +1,5 @@
 import { META } from '@bowline/kit';
-import { apply, busybox, describeNode, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
+import { apply, atTimeLimit, busybox, describeNode, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
 import { beforeAll, expect, it } from 'vitest';
 import { connectWriter } from '../testing/writer.ts';
 
@@ -40,9 +40,12 @@ describeNode('k8s_exec', () => {
   });
 
   it('says at its deadline that the command may still be running', async () => {
-    expect((await exec(['sh', '-c', 'echo begun; sleep 30'], { timeout_seconds: 3 })).text).toMatch(
-      /may still be running.*begun/s,
+    const command = ['sh', '-c', 'echo begun; sleep 60'];
+    const text = await atTimeLimit(
+      (timeout_seconds) => k8s.error('k8s_exec', { pod: 'web-1', command, timeout_seconds }),
+      /begun/,
     );
+    expect(text).toMatch(/may still be running.*begun/s);
   });
 
   it('says why a command did not start', async () => {

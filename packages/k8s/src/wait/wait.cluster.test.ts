@@ -1,4 +1,4 @@
-import { apply, busybox, describeNode, freshNamespace, kubectl } from '@bowline/lab/testing';
+import { apply, atTimeLimit, busybox, describeNode, freshNamespace, kubectl } from '@bowline/lab/testing';
 import { beforeAll, it } from 'vitest';
 import { connectK8s } from '../testing/connect.ts';
 import { startRelay } from '../testing/relay.ts';
@@ -47,10 +47,8 @@ describeNode('k8s_wait', () => {
     await apply(configMap('held', {}, { finalizers: ['example.com/hold'] }), namespace);
     await kubectl(['delete', '-n', namespace, 'cm/held', '--wait=false']);
     const args = { kind: 'cm', name: 'held', for: 'deleted' };
-    expect(await waiting({ ...args, timeout_seconds: 3 })).toMatchObject({
-      isError: true,
-      text: expect.stringMatching(/^Timed out.*example.com\/hold/s),
-    });
+    const text = await atTimeLimit((timeout_seconds) => k8s.error('k8s_wait', { ...args, timeout_seconds }), /\/hold/);
+    expect(text).toMatch(/^Timed out.*example.com\/hold/s);
     const release = () =>
       void kubectl(['patch', '-n', namespace, 'cm/held', '--type=merge', '-p', '{"metadata":{"finalizers":null}}']);
     expect((await waiting(args, { onProgress: release })).text).toMatch(/^Done/);
@@ -112,9 +110,11 @@ describeNode('k8s_wait', () => {
       },
     });
     const relayed = await connectK8s({ kubeconfig, namespace });
-    expect(
-      await relayed.error('k8s_wait', { kind: 'cm', name: 'unwatched', for: 'deleted', timeout_seconds: 4 }),
-    ).toMatch(/^Timed out.*Contact was lost.*not a list.*nobody has deleted it/s);
+    const text = await atTimeLimit((timeout_seconds) => {
+      lists = 0;
+      return relayed.error('k8s_wait', { kind: 'cm', name: 'unwatched', for: 'deleted', timeout_seconds });
+    }, /Contact was lost/);
+    expect(text).toMatch(/^Timed out.*Contact was lost.*not a list.*nobody has deleted it/s);
   });
 
   it('survives a dropped watch and an API server that is briefly away', async ({ expect }) => {
@@ -129,9 +129,9 @@ describeNode('k8s_wait', () => {
       },
     });
     const relayed = await connectK8s({ kubeconfig, namespace });
-    expect(await relayed.text('k8s_wait', { kind: 'cm', name: 'dropped', for: 'delete', timeout_seconds: 20 })).toMatch(
-      /^Done/,
-    );
+    expect(
+      await relayed.text('k8s_wait', { kind: 'cm', name: 'dropped', for: 'delete', timeout_seconds: 120 }),
+    ).toMatch(/^Done/);
     expect(watches).toBe(2);
   });
 

@@ -12,3 +12,4 @@ export {
   lab,
 } from './shared-cluster.ts';
 export { manualPages } from '../repository/files.ts';
+export { atTimeLimit } from './time-limit.ts';

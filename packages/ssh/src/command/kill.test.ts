@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { canServeRoot, openSshPrograms, type Sshd } from '@bowline/lab/services/sshd';
-import { describeWith } from '@bowline/lab/testing';
+import { atTimeLimit, describeWith } from '@bowline/lab/testing';
 import { describe, expect, it } from 'vitest';
 import { openOn, sharedSshd, soon, warm } from '../testing/clients.ts';
 
@@ -17,8 +17,7 @@ function isRunning(pid: string): boolean {
 const pidsIn = (sshd: Sshd, file: string) =>
   soon(() => /^([\d ]+)\n$/.exec(readFileSync(join(sshd.home, file), 'utf8'))[1].split(' '));
 const allEnd = (pids: string[]) => soon(() => expect(pids.filter(isRunning)).toEqual([]));
-const stubborn = (file: string) => `trap '' HUP TERM INT; sleep 60 & echo so far; echo $$ $! > ${file}; wait`;
-const briefly = { timeout_seconds: 1 };
+const stubborn = (file: string) => `trap '' HUP TERM INT; sleep 60 & echo $$ $! > ${file}; echo so far; wait`;
 
 describeWith(openSshPrograms, 'ending a command', () => {
   for (const root of [false, true]) {
@@ -27,11 +26,11 @@ describeWith(openSshPrograms, 'ending a command', () => {
 
       it('kills the group at the time-out, returns the output so far, and spares a neighbour', async () => {
         const web = await warm(sshd);
-        const timedOut = web.fail(stubborn('timed'), briefly);
-        const pids = await pidsIn(sshd, 'timed');
-        const neighbour = web.run('until [ -e go ]; do sleep 0.05; done; echo spared');
-        expect(await timedOut).toBe('Timed out after 1 second. Its process group was killed.\n--- stdout ---\nso far');
-        await allEnd(pids);
+        const neighbour = web.run('echo $$ > neighbour; until [ -e go ]; do sleep 0.05; done; echo spared');
+        await pidsIn(sshd, 'neighbour');
+        const text = await atTimeLimit((timeout_seconds) => web.fail(stubborn('timed'), { timeout_seconds }), /so far/);
+        expect(text).toMatch(/^Timed out after \d+ seconds?\. Its process group was killed\.\n--- stdout ---\nso far$/);
+        await allEnd(await pidsIn(sshd, 'timed'));
         writeFileSync(join(sshd.home, 'go'), '');
         expect(await neighbour).toContain('spared');
       });
@@ -49,9 +48,12 @@ describeWith(openSshPrograms, 'ending a command', () => {
 
       it('kills a child that outlives the command and holds its output, but no earlier daemon', async () => {
         const web = await openOn(sshd);
-        await web.run('nohup sleep 20 >/dev/null 2>&1 & echo $! > daemon');
+        await web.run('nohup sleep 60 >/dev/null 2>&1 & echo $! > daemon');
         const [daemon] = await pidsIn(sshd, 'daemon');
-        const text = await web.fail('sleep 60 & echo $! > child', briefly);
+        const text = await atTimeLimit(
+          (timeout_seconds) => web.fail('sleep 60 & echo $! > child', { timeout_seconds }),
+          /had ended/,
+        );
         expect(text).toMatch(/had ended \(exit code 0\).*was killed/);
         await allEnd(await pidsIn(sshd, 'child'));
         expect(isRunning(daemon)).toBe(true);
@@ -69,7 +71,8 @@ describeWith(openSshPrograms, 'ending a command', () => {
 
       it('kills what has moved to a group of its own, as timeout does', async () => {
         const web = await warm(sshd);
-        const text = await web.fail(`timeout 60 sh -c 'echo $$ > moved; exec sleep 60' | cat`, briefly);
+        const command = `timeout 60 sh -c 'echo $$ > moved; echo begun; exec sleep 60' | cat`;
+        const text = await atTimeLimit((timeout_seconds) => web.fail(command, { timeout_seconds }), /begun/);
         expect(text).toContain('was killed');
         await allEnd(await pidsIn(sshd, 'moved'));
       });

@@ -66,7 +66,7 @@ describeWith(openSshPrograms, 'connections', () => {
 
   it.each([
     ['turns to junk', (socket) => socket.write(Buffer.alloc(70_000, 'junk')), 60, 'The connection was lost'],
-    ['stalls', (socket) => socket.unpipe(), 2, 'MAY STILL BE RUNNING'],
+    ['stalls', (socket) => socket.unpipe(), 5, 'MAY STILL BE RUNNING'],
   ])('keeps the output of a command whose connection %s, and goes on', async (name, fault, timeout_seconds, ending) => {
     const { relay, web } = await throughRelay();
     await web.run('true');

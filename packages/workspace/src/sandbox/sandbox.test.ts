@@ -3,7 +3,7 @@ import { readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:f
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bubblewrapPath } from '@bowline/lab/services/bubblewrap';
-import { describeWith, eventually, tempFolder } from '@bowline/lab/testing';
+import { atTimeLimit, describeWith, eventually, tempFolder } from '@bowline/lab/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { Machine } from '../testing/machine.ts';
 
@@ -198,11 +198,8 @@ describeWith(bubblewrapPath, 'bash under bubblewrap', (bwrap) => {
 
   test('a time-out ends every descendant, and keeps the output so far', async () => {
     const { client, machine } = await open();
-    let text = '';
-    // On a busy machine the time may be up before the command has begun.
-    for (let seconds = 1; seconds <= 16 && !text.includes('begun'); seconds *= 2) {
-      text = await client.error('bash', { command: `${HEARTBEAT}; echo begun; sleep 60`, timeout_seconds: seconds });
-    }
+    const command = `${HEARTBEAT}; echo begun; sleep 60`;
+    const text = await atTimeLimit((timeout_seconds) => client.error('bash', { command, timeout_seconds }), /begun/);
     expect(text).toMatch(/^Timed out after \d+ s.*begun/s);
     expect(await stillBeats(machine)).toBe(false);
   });
