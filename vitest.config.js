@@ -7,6 +7,8 @@ export default defineConfig({
   test: {
     // Most of the time goes to waiting on real services, so more workers than cores pay off.
     maxWorkers: 4,
+    // Loading the modules anew for each file takes a third of the run's processor time.
+    isolate: false,
     testTimeout: 60_000,
     hookTimeout: 120_000,
     setupFiles: ['packages/lab/src/testing/own-home.ts'],

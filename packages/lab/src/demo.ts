@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { loadConfigFile, MODEL_KEYS } from '@bowline/kit';
 import { type Cluster, kubectlOf, openCluster } from './cluster/cluster.ts';
 import { createNamespace, deleteNamespaces } from './cluster/namespaces.ts';
+import { Objects } from './cluster/objects.ts';
 import { deployShop, dumpShop } from './demo/shop.ts';
 import { demoPath, programPath } from './paths.ts';
 import { tempFolder } from './process/cleanup.ts';
@@ -52,10 +53,10 @@ async function onDump(why: string, defer: Defer): Promise<void> {
 
 async function onCluster(cluster: Cluster, savesDump: boolean, defer: Defer): Promise<void> {
   const kubectl = kubectlOf(cluster);
-  const namespace = await createNamespace(kubectl, 'shop');
+  const namespace = await createNamespace(new Objects(cluster), 'shop');
   defer(() => deleteNamespaces(kubectl, [namespace]));
   say('Deploying a small shop, and breaking it in three ways…');
-  await deployShop(kubectl, namespace, cluster.image);
+  await deployShop(cluster, namespace);
   if (savesDump) return writeFile(DUMP, await dumpShop(kubectl, namespace));
 
   const { model } = (await loadConfigFile(undefined, process.env)).data;

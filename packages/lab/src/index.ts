@@ -1,7 +1,6 @@
 export { type Cluster, kubectlOf, openCluster, type RunningCluster, startCluster } from './cluster/cluster.ts';
 export { kubernetesPrograms } from './cluster/control-plane.ts';
-export { applyWith, type Kubectl } from './cluster/kubectl.ts';
-export { createNamespace } from './cluster/namespaces.ts';
+export { Objects } from './cluster/objects.ts';
 export { demoPath, programPath } from './paths.ts';
 export { type TempFolder, tempFolder } from './process/cleanup.ts';
 export { eventually } from './process/eventually.ts';

@@ -1,14 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MODEL_FORMATS, startScriptedModel } from '@bowline/lab/services/scripted-model';
-import { afterAll, expect, it } from 'vitest';
+import { afterAll, expect, it, vi } from 'vitest';
 import { functions } from '../sources/functions.ts';
 import { eventsOf, openAgent, spy } from '../testing/agent.ts';
 import { detectModel } from './settings.ts';
 
 const model = await startScriptedModel();
 afterAll(model.stop);
-process.env.SCRIPTED_MODEL_KEY = 'scripted-key';
+vi.stubEnv('SCRIPTED_MODEL_KEY', 'scripted-key');
 
 const look = spy('look', 'read');
 const open = (options = {}, settings = {}) =>

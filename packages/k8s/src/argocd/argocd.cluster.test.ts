@@ -1,8 +1,8 @@
 // No Argo CD runs here. The definition is written after Argo CD's, and the tests play its controller.
-import { apply, describeCluster, eventually, freshNamespace, kubectl } from '@bowline/lab/testing';
+import { apply, describeCluster, eventually, freshNamespace, kubectl, live } from '@bowline/lab/testing';
 import { beforeAll, expect, it } from 'vitest';
 import { connectK8s } from '../testing/connect.ts';
-import { connectWriter, live, planIdOf } from '../testing/writer.ts';
+import { connectWriter, planIdOf } from '../testing/writer.ts';
 
 const [text, open] = [{ type: 'string' }, { type: 'object', 'x-kubernetes-preserve-unknown-fields': true }];
 const object = (properties) => ({ type: 'object', properties });

@@ -2,12 +2,12 @@
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
-  applyWith,
   busybox,
   describeCluster,
   eventually,
   helmPath,
   kubectlOf,
+  Objects,
   run,
   startCluster,
 } from '@bowline/lab/testing';
@@ -18,8 +18,8 @@ import { configMap, definition, deployment, jobSpec, object, pod, service } from
 import { findingsAbout, minutesLater, reportOf } from './testing/scenario.ts';
 
 describeCluster('diagnosis of a whole cluster', () => {
-  let cluster, kubectl, client;
-  const apply = (objects, namespace?) => applyWith(kubectl, objects, namespace);
+  let cluster, kubectl, objects, client;
+  const apply = (...args) => objects.apply(...args);
   const setStatus = (kind, name, status, namespace = 'default') =>
     kubectl([
       'patch',
@@ -58,6 +58,7 @@ describeCluster('diagnosis of a whole cluster', () => {
   beforeAll(async () => {
     cluster = await startCluster({ node: false });
     kubectl = kubectlOf(cluster);
+    objects = new Objects(cluster);
     client = await connectK8s({ kubeconfig: cluster.kubeconfig, allow_writes: true }, { approve: () => true });
     await node('fine', [READY, { type: 'DiskPressure', status: 'False' }]);
   });

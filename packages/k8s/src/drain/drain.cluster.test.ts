@@ -1,9 +1,9 @@
-import { applyWith, busybox, describeNode, eventually, kubectlOf, startCluster } from '@bowline/lab/testing';
+import { busybox, describeNode, eventually, kubectlOf, Objects, startCluster } from '@bowline/lab/testing';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { changeIdOf, connectWriter, planIdOf, workload } from '../testing/writer.ts';
 
 describeNode('drain, on a cluster of its own', () => {
-  let cluster, kubectl, k8s, drain;
+  let cluster, kubectl, objects, k8s, drain;
   const running = async () =>
     (await kubectl(['get', 'pods', '--field-selector=status.phase=Running', '-o', 'name'])).match(/(?<=pod\/)[a-z]+/g);
   const isCordoned = async () =>
@@ -15,10 +15,11 @@ describeNode('drain, on a cluster of its own', () => {
   beforeAll(async () => {
     cluster = await startCluster();
     kubectl = kubectlOf(cluster);
+    objects = new Objects(cluster);
     const one = { spec: { replicas: 1 } };
     const budget = { minAvailable: 1, selector: { matchLabels: { app: 'guarded' } } };
     await eventually(() =>
-      applyWith(kubectl, [
+      objects.apply([
         workload('web', one),
         workload('guarded', one),
         workload('agent', { kind: 'DaemonSet' }),
@@ -48,7 +49,7 @@ describeNode('drain, on a cluster of its own', () => {
     await kubectl(['delete', 'pod', '-l', 'app=web']);
     await ready(4);
     expect(planIdOf(await k8s.plan(drain))).toBe(planIdOf(plan));
-    await applyWith(kubectl, workload('later', { spec: { replicas: 1 } }));
+    await objects.apply(workload('later', { spec: { replicas: 1 } }));
     await ready(5);
     expect(await k8s.error('k8s_apply', { ...drain, plan: planIdOf(plan) })).toContain('Nothing was written');
   });

@@ -1,11 +1,11 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { startStandIn } from '@bowline/lab/services/stand-in';
-import { describeCluster, describeWith, freshNamespace, kubectlPath, kustomizePath } from '@bowline/lab/testing';
+import { describeCluster, describeWith, freshNamespace, kubectlPath, kustomizePath, live } from '@bowline/lab/testing';
 import { afterAll, beforeAll, beforeEach, expect, it, vi } from 'vitest';
 import { connectK8s } from '../testing/connect.ts';
 import { folderWith } from '../testing/kubeconfigs.ts';
-import { configMap, connectWriter, live } from '../testing/writer.ts';
+import { configMap, connectWriter } from '../testing/writer.ts';
 
 const VALUE = 'plum-orchard-lantern';
 const FILES = {

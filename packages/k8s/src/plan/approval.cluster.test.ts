@@ -1,8 +1,8 @@
-import { apply, describeCluster, freshNamespace, kubectl } from '@bowline/lab/testing';
+import { apply, describeCluster, freshNamespace, kubectl, live } from '@bowline/lab/testing';
 import { beforeAll, expect, it } from 'vitest';
 import { connectK8s } from '../testing/connect.ts';
 import { startRelay } from '../testing/relay.ts';
-import { configMap, connectWriter, live, manifestOf, planIdOf, workload } from '../testing/writer.ts';
+import { configMap, connectWriter, manifestOf, planIdOf, workload } from '../testing/writer.ts';
 
 describeCluster('a write runs only as it was approved', () => {
   let namespace, k8s;

@@ -1,6 +1,6 @@
-import { describeCluster, freshNamespace, kubectl } from '@bowline/lab/testing';
+import { describeCluster, freshNamespace, kubectl, live } from '@bowline/lab/testing';
 import { beforeAll, expect, it } from 'vitest';
-import { allFilesIn, configMap, connectWriter, live, manifestOf, workload } from '../testing/writer.ts';
+import { allFilesIn, configMap, connectWriter, manifestOf, workload } from '../testing/writer.ts';
 
 const [OLD, NEW, UNSENT] = ['plantedOldValue', 'plantedNewValue', 'plantedUnsentValue'];
 const base64 = (text) => Buffer.from(text).toString('base64');

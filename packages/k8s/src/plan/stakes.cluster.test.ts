@@ -1,14 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { apply, busybox, describeCluster, eventually, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
+import { apply, busybox, describeCluster, eventually, freshNamespace, kubectl, lab, live } from '@bowline/lab/testing';
 import { beforeAll, it } from 'vitest';
 import { startRelay } from '../testing/relay.ts';
 import {
   allFilesIn,
   configMap,
   connectWriter,
-  live,
   manifestOf,
   planIdOf,
   widgetDefinition,

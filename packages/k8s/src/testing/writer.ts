@@ -3,7 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { TestClient } from '@bowline/kit/testing';
-import { busybox, kubectl } from '@bowline/lab/testing';
+import { busybox } from '@bowline/lab/testing';
 import { connectK8s } from './connect.ts';
 
 export const PROGRAM = join(import.meta.dirname, '../../bin/bowline-k8s.js');
@@ -41,22 +41,6 @@ export async function connectWriter(section: object = {}, state = newStateFolder
 export async function allFilesIn(folder: string): Promise<string> {
   const files = (await readdir(folder, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile());
   return (await Promise.all(files.map(({ parentPath, name }) => readFile(join(parentPath, name), 'utf8')))).join('\n');
-}
-
-/** An object as kubectl sees it, or undefined. */
-export async function live(kind: string, name: string, namespace = 'default'): Promise<unknown> {
-  const text = await kubectl([
-    'get',
-    kind,
-    name,
-    '-n',
-    namespace,
-    '-o',
-    'json',
-    '--ignore-not-found',
-    '--show-managed-fields',
-  ]);
-  return text ? JSON.parse(text) : undefined;
 }
 
 export const manifestOf = (...objects: object[]): string =>

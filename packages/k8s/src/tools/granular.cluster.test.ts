@@ -1,8 +1,8 @@
-import { apply, busybox, describeNode, eventually, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
+import { apply, busybox, describeNode, eventually, freshNamespace, kubectl, lab, live } from '@bowline/lab/testing';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { connectK8s } from '../testing/connect.ts';
 import { folderWith } from '../testing/kubeconfigs.ts';
-import { changeIdOf, configMap, connectWriter, live, manifestOf, planIdOf, workload } from '../testing/writer.ts';
+import { changeIdOf, configMap, connectWriter, manifestOf, planIdOf, workload } from '../testing/writer.ts';
 
 describeNode('the granular toolset', () => {
   let namespace, node, client;

@@ -1,13 +1,12 @@
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connectStdio } from '@bowline/kit/testing';
-import { apply, describeCluster, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
+import { apply, describeCluster, freshNamespace, kubectl, lab, live } from '@bowline/lab/testing';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { startRelay } from '../testing/relay.ts';
 import {
   configMap,
   connectWriter,
-  live,
   manifestOf,
   newStateFolder,
   planIdOf,

@@ -1,8 +1,8 @@
-import { apply, atTimeLimit, busybox, describeNode, freshNamespace, kubectl } from '@bowline/lab/testing';
+import { apply, atTimeLimit, busybox, describeNode, freshNamespace, kubectl, live } from '@bowline/lab/testing';
 import { beforeAll, it } from 'vitest';
 import { connectK8s } from '../testing/connect.ts';
 import { startRelay } from '../testing/relay.ts';
-import { configMap, live, workload } from '../testing/writer.ts';
+import { configMap, workload } from '../testing/writer.ts';
 
 describeNode('k8s_wait', () => {
   let namespace, k8s;

@@ -1,21 +1,17 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { dump } from 'js-yaml';
 import { run } from '../process/run.ts';
+import { RARE_COLLECTION } from '../programs/go.ts';
 import { kubectlPath } from '../services/kubectl.ts';
 
 export type Kubectl = (args: string[], stdin?: string) => Promise<string>;
 
 export function kubectlFor(kubeconfig: string, cacheFolder: string): Kubectl {
   return async (args, stdin) =>
-    run(await kubectlPath(), ['--kubeconfig', kubeconfig, '--cache-dir', cacheFolder, ...args], { stdin });
-}
-
-/** Applies objects, or YAML text, on the server side. */
-export async function applyWith(kubectl: Kubectl, objects: object | object[] | string, namespace?: string) {
-  const manifest =
-    typeof objects === 'string' ? objects : JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [objects].flat() });
-  const where = namespace ? ['--namespace', namespace] : [];
-  await kubectl(['apply', '--server-side', '--force-conflicts', '--validate=false', ...where, '-f', '-'], manifest);
+    run(await kubectlPath(), ['--kubeconfig', kubeconfig, '--cache-dir', cacheFolder, ...args], {
+      stdin,
+      env: { ...process.env, ...RARE_COLLECTION },
+    });
 }
 
 export interface Endpoint {

@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { applyWith, type Kubectl } from './kubectl.ts';
+import type { Kubectl } from './kubectl.ts';
+import type { Objects } from './objects.ts';
 import { certificateUserBinding } from './users.ts';
 
 const LABEL = 'bowline-lab/temporary';
 
 /** A new namespace in which pods can be made at once. */
-export async function createNamespace(kubectl: Kubectl, prefix: string): Promise<string> {
+export async function createNamespace(objects: Objects, prefix: string): Promise<string> {
   const name = `${prefix}-${randomBytes(3).toString('hex')}`;
-  await applyWith(kubectl, [
+  await objects.apply([
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels: { [LABEL]: 'true' } } },
     { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default', namespace: name } },
     certificateUserBinding(name),

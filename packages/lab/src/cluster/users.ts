@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { eventually } from '../process/eventually.ts';
-import { applyWith, base64Of, type Endpoint, type Kubectl, kubectlFor, writeKubeconfig } from './kubectl.ts';
+import { base64Of, type Endpoint, type Kubectl, kubectlFor, writeKubeconfig } from './kubectl.ts';
 import { signingRequest } from './pki.ts';
 
 interface User {
@@ -37,9 +37,15 @@ export const certificateUserBinding = (namespace: string): object =>
 
 /** Makes the users through the API alone, so that a cluster from elsewhere gets the same ones. */
 export async function createUsers(folder: string, endpoint: Endpoint, kubectl: Kubectl): Promise<Users> {
+  const apply = (items: object[]) =>
+    kubectl(
+      ['apply', '--server-side', '--force-conflicts', '--validate=false', '-f', '-'],
+      JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+    );
+
   async function tokenUser(account: string, role: string, file: string) {
     const name = `system:serviceaccount:kube-public:${account}`;
-    await applyWith(kubectl, [
+    await apply([
       { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: account, namespace: 'kube-public' } },
       binding('ClusterRoleBinding', account, role, name),
     ]);
@@ -52,7 +58,7 @@ export async function createUsers(folder: string, endpoint: Endpoint, kubectl: K
   async function certificateUser() {
     const request = await signingRequest(folder, 'developer', `/CN=${CERTIFICATE_USER}/O=developers`);
     const name = basename(folder).toLowerCase();
-    await applyWith(kubectl, [
+    await apply([
       certificateUserBinding('default'),
       {
         apiVersion: 'certificates.k8s.io/v1',

@@ -1,5 +1,7 @@
 // A small shop with three faults: a rollout that crashes, a misspelt ConfigMap key, and a selector that matches nothing.
-import { applyWith, type Kubectl } from '../cluster/kubectl.ts';
+import { type Cluster, kubectlOf } from '../cluster/cluster.ts';
+import type { Kubectl } from '../cluster/kubectl.ts';
+import { Objects } from '../cluster/objects.ts';
 import { eventually } from '../process/eventually.ts';
 
 const SERVE = 'echo "listening on :8080"; exec httpd -f -p 8080';
@@ -33,7 +35,8 @@ const service = (name: string, app = name) => ({
 });
 
 /** Returns once all three faults show. */
-export async function deployShop(kubectl: Kubectl, namespace: string, image: string): Promise<void> {
+export async function deployShop(cluster: Cluster, namespace: string): Promise<void> {
+  const [kubectl, admin, { image }] = [kubectlOf(cluster), new Objects(cluster), cluster];
   const checkout = (currency: string) =>
     deployment('checkout', image, 1, CHECKOUT, [{ name: 'CURRENCY', value: currency }]);
   const pageSize = { name: 'PAGE_SIZE', valueFrom: { configMapKeyRef: { name: 'settings', key: 'PAGE_SIZE' } } };
@@ -51,7 +54,7 @@ export async function deployShop(kubectl: Kubectl, namespace: string, image: str
     service('catalog'),
     service('storefront', 'store-front'),
   ];
-  await applyWith(kubectl, objects, namespace);
+  await admin.apply(objects, namespace);
   await kubectl([
     'wait',
     '-n',
@@ -61,7 +64,7 @@ export async function deployShop(kubectl: Kubectl, namespace: string, image: str
     'deploy/checkout',
     'deploy/storefront',
   ]);
-  await applyWith(kubectl, checkout('euro'), namespace);
+  await admin.apply(checkout('euro'), namespace);
   await eventually(
     async () => {
       const pods = await kubectl(['get', 'pods', '-n', namespace]);

@@ -1,5 +1,6 @@
 export * from '../index.ts';
 export { describeWith } from './describe.ts';
+export { atFileEnd } from './file-end.ts';
 export { configSnippets } from './snippets.ts';
 export {
   apply,
@@ -10,6 +11,7 @@ export {
   hasNode,
   kubectl,
   lab,
+  live,
 } from './shared-cluster.ts';
 export { manualPages } from '../repository/files.ts';
 export { atTimeLimit } from './time-limit.ts';

@@ -1,8 +1,9 @@
-// Runs before each test file, so that no test sees the developer's files or credentials.
+// Runs before each test file, so that no test sees the developer's files or credentials, or another file's variables.
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 import { tempFolder } from '../process/cleanup.ts';
 import { cacheFolder } from '../programs/cache.ts';
+import { endFile } from './file-end.ts';
 
 // Extra certificates would be trusted by every Node that a test starts, and loading them slows each start.
 const FOR_FETCHING = /^(HOME|XDG_.*|(https?|all|no)_proxy|NODE_EXTRA_CA_CERTS)$/i;
@@ -20,4 +21,7 @@ for (const name of Object.keys(env)) if (FOR_FETCHING.test(name) || PRIVATE.test
 const home = tempFolder('home');
 env.HOME = home.path;
 for (const [kind, folder] of Object.entries(XDG_FOLDERS)) env[`XDG_${kind}_HOME`] = join(home.path, folder);
-afterAll(home.remove);
+afterAll(async () => {
+  vi.unstubAllEnvs();
+  await endFile().finally(home.remove);
+});

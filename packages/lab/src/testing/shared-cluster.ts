@@ -1,8 +1,10 @@
-import { afterAll, describe, inject } from 'vitest';
+import { describe, inject } from 'vitest';
 import { type Cluster, kubectlOf } from '../cluster/cluster.ts';
-import { applyWith, type Kubectl } from '../cluster/kubectl.ts';
-import { createNamespace, deleteNamespaces } from '../cluster/namespaces.ts';
+import type { Kubectl } from '../cluster/kubectl.ts';
+import { createNamespace } from '../cluster/namespaces.ts';
+import { Objects } from '../cluster/objects.ts';
 import { skipSuite } from './describe.ts';
+import { atFileEnd } from './file-end.ts';
 import type {} from './global-setup.ts';
 
 const { cluster, missing = 'only a file named *.cluster.test.ts gets the cluster' } = inject('lab') ?? {};
@@ -21,16 +23,16 @@ export const hasNode = cluster?.node.name !== undefined;
 /** Runs kubectl as the admin and gives its stdout. */
 export const kubectl: Kubectl = (args, stdin) => kubectlOf(lab)(args, stdin);
 
-export const apply = (objects: object | object[] | string, namespace?: string): Promise<void> =>
-  applyWith(kubectl, objects, namespace);
+let shared: Objects | undefined;
+const objects = (): Objects => (shared ??= new Objects(lab));
 
-const namespaces: string[] = [];
-afterAll(() => deleteNamespaces(kubectl, namespaces.splice(0)));
+export const apply: Objects['apply'] = (...args) => objects().apply(...args);
+export const live: Objects['live'] = (...args) => objects().live(...args);
 
 /** A new namespace, ready for pods, that is deleted when the test file ends. */
 export async function freshNamespace(prefix = 'test'): Promise<string> {
-  const name = await createNamespace(kubectl, prefix);
-  namespaces.push(name);
+  const name = await createNamespace(objects(), prefix);
+  atFileEnd(() => objects().remove('namespace', name));
   return name;
 }
 

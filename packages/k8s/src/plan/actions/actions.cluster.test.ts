@@ -1,6 +1,6 @@
-import { apply, busybox, describeCluster, eventually, freshNamespace, kubectl } from '@bowline/lab/testing';
+import { apply, busybox, describeCluster, eventually, freshNamespace, kubectl, live } from '@bowline/lab/testing';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
-import { configMap, connectWriter, live, manifestOf, widgetDefinition, workload } from '../../testing/writer.ts';
+import { configMap, connectWriter, manifestOf, widgetDefinition, workload } from '../../testing/writer.ts';
 
 describeCluster('each action', () => {
   let namespace, k8s;

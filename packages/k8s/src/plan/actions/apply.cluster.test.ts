@@ -1,7 +1,7 @@
-import { busybox, describeCluster, freshNamespace, kubectl } from '@bowline/lab/testing';
+import { busybox, describeCluster, freshNamespace, kubectl, live } from '@bowline/lab/testing';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { LAST_APPLIED } from '../../objects/object.ts';
-import { changeIdOf, configMap, connectWriter, live, manifestOf, planIdOf, workload } from '../../testing/writer.ts';
+import { changeIdOf, configMap, connectWriter, manifestOf, planIdOf, workload } from '../../testing/writer.ts';
 import { startRelay } from '../../testing/relay.ts';
 
 describeCluster('apply', () => {
