@@ -9,8 +9,10 @@ export default defineConfig({
     maxWorkers: 4,
     // Loading the modules anew for each file takes a third of the run's processor time.
     isolate: false,
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    experimental: { fsModuleCache: true },
+    // A busy node is slow to start pods. A test's own waits end first, and say what they were waiting for.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
     setupFiles: ['packages/lab/src/testing/own-home.ts'],
     projects: [
       {
@@ -22,8 +24,6 @@ export default defineConfig({
         test: {
           name: 'release',
           include: [`${SOURCES}/*.release.test.ts`],
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
         },
       },
       {
@@ -32,8 +32,6 @@ export default defineConfig({
           name: 'cluster',
           include: [`${SOURCES}/*.cluster.test.ts`],
           globalSetup: ['packages/lab/src/testing/global-setup.ts'],
-          // A busy node is slow to start pods. A test's own waits end first, and say what they were waiting for.
-          testTimeout: 300_000,
         },
       },
     ],

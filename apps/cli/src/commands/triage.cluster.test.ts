@@ -6,7 +6,7 @@ import { User } from '../testing/user.ts';
 async function misconfigured(script) {
   const namespace = await freshNamespace('triage');
   const env = [{ name: 'REGION', valueFrom: { configMapKeyRef: { name: 'settings', key: 'REGION' } } }];
-  const readinessProbe = { exec: { command: ['cat', '/tmp/up'] }, periodSeconds: 1, timeoutSeconds: 5 };
+  const readinessProbe = { tcpSocket: { port: 8080 }, periodSeconds: 1, timeoutSeconds: 5 };
   const labels = { app: 'web' };
   const spec = {
     selector: { matchLabels: labels },
@@ -30,7 +30,7 @@ async function misconfigured(script) {
 
 describeNode('bowline triage', () => {
   it('changes nothing without a yes, and mends the fault with one', async () => {
-    const { user, key } = await misconfigured('touch /tmp/up; sleep 3600');
+    const { user, key } = await misconfigured('exec httpd -f -p 8080');
     expect(await user.run(['triage', '--mode', 'auto'], 'y\n')).toMatchObject({
       status: 1,
       err: expect.stringContaining('there is no terminal'),

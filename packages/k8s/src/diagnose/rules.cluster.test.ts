@@ -9,7 +9,7 @@ import { POD_SCENARIOS } from './testing/pod-scenarios.ts';
 import { findingsAbout, minutesLater, reportOf } from './testing/scenario.ts';
 
 const SCENARIOS = [...CONTAINER_SCENARIOS, ...POD_SCENARIOS, ...OBJECT_SCENARIOS];
-const PATIENTLY = { timeoutMs: 150_000, intervalMs: 1000 };
+const PATIENTLY = { intervalMs: 2000 };
 
 describeNode('diagnosis of real faults', () => {
   let client, broken, healthy;
@@ -45,7 +45,7 @@ describeNode('diagnosis of real faults', () => {
     await deploy(SCENARIOS, false, healthy);
     // Each scenario's own test says what is amiss.
     await eventually(observe, PATIENTLY).catch(() => {});
-  }, 300_000);
+  });
 
   it.each(SCENARIOS)('$rule: $name', (scenario) => {
     const { rule, cause, evidence = /^/, fix = /^$/ } = scenario;

@@ -18,7 +18,7 @@ describeNode('k8s_exec', () => {
       ],
       namespace,
     );
-    await kubectl(['wait', '-n', namespace, 'pod/web-1', '--for=condition=Ready', '--timeout=100s']);
+    await kubectl(['wait', '-n', namespace, 'pod/web-1', '--for=condition=Ready', '--timeout=150s']);
     k8s = await connectWriter({ namespace, scope });
   });
 

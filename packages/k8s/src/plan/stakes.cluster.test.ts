@@ -41,8 +41,10 @@ describeCluster('what a plan shows and promises', () => {
   it.concurrent("keeps a copy of a Secret's value out of the plan and off the disk", async ({ expect }) => {
     const value = 'plain-copied-word';
     const secret = object('v1', 'Secret', 'copied', { stringData: { a: value } });
-    const { plan } = await k8s.write(applying(secret, configMap('copied', { b: value })));
-    expect(plan + (await allFilesIn(k8s.state))).not.toContain(value);
+    // With a state folder that no other test is writing to.
+    const alone = await connectWriter({ namespace });
+    const { plan } = await alone.write(applying(secret, configMap('copied', { b: value })));
+    expect(plan + (await allFilesIn(alone.state))).not.toContain(value);
   });
 
   it.concurrent('refuses a patch of what no diff shows', async ({ expect }) => {

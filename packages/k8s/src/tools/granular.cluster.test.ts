@@ -34,7 +34,7 @@ describeNode('the granular toolset', () => {
       ],
       namespace,
     );
-    await kubectl(['wait', '-n', namespace, 'pod/solo', '--for=condition=Ready', '--timeout=90s']);
+    await kubectl(['wait', '-n', namespace, 'pod/solo', '--for=condition=Ready', '--timeout=150s']);
   });
   afterAll(() => kubectl(['delete', 'node', node, '--ignore-not-found']));
 
@@ -65,7 +65,7 @@ describeNode('the granular toolset', () => {
     ['k8s_exec', { pod: 'solo', command: ['echo', 'inside'] }, /inside/],
     ['k8s_plan', { action: 'restart', kind: 'deploy', name: 'web' }, /\nplan: \w+$/],
   ])('answers %s', (name, args, pattern) =>
-    eventually(async () => expect((await call(name, args)).text).toMatch(pattern), { timeoutMs: 20_000 }),
+    eventually(async () => expect((await call(name, args)).text).toMatch(pattern)),
   );
 
   it('changes pods', async () => {

@@ -57,7 +57,7 @@ describeNode('the node', () => {
   });
 
   it('probes pods, and serves their logs and exec', async () => {
-    await inNamespace('wait', '--for=condition=Ready', 'pod/web', '--timeout=50s');
+    await inNamespace('wait', '--for=condition=Ready', 'pod/web', '--timeout=150s');
     expect(await inNamespace('logs', 'web')).toBe('serving\n');
     expect(await inNamespace('exec', 'web', '--', 'hostname')).toBe('web\n');
   });

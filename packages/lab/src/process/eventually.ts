@@ -10,7 +10,7 @@ export interface PollOptions {
 /** Repeats `check` until it neither throws nor returns `false`, and gives its result. At the deadline its last error is thrown. */
 export async function eventually<T>(
   check: () => T | Promise<T>,
-  { timeoutMs = 50_000, intervalMs = 250, signal }: PollOptions = {},
+  { timeoutMs = 150_000, intervalMs = 250, signal }: PollOptions = {},
 ): Promise<T> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
