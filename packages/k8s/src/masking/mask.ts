@@ -1,12 +1,10 @@
-import { isCredentialName, REDACTED, type Redactor } from '@bowline/kit';
+import { isCredentialName, PLAIN_TEXT, REDACTED, type Redactor } from '@bowline/kit';
 import { fieldAt, isFields, mapFields, parseJsonDocument, sameJson, type Fields } from '../objects/json.ts';
 import { formatYaml } from '../yaml/format.ts';
 import { parseYaml } from '../yaml/parse.ts';
 
 /** A switch, or a reference to another variable. */
 const NOT_A_SECRET = /^(?:|true|false|\$\(\w+\))$/i;
-/** Too plain to hold any shape that the redactor knows: a short word, a time or a UID. Most strings of an object are. */
-const PLAIN = /^(?:[\w./-]{0,19}|[\da-f:TZ.-]+)$/;
 /** YAML whose secrets only its structure gives away: a Secret's manifest, or a variable's name and value on two lines. */
 const STRUCTURED_YAML = /^[ \t-]*(?:kind: *["']?Secret\b|value: )/m;
 
@@ -56,7 +54,7 @@ export class Masker {
 
   #text(text: string): string {
     if (this.hidden.size > 0 && text.length > 5 && this.hidden.has(text)) return REDACTED;
-    if (PLAIN.test(text)) return this.#redactor.redactKnown(text);
+    if (PLAIN_TEXT.test(text)) return this.#redactor.redactKnown(text);
     // Annotations hold whole objects: kubectl's last-applied, and its like from other tools.
     const document = parseJsonDocument(text);
     if (document === undefined) return this.#redactor.redact(STRUCTURED_YAML.test(text) ? this.#yaml(text) : text);

@@ -31,6 +31,8 @@ const MASKED = [
   ['redis://:p@ss/w@cache', 'redis://:#@cache'],
   ['app:s3cret@tcp(db:3306)/shop', 'app:#@tcp(db:3306)/shop'],
   ['got eyJhbGciOiJSUzI1NiJ9.eyJzdWIiOiJ4In0.c2ln.', 'got #.'],
+  // The shortest token of any shape.
+  ['xoxb-0123456789', '#'],
   [`oc login sha256~${'a'.repeat(43)}`, 'oc login #'],
   [`line\\nghp_${'A1'.repeat(18)}`, 'line\\n#'],
   [`a\n${BEGIN}\n${BODY}\n${END}\nb`, 'a\n#\nb'],
@@ -115,6 +117,13 @@ describe('known secrets', () => {
   });
 
   it('does not mask a value too short to be told from chance', () => expect(redactor.redact('abc')).toBe('abc'));
+
+  it('masks a plain word, and one in a text that passed before the word was known', () => {
+    const learning = new Redactor();
+    expect(learning.redact('it is quince')).toBe('it is quince');
+    learning.add('quince');
+    expect(['it is quince', 'quince'].map((text) => learning.redact(text))).toEqual([`it is ${MARK}`, MARK]);
+  });
 
   it('forgets old rotating secrets, but no lasting one', () => {
     const rotating = new Redactor(['lasting']);

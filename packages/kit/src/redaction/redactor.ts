@@ -2,7 +2,7 @@ import { redactAssignments } from './assignments.ts';
 import { isJsonDocument, redactJson } from './json.ts';
 import { REDACTED } from './mark.ts';
 import { isCredentialName } from './names.ts';
-import { replacePrivateKeys, TOKEN_PATTERN } from './shapes.ts';
+import { PLAIN_TEXT, replacePrivateKeys, replaceTokens } from './shapes.ts';
 import { Spellings } from './spellings.ts';
 
 /** Shorter values would turn up by chance, and where they were masked would give them away. */
@@ -40,7 +40,10 @@ function spellingsOf(secret: string): string[] {
 
 /** Masks what gives itself away as a credential by its shape or by the name beside it. */
 function redactShapes(text: string): string {
-  let result = replacePrivateKeys(text, () => REDACTED).replace(TOKEN_PATTERN, REDACTED);
+  let result = replaceTokens(
+    replacePrivateKeys(text, () => REDACTED),
+    REDACTED,
+  );
   if (result.includes('@')) {
     result = result.replace(URL_PASSWORD, `$1${REDACTED}@`);
     if (/@(?:tcp|unix)\(/.test(result)) result = result.replace(GO_DSN_PASSWORD, `$1${REDACTED}@`);
@@ -54,6 +57,9 @@ export class Redactor {
   readonly #rotating = new Set<string>();
   /** Worked out at first need, since secrets may be added by the hundred. */
   #knownSpellings: Spellings | undefined;
+
+  /** The last text that held no shape. A result is redacted for the model, and at once again for the record. */
+  #shapeless = '';
 
   constructor(secrets: Iterable<string | undefined> = []) {
     for (const secret of secrets) this.add(secret);
@@ -95,8 +101,13 @@ export class Redactor {
   }
 
   redact(text: string): string {
+    if (PLAIN_TEXT.test(text)) return this.redactKnown(text);
     if (isJsonDocument(text)) return redactJson(text, (string) => this.redact(string));
-    return redactShapes(this.redactKnown(text));
+    const rest = this.redactKnown(text);
+    if (rest === this.#shapeless) return rest;
+    const result = redactShapes(rest);
+    if (result === rest) this.#shapeless = rest;
+    return result;
   }
 
   /** Masks only the secrets that this redactor was told of. */

@@ -22,6 +22,9 @@ const TOKEN_SHAPES = [
   /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
 ];
 
+/** Too plain to hold a shape or an assignment: a short word, a time or a UID. Most keys and values of JSON data are. */
+export const PLAIN_TEXT = /^(?:[\w./-]{0,14}|[\da-f:TZ.-]+)$/;
+
 const ANY_SHAPE = TOKEN_SHAPES.map((shape) => shape.source).join('|');
 
 /** Global, so for `replace` and `matchAll` only. A token may follow an escape such as `\n` or `%3D` directly. */
@@ -30,6 +33,11 @@ export const TOKEN_PATTERN = new RegExp(
   `(?=${ANY_SHAPE})(?:(?<![\\w-])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${ANY_SHAPE})`,
   'g',
 );
+const TOKEN_HINT = new RegExp(ANY_SHAPE);
+
+/** Most texts hold no token, which the shapes alone tell in half the time. */
+export const replaceTokens = (text: string, replacement: string): string =>
+  TOKEN_HINT.test(text) ? text.replace(TOKEN_PATTERN, replacement) : text;
 
 const KEY_EDGE = /-----(BEGIN|END) [A-Z\d ]{0,32}PRIVATE KEY(?: BLOCK)?-----/g;
 /** The largest RSA keys in use take 13 KB. */
