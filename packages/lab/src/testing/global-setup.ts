@@ -1,6 +1,6 @@
 import type { TestProject } from 'vitest/node';
 import { type Cluster, openCluster } from '../cluster/cluster.ts';
-import { reasonToSkip } from './skipping.ts';
+import { isClusterTest, reasonToSkip } from './skipping.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -8,8 +8,9 @@ declare module 'vitest' {
   }
 }
 
-/** One cluster for all the files of the `cluster` project. */
+/** One cluster for all the files that need it, if any of them is to run. */
 export default async function setup(project: TestProject) {
+  if (!project.vitest.state.getPaths().some(isClusterTest)) return undefined;
   try {
     const { stop, ...cluster } = await openCluster();
     project.provide('lab', { cluster });

@@ -1,4 +1,4 @@
-import { describe, inject } from 'vitest';
+import { describe, expect, inject } from 'vitest';
 import { type Cluster, kubectlOf } from '../cluster/cluster.ts';
 import type { Kubectl } from '../cluster/kubectl.ts';
 import { createNamespace } from '../cluster/namespaces.ts';
@@ -6,8 +6,10 @@ import { Objects } from '../cluster/objects.ts';
 import { skipSuite } from './describe.ts';
 import { atFileEnd } from './file-end.ts';
 import type {} from './global-setup.ts';
+import { isClusterTest } from './skipping.ts';
 
-const { cluster, missing = 'only a file named *.cluster.test.ts gets the cluster' } = inject('lab') ?? {};
+const BY_NAME = 'only a file named *.cluster.test.ts gets the cluster';
+const { cluster, missing = BY_NAME } = inject('lab') ?? {};
 
 /** The cluster that all test files share. Use it inside `describeCluster` or `describeNode`. */
 export const lab: Cluster =
@@ -38,7 +40,7 @@ export async function freshNamespace(prefix = 'test'): Promise<string> {
 
 /** A suite that needs the API server and the controllers. */
 export function describeCluster(name: string, body: () => void): void {
-  if (!inject('lab')) throw new Error(`"${name}" cannot run: ${missing}`);
+  if (!isClusterTest(expect.getState().testPath ?? '')) throw new Error(`"${name}" cannot run: ${BY_NAME}`);
   // oxlint-disable-next-line vitest/valid-title -- The caller gives the title.
   describe(name, () => {
     if (cluster) body();

@@ -5,3 +5,6 @@ export function reasonToSkip(error: unknown): string {
   if (!(error instanceof Unavailable) || process.env.CI === 'true') throw error;
   return messageOf(error);
 }
+
+/** The name says which files need the shared cluster, so that a run without any of them starts none. */
+export const isClusterTest = (path: string): boolean => path.endsWith('.cluster.test.ts');
