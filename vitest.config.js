@@ -6,7 +6,7 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['bowline-source', 'node'] } },
   test: {
     // Much of the time goes to waiting on real services, so more workers than cores pay off.
-    maxWorkers: 4,
+    maxWorkers: 3,
     // Loading the modules anew for each file would take a quarter of the run's processor time.
     isolate: false,
     experimental: { fsModuleCache: true },

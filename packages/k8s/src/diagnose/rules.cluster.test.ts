@@ -40,9 +40,11 @@ describeNode('diagnosis of real faults', () => {
         namespace,
       );
     await Promise.all([apply(QUOTA, broken), apply(QUOTA, healthy), deploy(rolledOut, false, broken)]);
-    await kubectl(['wait', '-n', broken, '--for=condition=Available', '--timeout=100s', 'deploy', '--all']);
-    await deploy(SCENARIOS, true, broken);
+    // The faults come last, since a crash loop keeps the node busy for as long as it lasts.
     await deploy(SCENARIOS, false, healthy);
+    for (const namespace of [broken, healthy])
+      await kubectl(['wait', '-n', namespace, '--for=condition=Available', '--timeout=120s', 'deploy', '--all']);
+    await deploy(SCENARIOS, true, broken);
     // Each scenario's own test says what is amiss.
     await eventually(observe, PATIENTLY).catch(() => {});
   });

@@ -2,7 +2,6 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tempFolder } from '../process/cleanup.ts';
 import { type Defer, type Stop, withTeardown } from '../process/teardown.ts';
-import { RARE_COLLECTION } from '../programs/go.ts';
 import { kubectlPath } from '../services/kubectl.ts';
 import { messageOf } from '../unavailable.ts';
 import { startApiServer, startControllers } from './control-plane.ts';
@@ -45,7 +44,7 @@ export function startCluster({ node: wantsNode = true } = {}): Promise<RunningCl
   return withTeardown(async (defer) => {
     await kubectlPath();
     const folder = labFolder(defer);
-    const api = await startApiServer(folder, defer, RARE_COLLECTION);
+    const api = await startApiServer(folder, defer);
     const kubectl = kubectlOf(api);
     await startControllers(api, defer);
 

@@ -1,17 +1,13 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { dump } from 'js-yaml';
 import { run } from '../process/run.ts';
-import { RARE_COLLECTION } from '../programs/go.ts';
 import { kubectlPath } from '../services/kubectl.ts';
 
 export type Kubectl = (args: string[], stdin?: string) => Promise<string>;
 
 export function kubectlFor(kubeconfig: string, cacheFolder: string): Kubectl {
   return async (args, stdin) =>
-    run(await kubectlPath(), ['--kubeconfig', kubeconfig, '--cache-dir', cacheFolder, ...args], {
-      stdin,
-      env: { ...process.env, ...RARE_COLLECTION },
-    });
+    run(await kubectlPath(), ['--kubeconfig', kubeconfig, '--cache-dir', cacheFolder, ...args], { stdin });
 }
 
 export interface Endpoint {

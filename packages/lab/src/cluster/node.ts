@@ -5,7 +5,7 @@ import { freePort } from '../process/ports.ts';
 import { supervise } from '../process/supervise.ts';
 import type { Defer } from '../process/teardown.ts';
 import { fromDebian } from '../programs/debian.ts';
-import { RARE_COLLECTION } from '../programs/go.ts';
+import { goSettings } from '../programs/go.ts';
 import { createCgroups } from './cgroups.ts';
 import { type ApiServer, kubernetesPrograms } from './control-plane.ts';
 import type { Kubectl } from './kubectl.ts';
@@ -43,7 +43,7 @@ export async function startNode(api: ApiServer, kubectl: Kubectl, defer: Defer):
     log: join(folder, 'kubelet.log'),
     env: {
       PATH: [...unpacked, await kubernetesPrograms(), '/usr/sbin:/usr/bin:/sbin:/bin'].join(':'),
-      ...RARE_COLLECTION,
+      ...goSettings(),
       HOME: folder,
       NODE: process.execPath,
       KUBECONFIG: api.kubeconfig,
