@@ -45,7 +45,7 @@ async function discover(request: RawRequest, root: string): Promise<Resource[]> 
   );
 }
 
-/** What tests do most, as the admin. It is done without kubectl, whose every start costs as much as fifty requests. */
+/** What tests do most, as the admin. It is done without kubectl, whose start costs far more than the request. */
 export class Objects {
   readonly #request: RawRequest;
   #resources: Resource[] = [];
