@@ -5,6 +5,7 @@ import type { Cluster } from '../../clusters/cluster.ts';
 import { cellText, tablePages } from '../../clusters/table.ts';
 import { fallsShort, healthByColumns, RANK } from '../../workloads/health.ts';
 import { groupBy } from '../../objects/group.ts';
+import { collectSooner } from '../../v8-tuning.ts';
 import { type Gap } from '../finding.ts';
 import type { Reads } from './reads.ts';
 import { slim } from './slim.ts';
@@ -28,14 +29,6 @@ async function nodesDown(cluster: Cluster): Promise<Set<string>> {
     for (const { name, cells } of rows) if (!cellText(cells[statusAt]).startsWith('Ready')) down.add(name);
   }
   return down;
-}
-
-/**
- * The pages of a long list outlive the young generation, and V8 would let such garbage grow to four times the live
- * heap: 40 MB at 20,000 pods. It is not set at the start, where it would cost Node its code cache.
- */
-async function collectSooner(): Promise<void> {
-  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=20');
 }
 
 async function scan(cluster: Cluster, namespace: string | undefined, down: Promise<Set<string>>): Promise<Suspect[]> {
