@@ -1,8 +1,8 @@
 // No flag is set at the start, where it would cost Node its code cache.
 
 /** A run for one command ends before this, and would only pay for the compiling. */
-const REQUESTS_OF_A_SHORT_RUN = 20;
-let requests = 0;
+const READS_OF_A_SHORT_RUN = 20;
+let reads = 0;
 
 async function setFlag(flag: string): Promise<void> {
   (await import('node:v8')).setFlagsFromString(flag);
@@ -14,8 +14,11 @@ async function setFlag(flag: string): Promise<void> {
  */
 export const collectSooner = (): Promise<void> => setFlag('--heap-growing-percent=20');
 
-/** Node 20 takes thousands of reads to optimise their code, which is a tenth of their time. The flag is its alone. */
+/**
+ * For reads of one object, which are a tenth slower until Node 20 has seen thousands and optimised their code. Later
+ * Nodes lack the flag. It can add 10 MB to the peak, and long lists gain nothing from it.
+ */
 export function optimiseSoonerOnceBusy(): void {
-  if (++requests === REQUESTS_OF_A_SHORT_RUN && process.versions.node.startsWith('20.'))
+  if (++reads === READS_OF_A_SHORT_RUN && process.versions.node.startsWith('20.'))
     void setFlag('--interrupt-budget=8000');
 }

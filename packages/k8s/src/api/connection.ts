@@ -15,7 +15,6 @@ import {
 import { ExecHelper } from '../credentials/exec-helper.ts';
 import type { ClusterEntry, UserEntry } from '../kubeconfig/file.ts';
 import { fieldOf, parseJsonDocument } from '../objects/json.ts';
-import { optimiseSoonerOnceBusy } from '../v8-tuning.ts';
 import { apiError, networkError, unexpectedReply } from './errors.ts';
 import { impersonationHeaders } from './impersonation.ts';
 import { serverUrl, withQuery, type Query } from './urls.ts';
@@ -84,7 +83,6 @@ export class Connection {
 
   /** Throws an `ApiError` unless the answer is a success. A write is sent again only if it surely did not run. */
   async stream(path: string, request: Request, signal: AbortSignal): Promise<Reply<Readable>> {
-    optimiseSoonerOnceBusy();
     let renewed = false;
     for (let retries = 0; ; retries++) {
       const credential = await this.credentials.current(signal);

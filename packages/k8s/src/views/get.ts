@@ -2,6 +2,7 @@ import { listSome, UsageError } from '@bowline/kit';
 import type { Resource } from '../api/resource.ts';
 import type { Clusters } from '../clusters/clusters.ts';
 import type { Ledger } from '../plan/writes.ts';
+import { optimiseSoonerOnceBusy } from '../v8-tuning.ts';
 import { changesView } from './changes.ts';
 import { describeView } from './describe/describe.ts';
 import { eventsView, isEvents } from './events.ts';
@@ -82,6 +83,7 @@ export async function get(
   if (word === 'cluster' && args.view === 'top') return clusterUsage(cluster);
 
   if (word.includes('/')) throw new UsageError('Give the kind and the name apart, as kind "deploy" and name "web".');
+  if (name !== undefined) optimiseSoonerOnceBusy();
   const resource = await cluster.resolve(args.kind);
   const namespace = namespaceToRead(cluster, resource, args);
   const selectors = { labelSelector: args.selector, fieldSelector: args.field_selector };
