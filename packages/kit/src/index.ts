@@ -36,6 +36,7 @@ export * from './text/columns.ts';
 export * from './text/glob.ts';
 export * from './text/nearest.ts';
 export * from './text/paging.ts';
+export * from './text/time.ts';
 export * from './text/units.ts';
 export * from './text/untrusted.ts';
 export * from './text/visible.ts';

@@ -11,7 +11,10 @@ export interface HttpReply {
 export class TooLargeError extends Error {}
 
 /** Reads a body, and stops as soon as it passes the limit. */
-export async function readBody(body: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Buffer> {
+export async function readBody(
+  body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  maxBytes: number,
+): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body) {

@@ -1,8 +1,6 @@
 // What the arguments of a log view mean.
-import { UsageError } from '@bowline/kit';
-import { durationSeconds } from '../../../objects/time.ts';
+import { requireMoment, UsageError } from '@bowline/kit';
 
-const DAY_MS = 86_400_000;
 /** A tail is held in memory until its end has come. A longer one is read as the whole log, which needs no holding. */
 const LONGEST_TAIL = 100_000;
 
@@ -23,27 +21,6 @@ export interface LineChoice {
   tail: number | undefined;
   filter: string | undefined;
   exclude: string | undefined;
-}
-
-/** Of a duration before now, a time with its zone, or the latest such time of day in UTC, as answers give it. */
-export function parseMoment(text: string, now: number): number | undefined {
-  const given = text.trim();
-  const seconds = durationSeconds(given.toLowerCase());
-  if (seconds !== undefined) return now - seconds * 1000;
-  if (/^\d{4}-\d\d-\d\dT.+(?:Z|[+-]\d\d:\d\d)$/i.test(given)) return Date.parse(given) || undefined;
-  const clock = /^(\d\d:\d\d(?::\d\d(?:\.\d+)?)?)Z?$/.exec(given)?.[1];
-  const today = Date.parse(`${new Date(now).toISOString().slice(0, 10)}T${clock}Z`);
-  if (Number.isNaN(today)) return undefined;
-  return today > now ? today - DAY_MS : today;
-}
-
-function requireMoment(name: string, text: string | undefined, now: number): number | undefined {
-  if (text === undefined) return undefined;
-  const moment = parseMoment(text, now);
-  if (moment !== undefined) return moment;
-  throw new UsageError(
-    `${name} must be a duration such as 10m or 1h30m, or a time such as 2025-01-31T09:00:00Z or, in UTC, 09:00:00.`,
-  );
 }
 
 export function lineChoiceOf(options: LogOptions, filter: string | undefined, now: number): LineChoice {

@@ -1,12 +1,12 @@
 // The views "logs" and "patterns".
-import { byteLength, fitLines, mergePatterns, plural } from '@bowline/kit';
+import { byteLength, fitLines, mergePatterns, plural, parseMoment } from '@bowline/kit';
 import type { ViewRequest } from '../request.ts';
 import { formatAround } from './around.ts';
 import { LinesAround, Overview, type Collector } from './collect.ts';
 import { formatLines, someLines } from './format-lines.ts';
 import { formatPatterns } from './format-patterns.ts';
 import { headingOf, sumOf, timesCovered } from './heading.ts';
-import { lineChoiceOf, parseMoment, type LineChoice, type LogOptions } from './options.ts';
+import { lineChoiceOf, type LineChoice, type LogOptions } from './options.ts';
 import { readLogs, type ReadLog } from './read.ts';
 import { findSources } from './sources.ts';
 

@@ -1,0 +1,65 @@
+// Prometheus's alerts and alerting rules, as its API and those of Thanos, Mimir and vmalert give them.
+import { isJsonObject, type JsonObject } from '../json.ts';
+import { textsOf } from './result-reader.ts';
+import { parseValue, type Labels } from './series.ts';
+
+/** Its labels and annotations are anyone's text, and are not masked yet. */
+export interface PrometheusAlert {
+  labels: Labels;
+  annotations: Labels;
+  /** A pending alert's expression holds, but not yet for as long as its rule asks. */
+  state: 'firing' | 'pending';
+  /** When its expression began to hold, in milliseconds. */
+  activeAt: number | undefined;
+  /** Of its expression, at the last evaluation. */
+  value: number | undefined;
+}
+
+export interface AlertingRule {
+  name: string;
+  expression: string;
+  /** How long the expression must hold before an alert fires. */
+  forSeconds: number;
+  labels: Labels;
+  /** As written in the rule, with templates not filled in. */
+  annotations: Labels;
+  /** Why its last evaluation failed. Such a rule cannot fire. */
+  error: string | undefined;
+  alerts: PrometheusAlert[];
+}
+
+const objectsIn = (list: unknown): JsonObject[] => (Array.isArray(list) ? list.filter(isJsonObject) : []);
+
+/** Reads a list of alerts, and leaves out the inactive ones. */
+export function alertsOf(list: unknown): PrometheusAlert[] {
+  return objectsIn(list).flatMap((alert) => {
+    const { state, activeAt, value } = textsOf(alert);
+    if (state !== 'firing' && state !== 'pending') return [];
+    return {
+      labels: textsOf(alert.labels),
+      annotations: textsOf(alert.annotations),
+      state,
+      activeAt: Date.parse(activeAt ?? '') || undefined,
+      value: value ? parseValue(value) : undefined,
+    };
+  });
+}
+
+/** Reads a list of rule groups, and leaves out the recording rules. */
+export function alertingRulesOf(groups: unknown): AlertingRule[] {
+  const rules = objectsIn(groups).flatMap((group) => objectsIn(group.rules));
+  return rules
+    .filter((rule) => rule.type === 'alerting')
+    .map((rule) => {
+      const { name = '', query = '', lastError } = textsOf(rule);
+      return {
+        name,
+        expression: query,
+        forSeconds: Number(rule.duration) || 0,
+        labels: textsOf(rule.labels),
+        annotations: textsOf(rule.annotations),
+        error: lastError || undefined,
+        alerts: alertsOf(rule.alerts),
+      };
+    });
+}
