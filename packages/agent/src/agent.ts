@@ -162,6 +162,15 @@ export class Agent {
     }));
   }
 
+  /** What the sources tell a model, for a host with a prompt of its own. With `readsOnly`, of the reads alone. */
+  async instructions({ readsOnly = false } = {}): Promise<string> {
+    await this.start();
+    const { catalogue, policy } = this.#services;
+    const isOffered = (entry: CatalogueEntry): boolean =>
+      !policy.hides(entry) && (!readsOnly || entry.tool.effect === 'read');
+    return this.redact(catalogue.instructions(isOffered));
+  }
+
   /** What the policy would decide. Without `args`, by the tool's name alone. */
   async decide(tool: string, args?: unknown): Promise<Decision> {
     await this.start();

@@ -4,6 +4,7 @@ import { Clusters } from './cluster/reachable-clusters.ts';
 import { Contexts } from './cluster/contexts.ts';
 import { k8sSection } from './config.ts';
 import { checkDump, doctor } from './doctor.ts';
+import { instructionsFor } from './tools/instructions.ts';
 import { SeenSecrets } from './cluster/seen-secrets.ts';
 import { openWriteState } from './change/plan/plan-and-apply.ts';
 import type { K8sContext } from './tools/define.ts';
@@ -29,6 +30,7 @@ export const server = defineServer({
     const writeState = openWriteState(env);
     return {
       ...toolsetFor(config),
+      instructions: () => instructionsFor(new Clusters(contexts)),
       connect: () => ({ clusters: new Clusters(contexts), writeState }),
       disconnect: ({ clusters }) => clusters.logins.links.close(),
       doctor: ({ clusters }, signal) =>

@@ -45,6 +45,7 @@ export * from './tools/changes.ts';
 export * from './tools/deadline.ts';
 export * from './tools/define-tool.ts';
 export * from './tools/diagnosis.ts';
+export * from './tools/instructions.ts';
 export * from './tools/listing.ts';
 export * from './tools/parallel.ts';
 export * from './tools/preview.ts';

@@ -60,6 +60,7 @@ export const server = defineServer({
     }
     return {
       tools: corpora.map(({ settings, corpus }) => ragTool(settings, corpus)),
+      instructions: 'The rag_ tools search the team’s own documents. Name the page that an answer rests on.',
       connect: () => ({}),
       doctor: (_, signal) =>
         Promise.all(corpora.map(({ settings, corpus }) => checkCorpus(settings.name, corpus, signal))),

@@ -31,6 +31,7 @@ export const server = defineServer({
     };
     return {
       tools: [webSearch(providers, config), ...(config.fetch.enabled ? [webFetch(downloadOptions)] : [])],
+      instructions: 'A web_search query leaves this machine: put no secret or internal name in it.',
       connect: () => ({ recentPages: new RecentPages() }),
       doctor: (_, signal) => doctor(providers, config, signal),
       async close() {

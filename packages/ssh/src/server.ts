@@ -16,6 +16,7 @@ export const server = defineServer({
   flags: { 'known-hosts': { value: 'FILE', help: 'Default: ~/.ssh/known_hosts.' } },
   open: (config, { env }) => ({
     tools: offersConnect(config) ? [ssh, sshConnect, sshHosts] : [ssh, sshHosts],
+    instructions: 'Remote machines go by the names that ssh_hosts lists, never by address.',
     connect: () => ({ hosts: new Hosts(config, env), config, env }),
     disconnect: ({ hosts }: SshContext) => hosts.close(),
     doctor,

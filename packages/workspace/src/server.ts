@@ -50,6 +50,10 @@ export const workspaceServer = defineServer({
         ...(shell ? [bash(shell, { network: config.network, hostGuards })] : []),
         ...(workspace.checkpoints ? [rewind(workspace.checkpoints)] : []),
       ],
+      instructions: [
+        'File paths start from the workspace root, on this machine.',
+        ...(shell?.sandbox ? ['bash runs in a sandbox, and has no credentials for clusters or other machines.'] : []),
+      ].join('\n'),
       connect(): Session {
         const options = { config: guard, env, cwd: workspace.root, salt: randomUUID(), kubectlRules };
         return { workspace, judge: (command) => judge(command, options) };

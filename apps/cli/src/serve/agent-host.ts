@@ -63,6 +63,10 @@ export function agentHost(opening: Promise<Agent>, options: HostOptions): ToolHo
   }
 
   return {
+    async instructions() {
+      const agent = await opening;
+      return agent.instructions({ readsOnly });
+    },
     async list() {
       const tools = await offeredTools();
       return tools.map(listed);

@@ -1,4 +1,4 @@
-import { ConfigError, didYouMean, messageOf, plural, UsageError, type Check } from '@bowline/kit';
+import { ConfigError, didYouMean, messageOf, plural, UsageError, withoutLinesNaming, type Check } from '@bowline/kit';
 import type { JsonObject, SourceTool, ToolSource } from '../sources/source.ts';
 import { portableName, portableSchema } from './portable.ts';
 
@@ -122,6 +122,20 @@ export class Catalogue {
     const offered = this.entries.filter(isOffered).map((other) => other.name);
     const down = this.#sources.flatMap(({ fault }) => (fault ? ` ${fault.message}` : [])).join('');
     throw new UsageError(`There is no tool "${name}", or it is switched off.${didYouMean(name, offered)}${down}`);
+  }
+
+  /**
+   * The instructions of the sources that are not deferred, in their order. A line that names a tool which fails
+   * `isOffered` is left out, and so is a source with no tool on offer. The caller redacts them.
+   */
+  instructions(isOffered: (entry: CatalogueEntry) => boolean): string {
+    const texts = this.#sources.map(({ source, entries }) => {
+      const withheld = entries.filter((entry) => !isOffered(entry)).map(({ name }) => name);
+      const isAllWithheld = entries.length > 0 && withheld.length === entries.length;
+      if (source.deferred || isAllWithheld) return '';
+      return withoutLinesNaming(withheld, source.instructions?.() ?? '');
+    });
+    return texts.filter(Boolean).join('\n');
   }
 
   /** Checks every source, and gives each one's name with its checks. */

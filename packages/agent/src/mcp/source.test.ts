@@ -35,6 +35,16 @@ it('always asks for a change if a server in place of ours states no effect', asy
   expect(await (await withOdd({ bundled: true })).effects()).toMatchObject({ look: 'read', die_writing: 'always-ask' });
 });
 
+it('keeps the first instructions of a server of ours through its restart, and takes none from an outside one', async () => {
+  const { agent } = await withOdd({ bundled: true });
+  const first = await agent.instructions();
+  expect(first).toMatch(/^I am process \d+\.$/);
+  await agent.call('die_reading');
+  expect((await agent.call('look')).text).toBe('ok');
+  expect(await agent.instructions()).toBe(first);
+  expect(await (await withOdd()).agent.instructions()).toBe('');
+});
+
 it('loses only the tools of a server that hangs, dies or is missing', async () => {
   const { agent, warnings } = await withOdd({}, [
     mcpServer({ name: 'hangs', command: 'sleep', args: ['100'], startupTimeoutSeconds: 0.2 }),

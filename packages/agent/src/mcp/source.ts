@@ -1,4 +1,12 @@
-import { DOCTOR_METHOD, FIND_CHANGE_METHOD, META, PREVIEW_METHOD, RefusedError, shorten } from '@bowline/kit';
+import {
+  DOCTOR_METHOD,
+  FIND_CHANGE_METHOD,
+  META,
+  PREVIEW_METHOD,
+  RefusedError,
+  SHARED_INSTRUCTIONS,
+  shorten,
+} from '@bowline/kit';
 import { describeCall } from '../call/describe.ts';
 import type { ProgramOptions } from '../sources/program.ts';
 import type { SourceListener, SourceTool, ToolSource } from '../sources/source.ts';
@@ -6,6 +14,7 @@ import { doctorReply, effectOf, foundChangeOf, listedTool, previewOf, resultOf, 
 import { Session } from './session.ts';
 
 const MAX_DESCRIPTION_BYTES = 4096;
+const MAX_INSTRUCTIONS_BYTES = 2048;
 const DOCTOR_TIMEOUT_MS = 70_000;
 
 interface CommonOptions {
@@ -22,6 +31,11 @@ interface CommonOptions {
 
 export type McpServerOptions = CommonOptions & (ProgramOptions | { url: string; headers?: Record<string, string> });
 
+/** A server's instructions, less the line that all of Bowline's servers send. */
+function ownInstructions(sent = ''): string | undefined {
+  return shorten(sent.replace(SHARED_INSTRUCTIONS, '').trim(), MAX_INSTRUCTIONS_BYTES) || undefined;
+}
+
 /**
  * Makes a source from an MCP server, started as a program or reached at a URL. Its tools are named `mcp__NAME__TOOL`.
  */
@@ -31,6 +45,8 @@ export function mcpServer(options: McpServerOptions): ToolSource {
   let listener: SourceListener | undefined;
   let listed = new Map<string, Listed>();
   let tools: SourceTool[] = [];
+  /** From the first handshake, so that the prompt stays the same when the server is restarted. */
+  let instructions: string | undefined;
 
   const session = new Session({
     name: label,
@@ -99,11 +115,12 @@ export function mcpServer(options: McpServerOptions): ToolSource {
     secrets: 'url' in options ? Object.values(options.headers ?? {}) : [],
     async start(newListener) {
       listener = newListener;
-      await session.open();
+      const { client } = await session.open();
+      if (bundled) instructions ??= ownInstructions(client.getInstructions());
       return tools;
     },
     transport: () => session.link?.transport,
-    instructions: () => (bundled ? session.link?.client.getInstructions() : undefined),
+    instructions: () => instructions,
     async doctor() {
       if (!bundled) return [];
       const { client } = await session.open();

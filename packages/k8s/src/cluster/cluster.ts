@@ -29,6 +29,11 @@ export interface Page {
 
 export type Target<Type = unknown> = (Collection<Type> | Ref<Type>) & { subresource?: string | undefined };
 
+/** Where a call goes that names no namespace. */
+export function defaultNamespaceOf(context: ContextEntry, config: K8sConfig): string {
+  return config.namespace ?? context.namespace ?? 'default';
+}
+
 /** One context for the length of one call. It is the only way to the API, and it enforces `k8s.scope`. */
 export class Cluster {
   readonly context: ContextEntry;
@@ -48,7 +53,7 @@ export class Cluster {
   }
 
   get defaultNamespace(): string {
-    return this.config.namespace ?? this.context.namespace ?? 'default';
+    return defaultNamespaceOf(this.context, this.config);
   }
 
   withSignal(signal: AbortSignal): Cluster {

@@ -21,11 +21,8 @@ import { k8sReach } from './k8s-reach.ts';
 import { k8sWait } from './k8s-wait.ts';
 import { kustomizeBuild } from './kustomize-build.ts';
 
-const GRANULAR_INSTRUCTIONS =
-  'There is no k8s_get or k8s_apply here. Where a description or a result names one of them, use the tool that is named for that operation.';
-
 /** The tools that a config switches on. */
-export function toolsetFor(config: K8sConfig): Pick<Backend<K8sContext>, 'tools' | 'routes' | 'instructions'> {
+export function toolsetFor(config: K8sConfig): Pick<Backend<K8sContext>, 'tools' | 'routes'> {
   if (config.toolset === 'health') return { tools: [k8sGetResources], routes: { '/resources': k8sGetResources.name } };
   if (config.from !== undefined) return { tools: [k8sDiagnose] };
   const isGranular = config.toolset === 'granular';
@@ -40,5 +37,5 @@ export function toolsetFor(config: K8sConfig): Pick<Backend<K8sContext>, 'tools'
     ...(mayWriteSomewhere(config) ? writes : []),
     ...(config.credentials_ref ? [] : [k8sLogin]),
   ];
-  return { tools, instructions: isGranular ? GRANULAR_INSTRUCTIONS : undefined };
+  return { tools };
 }

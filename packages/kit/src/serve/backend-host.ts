@@ -6,6 +6,7 @@ import { parseArguments, refuseDeepNesting, refuseRedactionMark } from '../tools
 import type { FoundChange } from '../tools/changes.ts';
 import { withDeadline } from '../tools/deadline.ts';
 import type { CallContext, Tool } from '../tools/define-tool.ts';
+import { withoutLinesNaming } from '../tools/instructions.ts';
 import { listTool } from '../tools/listing.ts';
 import {
   MAX_WHOLE_RESULT_BYTES,
@@ -40,6 +41,14 @@ export class BackendHost<Context> implements ToolHost {
     this.#runtime = runtime;
     this.#tools = backend.tools.filter((tool) => !readsOnly || tool.effect === 'read');
     this.#context = backend.connect();
+  }
+
+  /** The backend's instructions, redacted, and less the lines about tools that this client may not use. */
+  async instructions(): Promise<string> {
+    const { instructions = '', tools } = this.#backend;
+    const text = typeof instructions === 'string' ? instructions : await instructions();
+    const withheld = tools.filter((tool) => !this.#tools.includes(tool)).map(({ name }) => name);
+    return this.#runtime.redactor.redact(withoutLinesNaming(withheld, text));
   }
 
   /** The tools that this client may use. */

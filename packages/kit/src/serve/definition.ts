@@ -20,8 +20,11 @@ export interface Runtime {
 export interface Backend<Context> {
   /** Only those that the config switches on. */
   tools: readonly Tool<Context>[];
-  /** Told to the host's model once, at the handshake. */
-  instructions?: string;
+  /**
+   * A few short lines for the host's model, sent at the handshake. A line that names a tool which the client may not
+   * use is left out. A function must be quick and reach no backend; if it fails, the handshake goes on without it.
+   */
+  instructions?: string | (() => Promise<string>);
   /** What one client's calls get. What it sets up there belongs to it alone. */
   connect(): Context;
   disconnect?(context: Context): void | Promise<void>;

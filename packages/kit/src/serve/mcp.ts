@@ -15,12 +15,15 @@ import { z } from 'zod';
 import { failureKind, messageOf } from '../errors.ts';
 import { isJsonObject, type JsonObject } from '../json.ts';
 import { visible } from '../text/visible.ts';
+import { untilAborted } from '../tools/deadline.ts';
+import { SHARED_INSTRUCTIONS } from '../tools/instructions.ts';
 import { DOCTOR_METHOD, FIND_CHANGE_METHOD, META, PREVIEW_METHOD, type ToolResult } from '../tools/protocol.ts';
-import type { HostRequest, Service } from './tool-host.ts';
+import type { HostRequest, Service, ToolHost } from './tool-host.ts';
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 const QUESTION_TIMEOUT_MS = 30 * 60_000;
+const INSTRUCTIONS_WAIT_MS = 15_000;
 const CallParams = z.object({
   name: z.string(),
   arguments: z.custom<JsonObject>(isJsonObject, 'must be an object').optional(),
@@ -86,8 +89,17 @@ function toMcp({ text, failure, change, data }: ToolResult): CallToolResult {
 
 const asFailure = (error: unknown): ToolResult => ({ text: messageOf(error), failure: failureKind(error) });
 
+/** The host's own instructions, unless they fail or take too long, and then the line that every server sends. */
+async function instructionsOf(host: ToolHost): Promise<string> {
+  const asked = host.instructions?.() ?? Promise.resolve('');
+  const own = await untilAborted(asked, AbortSignal.timeout(INSTRUCTIONS_WAIT_MS)).catch(() => '');
+  return `${own}\n${SHARED_INSTRUCTIONS}`.trim();
+}
+
 export interface ConnectionOptions {
   readsOnly: boolean;
+  /** The connection is for one later request of a stateless client, and so needs no instructions. */
+  isPastHandshake?: boolean;
   /** Told of each call as it starts. */
   onCall?(tool: string, args: object, result: Promise<ToolResult>): void;
 }
@@ -104,20 +116,20 @@ export async function connectClient(
   transport: Transport & { closeSSEStream?(request: RequestId): void },
   options: ConnectionOptions,
 ): Promise<Connection> {
+  // Until the client is connected, there is nobody to tell.
+  let toolsChanged = (): void => {};
+  const host = service.connect({ readsOnly: options.readsOnly, toolsChanged: () => toolsChanged() });
   const server = new Server(
     { name: service.name, version: service.version },
     {
       capabilities: { tools: { listChanged: true } },
-      instructions: service.instructions,
+      instructions: options.isPastHandshake ? undefined : await instructionsOf(host),
       jsonSchemaValidator: noValidator,
     },
   );
-  const host = service.connect({
-    readsOnly: options.readsOnly,
-    toolsChanged: () => {
-      server.sendToolListChanged().catch(() => {});
-    },
-  });
+  toolsChanged = () => {
+    server.sendToolListChanged().catch(() => {});
+  };
   const running = new Set<Promise<ToolResult>>();
   // A cancelled request gets no response, and nothing else would end its HTTP stream.
   const hangUpIfCancelled = ({ signal, requestId }: Extra): void => {

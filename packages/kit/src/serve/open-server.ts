@@ -64,7 +64,6 @@ function serviceOf({ name, version }: ServerDefinition, backend: Backend<unknown
   return {
     name,
     version,
-    instructions: backend.instructions,
     connect: ({ readsOnly }) => connect(readsOnly),
     routes: Object.fromEntries(routes),
     close: async () => backend.close?.(),

@@ -11,6 +11,8 @@ export interface HostRequest {
 
 /** The tools as one client has them. It knows nothing of MCP. What it throws becomes a failed result, unredacted. */
 export interface ToolHost {
+  /** What the client's model is told at the handshake, which waits for it. */
+  instructions?(): Promise<string>;
   list(): ListedTool[] | Promise<ListedTool[]>;
   call(name: string, args: unknown, request: HostRequest): Promise<ToolResult>;
   /** A failed result, if the call could not run. */
@@ -33,7 +35,6 @@ export type JsonRoute = (body: unknown, signal: AbortSignal) => Promise<unknown>
 export interface Service {
   name: string;
   version: string;
-  instructions?: string | undefined;
   connect(client: Client): ToolHost;
   routes?: Readonly<Record<string, JsonRoute>> | undefined;
   /** Why it cannot work, if it cannot. `/healthz` then fails. */

@@ -25,11 +25,19 @@ export interface SessionLimits {
   heartbeatMs: number;
 }
 
+/** The client may have hung up already, while its connection was being set up. */
+function whenClosed(response: ServerResponse, act: () => void): void {
+  if (response.closed) act();
+  else response.once('close', act);
+}
+
 /** The clients of an HTTP server, each with tools of its own. */
 export class Sessions {
   readonly #sessions = new Map<string, Session>();
   readonly #service: Service;
   readonly #options: ConnectionOptions & SessionLimits;
+  /** The clients whose handshake still waits for the instructions. They count against the limit. */
+  #opening = 0;
 
   constructor(service: Service, options: ConnectionOptions & SessionLimits) {
     this.#service = service;
@@ -39,8 +47,9 @@ export class Sessions {
   /** Serves one request at /mcp with a connection of its own, which ends with it. */
   async stateless(request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
-    const connection = await connectClient(this.#service, transport, this.#options);
-    response.once('close', () => void connection.close());
+    const options = { ...this.#options, isPastHandshake: !isInitializeRequest(body) };
+    const connection = await connectClient(this.#service, transport, options);
+    whenClosed(response, () => void connection.close());
     await transport.handleRequest(request, response, body);
   }
 
@@ -68,7 +77,7 @@ export class Sessions {
     const heartbeat = setInterval(() => {
       if (!response.writableEnded) response.write(': keepalive\n\n');
     }, this.#options.heartbeatMs).unref();
-    response.once('close', () => clearInterval(heartbeat));
+    whenClosed(response, () => clearInterval(heartbeat));
   }
 
   /** Passes a client's message to its legacy SSE session. */
@@ -82,14 +91,12 @@ export class Sessions {
   }
 
   async #open(id: string, transport: HttpTransport): Promise<void> {
-    if (this.#sessions.size >= this.#options.maxSessions) {
+    if (this.#sessions.size + this.#opening >= this.#options.maxSessions) {
       throw new HttpError(503, `This server already has its limit of ${this.#options.maxSessions} clients.`);
     }
-    const session: Session = {
-      transport,
-      openRequests: 0,
-      connection: await connectClient(this.#service, transport, this.#options),
-    };
+    this.#opening++;
+    const connection = await connectClient(this.#service, transport, this.#options).finally(() => this.#opening--);
+    const session: Session = { transport, openRequests: 0, connection };
     this.#sessions.set(id, session);
     void session.connection.closed.then(() => {
       clearTimeout(session.expiry);
@@ -108,7 +115,7 @@ export class Sessions {
       throw new HttpError(404, 'No such session: it has ended. Initialize again.');
     clearTimeout(session.expiry);
     session.openRequests++;
-    response.once('close', () => {
+    whenClosed(response, () => {
       session.openRequests--;
       if (session.openRequests > 0 || !this.#sessions.has(id)) return;
       session.expiry = setTimeout(() => {
