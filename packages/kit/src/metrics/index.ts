@@ -1,5 +1,14 @@
+export * from './alerts.ts';
+export * from './answer.ts';
 export * from './client.ts';
+export * from './explain-empty.ts';
+export * from './format.ts';
+export * from './labels.ts';
+export * from './names.ts';
 export * from './promql.ts';
 export { textsOf } from './result-reader.ts';
 export type { AlertingRule, PrometheusAlert } from './rules.ts';
 export * from './series.ts';
+export type { Shift } from './shifts.ts';
+export { periodOf, stepsFor } from './steps.ts';
+export { sparkline, summarizeSeries, type SeriesSummary } from './summary.ts';

@@ -1,16 +1,13 @@
 // Prometheus's alerts and alerting rules, as its API and those of Thanos, Mimir and vmalert give them.
 import { isJsonObject, type JsonObject } from '../json.ts';
+import type { Alert } from './alerts.ts';
 import { textsOf } from './result-reader.ts';
 import { parseValue, type Labels } from './series.ts';
 
-/** Its labels and annotations are anyone's text, and are not masked yet. */
-export interface PrometheusAlert {
-  labels: Labels;
-  annotations: Labels;
+/** Its `activeAt` is when its expression began to hold. */
+export interface PrometheusAlert extends Alert {
   /** A pending alert's expression holds, but not yet for as long as its rule asks. */
   state: 'firing' | 'pending';
-  /** When its expression began to hold, in milliseconds. */
-  activeAt: number | undefined;
   /** Of its expression, at the last evaluation. */
   value: number | undefined;
 }

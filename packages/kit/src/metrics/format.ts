@@ -1,0 +1,55 @@
+// Writes one series' summary for a reader.
+import { formatTime } from '../text/time.ts';
+import type { Period, Steps } from './series.ts';
+import type { Shift } from './shifts.ts';
+import type { SeriesSummary } from './summary.ts';
+
+const DAY_MS = 86_400_000;
+const PREFIXES = ['', 'k', 'M', 'G', 'T', 'P'];
+
+export type ValueFormat = (value: number) => string;
+
+/** To four digits, as "0.01234", "1234" or "1.234M". The prefixes are powers of 1,000. */
+export function formatValue(value: number): string {
+  if (!Number.isFinite(value)) return String(value).replace('Infinity', 'Inf');
+  if (Math.abs(value) < 100_000 && Number.isInteger(value)) return String(value);
+  const power = Math.abs(value) < 100_000 ? 0 : Math.floor(Math.log10(Math.abs(value)) / 3);
+  const prefix = PREFIXES[power];
+  if (prefix === undefined) return value.toExponential(3);
+  return `${Number((value / 1000 ** power).toPrecision(4))}${prefix}`;
+}
+
+/** A time in UTC, in a form that `since` and `until` take. The date is left out only within the last day. */
+export function formatTimeIn({ start }: Period, time: number, now = Date.now()): string {
+  return now - start < DAY_MS ? formatTime(time).slice(11) : formatTime(time);
+}
+
+/** As "spike to 90 at 09:14:30Z". */
+export function formatShift({ kind, time, from, to }: Shift, period: Period, format = formatValue): string {
+  const when = formatTimeIn(period, time);
+  if (kind === 'spike' || kind === 'dip') return `${kind} to ${format(to)} at ${when}`;
+  const levels = `from ${format(from)} to ${format(to)}`;
+  if (kind === 'drift') return `${to > from ? 'rose' : 'fell'} ${levels}, starting at ${when}`;
+  return `step ${to > from ? 'up' : 'down'} ${levels} at ${when}`;
+}
+
+/** As "latest 5, least 4, most 90; spike to 90 at 09:14:30Z". It says if the series began late or has ended. */
+export function formatSummary(summary: SeriesSummary, steps: Steps, format: ValueFormat = formatValue): string {
+  const { latest, least, most, mostTime, shifts, shiftCount, notFinite, firstTime, lastTime } = summary;
+  const at = (time: number): string => formatTimeIn(steps, time);
+  const last = Number.isFinite(latest) ? format(latest) : formatValue(latest);
+  const parts = shifts.map((shift) => formatShift(shift, steps, format));
+
+  if (mostTime === undefined) parts.unshift(`latest ${last}, and no finite value`);
+  else if (least === most && latest === most) parts.unshift(`steady at ${last}`);
+  else {
+    const peak = shifts.length === 0 && most !== latest ? ` at ${at(mostTime)}` : '';
+    parts.unshift(`latest ${last}, least ${format(least)}, most ${format(most)}${peak}`);
+  }
+
+  if (shiftCount > shifts.length) parts.push(`${shiftCount - shifts.length} more such changes`);
+  if (notFinite > 0 && mostTime !== undefined) parts.push(`NaN or infinite at ${notFinite} of its points`);
+  if (firstTime > steps.start + steps.step) parts.push(`began at ${at(firstTime)}`);
+  if (lastTime < steps.end - steps.step) parts.push(`no data after ${at(lastTime)}`);
+  return parts.join('; ');
+}
