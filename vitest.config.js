@@ -15,7 +15,7 @@ function quickTests() {
     const sources = join(folder, 'src');
     return existsSync(sources) ? inside(sources, { recursive: true }) : [];
   });
-  const tests = files.filter((file) => /(?<!\.cluster|\.release)\.test\.ts$/.test(file));
+  const tests = files.filter((file) => /(?<!\.cluster|\.release|\.model)\.test\.ts$/.test(file));
   const quick = tests.filter((file) => !NOT_QUICK.test(readFileSync(file, 'utf8')));
   return quick.map((file) => relative(import.meta.dirname, file));
 }
@@ -47,12 +47,13 @@ export default defineConfig({
         test: {
           name: 'source',
           include: [`${SOURCES}/*.test.ts`],
-          exclude: ['**/*.release.test.ts'],
+          exclude: ['**/*.release.test.ts', '**/*.model.test.ts'],
           globalSetup: ['packages/lab/src/testing/global-setup.ts'],
         },
       },
       { extends: true, test: { name: 'quick', include: quickTests(), env: { BOWLINE_LAB_NO_PROGRAMS: 'true' } } },
       { extends: true, test: { name: 'release', include: [`${SOURCES}/*.release.test.ts`] } },
+      { extends: true, test: { name: 'models', include: [`${SOURCES}/*.model.test.ts`] } },
     ],
   },
 });

@@ -16,6 +16,7 @@ const tasks = {
   bench: { prepare: turbo('build'), program: ['packages/lab/dist/bench.js'] },
   test: { prepare: turbo('build'), program: [VITEST, 'run', '--project=source'] },
   'test:quick': { prepare: turbo('build'), program: [VITEST, 'run', '--project=quick'] },
+  'test:models': { prepare: turbo('build'), program: [VITEST, 'run', '--project=models', '--maxWorkers=1'] },
   'test:release': { prepare: PACK, program: [VITEST, 'run', '--project=release'] },
   'release:version': { prepare: 'node scripts/version.js && pnpm exec oxfmt' },
   pack: { prepare: PACK },
