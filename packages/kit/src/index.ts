@@ -47,6 +47,7 @@ export * from './tools/define-tool.ts';
 export * from './tools/diagnosis.ts';
 export * from './tools/instructions.ts';
 export * from './tools/listing.ts';
+export * from './tools/normalize.ts';
 export * from './tools/parallel.ts';
 export * from './tools/preview.ts';
 export * from './tools/protocol.ts';

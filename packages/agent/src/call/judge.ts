@@ -43,12 +43,13 @@ export interface JudgedCall extends ResolvedCall {
 /** A preview with its `text` for the record and its `question` for the person. */
 export type ReadyPreview = Preview & { question: string };
 
-/** Finds the tool and copies the arguments. For an envelope, it gives the call inside. */
+/** Finds the tool and normalizes a copy of the arguments. For an envelope, it gives the call inside. */
 export function resolveCall({ catalogue, policy }: CallServices, name: string, given: unknown): ResolvedCall {
-  const resolve = (tool: string, args: unknown): ResolvedCall => ({
-    entry: catalogue.get(tool, (entry) => !policy.hides(entry)),
-    args: copyArguments(tool, args),
-  });
+  const resolve = (tool: string, args: unknown): ResolvedCall => {
+    const entry = catalogue.get(tool, (candidate) => !policy.hides(candidate));
+    const copy = copyArguments(tool, args);
+    return { entry, args: entry.tool.normalize?.(copy) ?? copy };
+  };
   const outer = resolve(name, given);
   const { unwrap } = outer.entry.tool;
   if (!unwrap || policy.hides(outer.entry)) return outer;

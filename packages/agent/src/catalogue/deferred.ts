@@ -1,7 +1,7 @@
 import { fitLines, listSome, MAX_RESULT_BYTES, UsageError } from '@bowline/kit';
 import { z } from 'zod';
 import { functionTool, tool } from '../sources/functions.ts';
-import { isJsonObject, type JsonObject, type SourceTool, type ToolCall } from '../sources/source.ts';
+import type { JsonObject, SourceTool, ToolCall } from '../sources/source.ts';
 import type { CatalogueEntry } from './catalogue.ts';
 
 const ENVELOPE = 'x_exec_invoke';
@@ -51,21 +51,10 @@ function search(query: string, entries: CatalogueEntry[]): string {
   return shown.join('\n');
 }
 
-/** Some providers can only send a free-form object as JSON text. */
-function parseIfJsonObject(value: unknown): unknown {
-  if (typeof value !== 'string') return value;
-  try {
-    const parsed: unknown = JSON.parse(value);
-    return isJsonObject(parsed) ? parsed : value;
-  } catch {
-    return value;
-  }
-}
-
 function openEnvelope({ tool_name: name, arguments: given = {}, ...rest }: JsonObject): ToolCall {
   if (typeof name !== 'string' || name === ENVELOPE || Object.keys(rest).length > 0)
     throw new UsageError(`${ENVELOPE} takes only tool_name, the name of another tool, and that tool’s arguments.`);
-  return { tool: name, args: parseIfJsonObject(given) };
+  return { tool: name, args: given };
 }
 
 /** Makes the two tools with which a model finds and calls the tools that stay out of its prompt. */

@@ -2,6 +2,7 @@ import {
   DOCTOR_METHOD,
   FIND_CHANGE_METHOD,
   META,
+  normalizeArguments,
   PREVIEW_METHOD,
   RefusedError,
   SHARED_INSTRUCTIONS,
@@ -90,6 +91,8 @@ export function mcpServer(options: McpServerOptions): ToolSource {
       name: shownName,
       description: bundled ? (entry.description ?? '') : shorten(entry.description ?? '', MAX_DESCRIPTION_BYTES),
       inputSchema: entry.inputSchema,
+      // Only its author knows what an empty value means to an outside server.
+      normalize: bundled ? (args) => normalizeArguments(entry.inputSchema, args) : undefined,
       effect,
       credential: bundled ? entry._meta?.[META.credential] : undefined,
       outbound: entry._meta?.[META.outbound],

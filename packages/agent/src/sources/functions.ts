@@ -1,4 +1,4 @@
-import { inputSchemaOf, parseArguments, withDeadline, type Effect, type Preview } from '@bowline/kit';
+import { inputSchemaOf, normalizeTypes, parseArguments, withDeadline, type Effect, type Preview } from '@bowline/kit';
 import type { z } from 'zod';
 import type { JsonObject, SourceTool, ToolSource } from './source.ts';
 
@@ -43,13 +43,15 @@ export function functionTool(definition: FunctionTool): SourceTool {
     );
     return { text: asText(value) };
   };
+  const inputSchema = inputSchemaOf(input);
   return {
     name,
     description,
     effect,
     outbound,
     remote: definition.remote,
-    inputSchema: inputSchemaOf(input),
+    inputSchema,
+    normalize: (args) => normalizeTypes(inputSchema, args),
     preview: 'preview' in definition ? (args, call) => invoke('preview', args, call) : undefined,
     run: (args, call) => invoke('run', args, call),
   };

@@ -81,7 +81,7 @@ async function filesOf({ folder }: Skill): Promise<string> {
 }
 
 async function load(skill: Skill, file: string | undefined): Promise<string> {
-  if (file === undefined) {
+  if (!file) {
     const text = await readTextFile(join(skill.folder, SKILL_FILE), MAX_FILE_BYTES);
     const body = text.replace(FRONT_MATTER, '').trim();
     const files = await filesOf(skill);

@@ -50,6 +50,8 @@ export interface SourceTool {
   undo?: UndoUse | undefined;
   /** The change that an undo with these arguments is about, or undefined if the source has none. It only reads. */
   findChange?: ((args: JsonObject, call: SourceCall) => Promise<FoundChange | undefined>) | undefined;
+  /** Reads the arguments as a model means them. What it gives is judged, shown, recorded and run. */
+  normalize?: ((args: JsonObject) => JsonObject) | undefined;
   /** For an envelope: the call that it carries, which is judged and run in its place. */
   unwrap?: (args: JsonObject) => ToolCall;
   /** A failed result if the call could not run. Without a preview, the person is shown the arguments. */

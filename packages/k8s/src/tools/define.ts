@@ -10,11 +10,8 @@ export interface K8sContext {
 
 export const defineTool = toolsWith<K8sContext>();
 
-/** Some models fill in every argument, with "" for those that they mean to leave out. */
-export const optionalText = z
-  .string()
-  .transform((text) => text || undefined)
-  .optional();
+/** An empty text never arrives: kit takes it to mean that the argument is left out. */
+export const optionalText = z.string().optional();
 
 export const namespace = optionalText;
 export const context = optionalText;

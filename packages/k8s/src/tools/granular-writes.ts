@@ -1,5 +1,5 @@
 // `k8s_apply` with its action, and mostly its kind, fixed by the name.
-import type { Tool } from '@bowline/kit';
+import { documentText, type Tool } from '@bowline/kit';
 import { z } from 'zod';
 import { writeRequestOf, type WriteArguments } from '../change/actions/actions.ts';
 import { previewWrite, runWrite } from '../change/plan/plan-and-apply.ts';
@@ -15,7 +15,7 @@ const one = { name: required, namespace };
 const withValues = { ...one, values: z.looseObject({}).describe('Key to value; null removes') };
 const workload = { ...one, kind: z.enum(['deployment', 'statefulset', 'daemonset']).optional() };
 const patch = {
-  patch: optionalText.describe('In place of manifest: a patch to kind and name'),
+  patch: documentText.optional().describe('In place of manifest: a patch to kind and name'),
   patch_type,
   kind: optionalText,
   name: optionalText,
@@ -35,7 +35,7 @@ const WRITES: Row[] = [
   ['k8s_restart_deployment', { action: 'restart', kind: 'deployments.apps' }, one, "replace a Deployment's pods by a rollout"],
   ['k8s_scale_deployment', { action: 'scale', kind: 'deployments.apps' }, { ...one, replicas: z.int().min(0) }, "set a Deployment's replicas"],
   ['k8s_rollout_undo', { action: 'rollback', kind: 'deployment' }, { ...workload, revision }, 'roll a workload back to a revision from k8s_rollout_history'],
-  ['k8s_apply_manifest', { action: 'apply' }, { manifest: optionalText, ...patch, namespace, force }, 'apply YAML or JSON text, whole or as a patch. For a file, use k8s_apply_from_file'],
+  ['k8s_apply_manifest', { action: 'apply' }, { manifest: documentText.optional(), ...patch, namespace, force }, 'apply YAML or JSON text, whole or as a patch. For a file, use k8s_apply_from_file'],
   ['k8s_apply_from_file', { action: 'apply' }, { path: required, namespace, force }, 'apply a file, a folder or a kustomization'],
   ['k8s_delete_resource', { action: 'delete' }, { kind: required, ...one }, 'delete one object of any kind'],
   ['k8s_undo', { action: 'undo' }, { change }, 'take back a change that one of these tools made'],

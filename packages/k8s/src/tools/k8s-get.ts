@@ -27,7 +27,7 @@ export const k8sGet = defineTool({
     fields: z.array(z.string()).optional().describe('yaml: only these, as spec.containers.image'),
     container: optionalText,
     previous: z.boolean().optional().describe('logs: the run that crashed'),
-    tail: z.int().min(1).optional(),
+    tail: z.int().min(0).optional(),
     since: optionalText.describe('As 10m, or a time'),
     until: optionalText,
     around: optionalText.describe('logs: a time or a text'),

@@ -1,3 +1,4 @@
+import { documentText } from '@bowline/kit';
 import { z } from 'zod';
 import { ACTION_NAMES, type WriteArguments } from '../change/actions/actions.ts';
 import { DRAIN_SECONDS } from '../change/actions/drain.ts';
@@ -11,10 +12,10 @@ export const writeInput = {
   name: optionalText,
   namespace,
   context,
-  manifest: optionalText.describe('apply: YAML or JSON'),
+  manifest: documentText.optional().describe('apply: YAML or JSON'),
   path: optionalText.describe('apply: a file, folder or kustomization instead'),
   force: z.boolean().optional().describe("apply: take over others' fields. drain: also pods with no controller"),
-  patch: optionalText.describe('JSON or YAML'),
+  patch: documentText.optional().describe('JSON or YAML'),
   patch_type: z.enum(PATCH_TYPES).optional(),
   replicas: z.int().min(0).optional(),
   values: z.looseObject({}).optional().describe('label, annotate: key to value; null removes'),

@@ -1,4 +1,5 @@
 import { failureKind, messageOf, RefusedError, UsageError } from '../errors.ts';
+import { isJsonObject } from '../json.ts';
 import { previewForReaders } from '../tools/preview.ts';
 import { boundText, MAX_RESULT_BYTES } from '../text/bounded.ts';
 import { didYouMean } from '../text/nearest.ts';
@@ -7,7 +8,8 @@ import type { FoundChange } from '../tools/changes.ts';
 import { withDeadline } from '../tools/deadline.ts';
 import type { CallContext, Tool } from '../tools/define-tool.ts';
 import { withoutLinesNaming } from '../tools/instructions.ts';
-import { listTool } from '../tools/listing.ts';
+import { inputSchemaOf, listTool } from '../tools/listing.ts';
+import { normalizeArguments } from '../tools/normalize.ts';
 import {
   MAX_WHOLE_RESULT_BYTES,
   META,
@@ -118,8 +120,9 @@ export class BackendHost<Context> implements ToolHost {
       throw new UsageError(`There is no tool "${name}" here, or it is switched off.${didYouMean(name, names)}`);
     }
     refuseDeepNesting(name, rawArgs);
-    refuseRedactionMark(tool.effect, rawArgs);
-    return { tool, args: parseArguments(name, tool.input, rawArgs) };
+    const args = isJsonObject(rawArgs) ? normalizeArguments(inputSchemaOf(tool.input), rawArgs) : rawArgs;
+    refuseRedactionMark(tool.effect, args);
+    return { tool, args: parseArguments(name, tool.input, args) };
   }
 
   /** Asks where this server must, and returns the ID of what was approved. Undefined if it did not ask. */

@@ -21,12 +21,13 @@ export function parseArguments<Shape extends z.ZodRawShape>(
   throw new UsageError(`${name} was not run: ${checked.problems.map(({ message }) => message).join('; ')}`);
 }
 
-function isTooDeep(value: unknown, depth = 0): boolean {
+/** Whether a value nests so deeply that walking it could overflow the stack. */
+export function isTooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth > DEEPEST || Object.values(value).some((item) => isTooDeep(item, depth + 1));
 }
 
-/** Throws if the arguments nest so deeply that walking them could overflow the stack. */
+/** Throws if the arguments nest too deeply. */
 export function refuseDeepNesting(tool: string, args: unknown): void {
   if (isTooDeep(args)) throw new UsageError(`${tool} was not run: its arguments nest more than ${DEEPEST} deep.`);
 }

@@ -9,8 +9,16 @@ export function annotationsFor(effect: Effect, openWorld: boolean): ListedTool['
   return { readOnlyHint: reads, destructiveHint: !reads, idempotentHint: reads, openWorldHint: openWorld };
 }
 
+const inputSchemas = new WeakMap<z.ZodRawShape, ListedTool['inputSchema']>();
+
 /** A tool's input as JSON Schema, without the keywords that some provider rejects or that only cost tokens. */
 export function inputSchemaOf(shape: z.ZodRawShape): ListedTool['inputSchema'] {
+  const schema = inputSchemas.get(shape) ?? toInputSchema(shape);
+  inputSchemas.set(shape, schema);
+  return schema;
+}
+
+function toInputSchema(shape: z.ZodRawShape): ListedTool['inputSchema'] {
   const { properties = {}, required } = z.toJSONSchema(z.strictObject(shape), {
     io: 'input',
     override({ jsonSchema }) {

@@ -71,7 +71,8 @@ const ACTION_SPECIFIC_ARGUMENTS = new Set(Object.values(ACTIONS).flatMap(({ take
 export function writeRequestOf(args: WriteArguments): WriteRequest {
   const action = ACTIONS[args.action];
   for (const key of ACTION_SPECIFIC_ARGUMENTS) {
-    if (args[key] === undefined || args[key] === false || action.takes.includes(key)) continue;
+    // A model that fills in every argument gives 0 or false for those of the other actions.
+    if (!args[key] || action.takes.includes(key)) continue;
     throw new UsageError(`${key} does nothing in the action "${args.action}", which takes: ${listSome(action.takes)}.`);
   }
   return {

@@ -66,10 +66,8 @@ const VIEWS: Record<ViewName, View> = {
 
 const VIEW_SPECIFIC_ARGUMENTS = new Set(Object.values(VIEWS).flatMap(({ takes }) => takes));
 
-const isUnset = (value: unknown): boolean => !value || (Array.isArray(value) && value.length === 0);
-
 function defaultViewFor(args: GetArguments, resource: Resource): ViewName {
-  if (args.fields?.length) return 'yaml';
+  if (args.fields) return 'yaml';
   if (args.against) return 'diff';
   // A name with no namespace can only be searched for.
   const isList = args.name === undefined || (args.all_namespaces && resource.namespaced);
@@ -82,7 +80,8 @@ function viewFor(args: GetArguments, resource: Resource): View {
   const name = isEvents(resource) && ['table', 'wide', 'describe'].includes(asked) ? 'events' : asked;
   if (args.name !== undefined && args.selector !== undefined) throw new UsageError('Give name or selector, not both.');
   for (const key of VIEW_SPECIFIC_ARGUMENTS) {
-    if (isUnset(args[key]) || VIEWS[name].takes.includes(key)) continue;
+    // A model that fills in every argument gives 0 or false for those of the other views.
+    if (!args[key] || VIEWS[name].takes.includes(key)) continue;
     const takers = VIEW_NAMES.filter((other) => VIEWS[other].takes.includes(key));
     throw new UsageError(`${key} does nothing in the view "${name}". It is for: ${listSome(takers)}.`);
   }

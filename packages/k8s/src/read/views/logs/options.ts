@@ -24,6 +24,8 @@ export interface LineChoice {
 }
 
 export function lineChoiceOf(options: LogOptions, filter: string | undefined, now: number): LineChoice {
+  if (options.tail === 0)
+    throw new UsageError('tail 0 would show no line. Leave tail out, or give a number such as 100.');
   const since = requireMoment('since', options.since, now);
   let until = requireMoment('until', options.until, now);
   // Answers give whole seconds, so "until 09:00:05" includes the line that was shown at 09:00:05.
