@@ -1,5 +1,6 @@
 // Where a call looks, and how its answer says so.
 import { didYouMean, UsageError } from '@bowline/kit';
+import { NAMESPACES } from '../objects/kinds.ts';
 import type { Resource } from '../objects/resource.ts';
 import type { Collection, Ref } from './api/urls.ts';
 import type { Cluster } from './cluster.ts';
@@ -37,4 +38,15 @@ async function similarNames(cluster: Cluster, { resource, namespace, name }: Ref
 export async function notFound(cluster: Cluster, ref: Ref): Promise<Error> {
   const hint = await similarNames(cluster, ref).catch(() => '');
   return new Error(`${ref.resource.kind} "${ref.name}" was not found ${formatPlace(cluster, ref)}.${hint}`);
+}
+
+/** A list of a namespace that does not exist is empty too. Many users may not read namespaces, and that is no error. */
+export async function requireNamespaceExists(cluster: Cluster, namespace: string | undefined): Promise<void> {
+  if (namespace === undefined) return;
+  const ref = { resource: NAMESPACES, name: namespace };
+  const isMissing = await cluster.find(ref).then(
+    (found) => !found,
+    () => false,
+  );
+  if (isMissing) throw await notFound(cluster, ref);
 }

@@ -1,4 +1,5 @@
 import { UsageError, type Redactor, type ToolResult } from '@bowline/kit';
+import { isAllKinds } from '../cluster/api/catalogue.ts';
 import type { Clusters } from '../cluster/reachable-clusters.ts';
 import { requireNamespace } from '../cluster/scope.ts';
 import { SURVEYED } from './checks.ts';
@@ -55,7 +56,9 @@ function pinFixes({ findings }: Report, context: string): void {
 }
 
 /** Everything that `k8s_diagnose` does. */
-export async function handleDiagnoseCall(args: DiagnoseArguments, call: Call): Promise<ToolResult> {
+export async function handleDiagnoseCall(given: DiagnoseArguments, call: Call): Promise<ToolResult> {
+  const args = isAllKinds(given.kind) ? { ...given, kind: undefined } : given;
+  if (args.kind?.includes(',')) throw new UsageError('A diagnosis takes one kind. Leave kind out to cover them all.');
   if (args.all_namespaces && args.namespace !== undefined)
     throw new UsageError('Give namespace or all_namespaces, not both.');
   const { source, namespace } = await openSource(args, call);

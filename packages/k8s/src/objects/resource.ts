@@ -15,6 +15,8 @@ export interface Resource<Type = unknown> {
 export interface ServedResource<Type = unknown> extends Resource<Type> {
   singular: string;
   shortNames: readonly string[];
+  /** The groups of kinds that it is in, such as `all`. */
+  categories?: readonly string[] | undefined;
   verbs: readonly string[];
   subresources: readonly string[];
 }

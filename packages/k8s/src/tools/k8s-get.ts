@@ -9,7 +9,10 @@ export const k8sGet = defineTool({
   description:
     'Use to read anything in a Kubernetes cluster. A list is a table, unhealthy rows first; a name gives a description with events. Secret values are never shown.',
   input: {
-    kind: z.string().min(1).describe('Any kind (po, deploy, a CRD), or contexts, api-resources, changes'),
+    kind: z
+      .string()
+      .min(1)
+      .describe('Any kind (po, deploy, a CRD), several (po,svc), all, or contexts, api-resources, changes'),
     name: optionalText,
     namespace,
     all_namespaces: z.boolean().optional(),

@@ -4,6 +4,13 @@ import { apiVersionOf, fullNameOf, isCustom, type ServedResource } from '../../o
 
 export type ServedKind = ServedResource<KubeObject>;
 
+/** The category that `kubectl get all` lists: workloads and Services, and any custom kind that joins it. */
+const ALL_KINDS = 'all';
+
+export const isAllKinds = (spelling: string | undefined): boolean => spelling?.trim().toLowerCase() === ALL_KINDS;
+
+export const namesSeveralKinds = (spelling: string): boolean => isAllKinds(spelling) || spelling.includes(',');
+
 /** The kinds that one server offers, in its order of preference. */
 export class Catalogue {
   /** Each kind once, in its preferred version. */
@@ -29,6 +36,7 @@ export class Catalogue {
    * By any spelling that kubectl takes: `po`, `Pod`, `deploy`, `deployments.v1.apps`, `certificates.cert-manager.io`.
    */
   find(spelling: string): ServedKind | undefined {
+    if (namesSeveralKinds(spelling)) return undefined;
     const [name = '', ...rest] = spelling.trim().toLowerCase().split('.');
     const qualifier = rest.join('.');
     const named = name ? (this.#byName.get(name) ?? []) : [];
@@ -44,11 +52,20 @@ export class Catalogue {
     return chosen;
   }
 
+  /** The kinds that `all` stands for. */
+  inCategoryAll(): ServedKind[] {
+    return this.preferred.filter(({ categories }) => categories?.includes(ALL_KINDS));
+  }
+
   findExact(apiVersion: string, kind: string): ServedKind | undefined {
     return this.#all.find((resource) => resource.kind === kind && apiVersionOf(resource) === apiVersion);
   }
 
   notFound(spelling: string, apiVersion?: string): UsageError {
+    if (namesSeveralKinds(spelling))
+      return new UsageError(
+        `"${shorten(spelling, 200)}" is several kinds, and this call takes one. Make a call for each.`,
+      );
     const others = this.#byName.get(spelling.toLowerCase()) ?? [];
     const hint =
       apiVersion && others.length > 0

@@ -23,6 +23,7 @@ interface GroupList {
         scope: string;
         singularResource?: string;
         shortNames?: string[];
+        categories?: string[];
         verbs?: string[];
         subresources?: { subresource: string }[];
       }[];
@@ -48,6 +49,7 @@ function catalogueOf(lists: readonly GroupList[]): Catalogue {
           namespaced: entry.scope === 'Namespaced',
           singular: entry.singularResource ?? '',
           shortNames: entry.shortNames ?? [],
+          categories: entry.categories,
           verbs: entry.verbs ?? [],
           subresources: entry.subresources?.map(({ subresource }) => subresource) ?? [],
         });

@@ -1,6 +1,8 @@
 // `k8s_changes`: what changed, from what the cluster's objects and events still say of it.
 import { byteLength, listSome, mapInParallel, plural, UsageError, type ResultContext } from '@bowline/kit';
+import { isAllKinds } from '../../cluster/api/catalogue.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
+import { resolveKindList } from '../../cluster/kind-list.ts';
 import { namespaceToRead, notFound, type Where } from '../../cluster/places.ts';
 import { requireNamespace } from '../../cluster/scope.ts';
 import { NAMESPACES, NODES, PODS } from '../../objects/kinds.ts';
@@ -45,6 +47,10 @@ function timeOf(argument: 'since' | 'until', text: string, now: number): number 
   }
 }
 
+const onlyKind = (kinds: Question['kinds']) => (kinds?.length === 1 ? kinds[0] : undefined);
+
+const hasNamespace = (kinds: Question['kinds']): boolean => kinds?.some(({ namespaced }) => namespaced) ?? true;
+
 async function questionOf(cluster: Cluster, args: ChangesArguments, now: number): Promise<Question> {
   const until = args.until === undefined ? Infinity : timeOf('until', args.until, now);
   const since =
@@ -53,21 +59,22 @@ async function questionOf(cluster: Cluster, args: ChangesArguments, now: number)
   if (args.kind?.includes('/'))
     throw new UsageError('Give the kind and the name apart, as kind "deploy" and name "web".');
 
-  const resource = args.kind === undefined ? undefined : await cluster.resolve(args.kind);
-  const isNamespace = resource && isSameResource(resource, NAMESPACES) && args.name !== undefined;
+  const kinds =
+    args.kind === undefined || isAllKinds(args.kind) ? undefined : await resolveKindList(cluster, args.kind);
+  const only = onlyKind(kinds);
+  const isNamespace = only && isSameResource(only, NAMESPACES) && args.name !== undefined;
+  const placed = kinds?.find(({ namespaced }) => namespaced) ?? kinds?.[0] ?? PODS;
   // To ask about a namespace is to ask about all that is in it.
   const question = isNamespace
-    ? { namespace: args.name, resource: undefined, name: undefined }
-    : { namespace: namespaceToRead(cluster, resource ?? PODS, args), resource, name: args.name };
-  if (question.resource?.namespaced ?? true) requireNamespace(cluster.config.scope, question.namespace);
+    ? { namespace: args.name, kinds: undefined, name: undefined }
+    : { namespace: namespaceToRead(cluster, placed, args), kinds, name: args.name };
+  if (hasNamespace(question.kinds)) requireNamespace(cluster.config.scope, question.namespace);
   return { ...question, since, until };
 }
 
 async function readClusterChanges(reader: ChangeReader): Promise<Change[]> {
-  const { resource } = reader.question;
-  const hasOwnReader = resource && (hasRollouts(resource) || isSameResource(resource, NODES));
-  const asked = hasOwnReader ? [] : [resource].filter((each) => each !== undefined);
-  const kinds = resource ? asked : configurationKinds(await reader.cluster.catalogue());
+  const withoutOwnReader = reader.question.kinds?.filter((kind) => !hasRollouts(kind) && !isSameResource(kind, NODES));
+  const kinds = withoutOwnReader ?? configurationKinds(await reader.cluster.catalogue());
   const changes = await Promise.all([
     readWorkloadChanges(reader),
     mapInParallel(kinds, (kind) => readObjectChanges(reader, kind)),
@@ -80,7 +87,8 @@ async function readClusterChanges(reader: ChangeReader): Promise<Change[]> {
 
 /** A mistyped name must not get "No changes". */
 async function requireExisting({ cluster, question }: ChangeReader): Promise<void> {
-  const { namespace, resource, name } = question;
+  const { namespace, kinds, name } = question;
+  const resource = onlyKind(kinds);
   const isMissing = (ref: Parameters<Cluster['find']>[0]): Promise<boolean> =>
     cluster.find(ref).then(
       (object) => object === undefined,
@@ -93,14 +101,15 @@ async function requireExisting({ cluster, question }: ChangeReader): Promise<voi
 }
 
 function headingOf({ cluster, question, unread }: ChangeReader, changes: readonly Change[], now: number): string {
-  const { namespace, resource, name, since, until } = question;
+  const { namespace, kinds, name, since, until } = question;
   const clusterWide = namespace === undefined ? 0 : changes.filter((change) => change.namespace === undefined).length;
   const count = changes.length - clusterWide;
-  const subject = [resource && (name ? resource.kind : resource.plural), name].filter(Boolean).join(' ');
+  const kindNames = kinds?.map((resource) => (name ? resource.kind : resource.plural));
+  const subject = [kindNames?.join(', '), name].filter(Boolean).join(' ');
   const parts = [
     count > 0 ? plural(count, 'change') : 'No changes found',
     subject && `to ${subject}`,
-    (resource?.namespaced ?? true) && `in ${namespace ?? 'all namespaces'}`,
+    hasNamespace(kinds) && `in ${namespace ?? 'all namespaces'}`,
     clusterWide > 0 && `${count > 0 ? 'and' : 'but'} ${clusterWide} to the cluster as a whole`,
     `(context ${cluster.context.name}) from ${formatTime(since)} to ${formatTime(Math.min(until, now))}`,
   ];
@@ -110,7 +119,7 @@ function headingOf({ cluster, question, unread }: ChangeReader, changes: readonl
 
 function notesOf(reader: ChangeReader, changes: readonly Change[], now: number): string[] {
   const { question, unread, untracked, redactor } = reader;
-  const { resource, name, since } = question;
+  const { kinds, name, since } = question;
   const notes = unread.lines((text) => redactor.redact(text));
   if (name !== undefined && !reader.hasSeenName && changes.length === 0)
     notes.push('No object that was read has that name.');
@@ -120,7 +129,7 @@ function notesOf(reader: ChangeReader, changes: readonly Change[], now: number):
   if (changes.some(({ isExact }) => isExact === false)) notes.push(AMONG);
   notes.push(UNKNOWABLE);
   if (now - since > EVENT_SECONDS) notes.push('Events are usually kept for an hour, so older scaling may be missing.');
-  if (resource ?? name) notes.push('Not looked at: other objects, such as the ConfigMaps that a workload uses.');
+  if (kinds ?? name) notes.push('Not looked at: other objects, such as the ConfigMaps that a workload uses.');
   else
     notes.push('Not looked at: pods, Jobs and most custom kinds (name one as kind), and anything outside Kubernetes.');
   return notes;

@@ -109,7 +109,7 @@ function changesOf(reader: ChangeReader, resource: Resource<KubeObject>, object:
   const life = lifeChangesOf(object, edits);
   const edited = edits.filter((edit) => !edit.isCreation).map((edit) => changeOfEdit(reader, resource, object, edit));
   // Whoever asks about a kind, such as pods, wants its controller's writes too.
-  if (reader.question.resource && !isControllersOwn(object)) return [...edited, ...life];
+  if (reader.question.kinds && !isControllersOwn(object)) return [...edited, ...life];
 
   const isDefaultAccount = isA(SERVICE_ACCOUNTS, object) && object.metadata.name === 'default';
   const isRoutine = isControllersOwn(object) || isDefaultAccount;
@@ -127,7 +127,7 @@ export function readObjectChanges(reader: ChangeReader, resource: Resource<KubeO
     if (reader.asksAboutName(object.metadata.name) && object.kind !== SERVICE_ACCOUNTS.kind)
       reader.noteIfUntracked(object);
     if (!wasWrittenSince(object, question.since)) return [];
-    const release = question.resource ? undefined : helmChangeOf(reader, object);
+    const release = question.kinds ? undefined : helmChangeOf(reader, object);
     const changes = release ? [release] : changesOf(reader, resource, object);
     return changes.filter((change) => reader.asksAboutName(change.name));
   });

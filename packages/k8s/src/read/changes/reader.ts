@@ -10,7 +10,8 @@ import { UnreadKinds } from '../unread-kinds.ts';
 export interface Question {
   /** Undefined for all. */
   namespace: string | undefined;
-  resource: Resource<KubeObject> | undefined;
+  /** Undefined for the usual kinds. */
+  kinds: readonly Resource<KubeObject>[] | undefined;
   name: string | undefined;
   since: number;
   /** Infinity if the call gives none, since the cluster's clock may be ahead of ours. */
@@ -43,8 +44,7 @@ export class ChangeReader {
   }
 
   asksAbout(resource: Resource): boolean {
-    const asked = this.question.resource;
-    return !asked || isSameResource(asked, resource);
+    return this.question.kinds?.some((asked) => isSameResource(asked, resource)) ?? true;
   }
 
   asksAboutName(name: string): boolean {

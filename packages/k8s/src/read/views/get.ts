@@ -1,5 +1,7 @@
 import { listSome, UsageError, type ResultContext, type ToolResult } from '@bowline/kit';
 import type { Resource } from '../../objects/resource.ts';
+import { namesSeveralKinds, type ServedKind } from '../../cluster/api/catalogue.ts';
+import { resolveKindList } from '../../cluster/kind-list.ts';
 import type { Clusters } from '../../cluster/reachable-clusters.ts';
 import { namespaceToRead, type Where } from '../../cluster/places.ts';
 import { describeView } from './describe/describe.ts';
@@ -10,6 +12,7 @@ import type { LogOptions } from './logs/options.ts';
 import { logsView, patternsView } from './logs/view.ts';
 import type { ViewRequest } from './request.ts';
 import { rolloutView, type RolloutPart } from './rollout.ts';
+import { severalKindsView, type KindRequest } from './several-kinds.ts';
 import { tableView } from './table.ts';
 import { clusterUsage, topView } from './top.ts';
 import { yamlView } from './yaml.ts';
@@ -64,6 +67,7 @@ const VIEWS: Record<ViewName, View> = {
   diff: { takes: [...LIST_ARGUMENTS, 'against'], show: diffView },
 };
 
+const VIEWS_OF_SEVERAL_KINDS = ['table', 'wide', 'describe', 'yaml'];
 const VIEW_SPECIFIC_ARGUMENTS = new Set(Object.values(VIEWS).flatMap(({ takes }) => takes));
 
 function defaultViewFor(args: GetArguments, resource: Resource): ViewName {
@@ -74,7 +78,7 @@ function defaultViewFor(args: GetArguments, resource: Resource): ViewName {
   return isList ? 'table' : 'describe';
 }
 
-function viewFor(args: GetArguments, resource: Resource): View {
+function viewFor(args: GetArguments, resource: Resource): ViewName {
   const asked = args.view ?? defaultViewFor(args, resource);
   // Events always get their own view. The server's table neither merges them nor says which pod's secrets to mask.
   const name = isEvents(resource) && ['table', 'wide', 'describe'].includes(asked) ? 'events' : asked;
@@ -85,7 +89,14 @@ function viewFor(args: GetArguments, resource: Resource): View {
     const takers = VIEW_NAMES.filter((other) => VIEWS[other].takes.includes(key));
     throw new UsageError(`${key} does nothing in the view "${name}". It is for: ${listSome(takers)}.`);
   }
-  return VIEWS[name];
+  return name;
+}
+
+function refuseForSeveralKinds({ view, against, cursor }: GetArguments): void {
+  const asked = view ?? (against && 'diff');
+  if (asked && !VIEWS_OF_SEVERAL_KINDS.includes(asked))
+    throw new UsageError(`The view "${asked}" takes one kind. For several: ${listSome(VIEWS_OF_SEVERAL_KINDS)}.`);
+  if (cursor !== undefined) throw new UsageError('A cursor belongs to one kind. Give that kind alone.');
 }
 
 /** All that `k8s_get` reads from a cluster or a kubeconfig. */
@@ -102,9 +113,21 @@ export async function get(
   if (word === 'cluster' && args.view === 'top') return clusterUsage(cluster);
 
   if (word.includes('/')) throw new UsageError('Give the kind and the name apart, as kind "deploy" and name "web".');
-  const resource = await cluster.resolve(args.kind);
-  const namespace = namespaceToRead(cluster, resource, args);
   const selectors = { labelSelector: args.selector, fieldSelector: args.field_selector };
-  const request = { cluster, resource, namespace, name, selectors, filter, cursor, redactor, maxBytes };
-  return viewFor(args, resource).show(request, args, clusters);
+  const requestFor = (resource: ServedKind): KindRequest => {
+    const namespace = namespaceToRead(cluster, resource, args);
+    const view = viewFor(args, resource);
+    return {
+      request: { cluster, resource, namespace, name, selectors, filter, cursor, redactor, maxBytes },
+      view,
+      show: (request) => VIEWS[view].show(request, args, clusters),
+    };
+  };
+  if (namesSeveralKinds(word)) {
+    refuseForSeveralKinds(args);
+    const kinds = await resolveKindList(cluster, args.kind);
+    return severalKindsView(kinds.map(requestFor));
+  }
+  const { request, show } = requestFor(await cluster.resolve(args.kind));
+  return show(request);
 }

@@ -10,8 +10,7 @@ import {
   REDACTED,
   shorten,
 } from '@bowline/kit';
-import { NAMESPACES } from '../../objects/kinds.ts';
-import { notFound, formatPlace } from '../../cluster/places.ts';
+import { notFound, formatPlace, requireNamespaceExists } from '../../cluster/places.ts';
 import { cellText, tablePages, type Column, type Row } from '../../cluster/table.ts';
 import { fieldSelector } from '../../objects/selector.ts';
 import { healthByColumns, RANK } from '../../cluster/workloads/health.ts';
@@ -45,15 +44,7 @@ async function nothingFound(
 ): Promise<string> {
   const place = formatPlace(cluster, { resource, namespace });
   if (total > 0) return `None of the ${total} ${resource.plural} ${place} matches the filter "${filter}".`;
-  if (namespace !== undefined) {
-    // A list of a namespace that does not exist is empty too. Many users may not read namespaces.
-    const ref = { resource: NAMESPACES, name: namespace };
-    const isMissing = await cluster.find(ref).then(
-      (found) => !found,
-      () => false,
-    );
-    if (isMissing) throw await notFound(cluster, ref);
-  }
+  await requireNamespaceExists(cluster, namespace);
   const selected = [selectors.labelSelector, selectors.fieldSelector].filter(Boolean).join(' and ');
   return `No ${resource.plural} ${place}${selected ? ` match ${selected}` : ''}.`;
 }
@@ -64,7 +55,16 @@ function summaryOf(counts: ReadonlyMap<string, number>): string {
   return parts.length > 0 ? `: ${listSome(parts, 12)}` : '';
 }
 
-export async function tableView(request: ViewRequest, wide = false): Promise<string> {
+interface Table {
+  total: number;
+  /** How many rows pass the filter. */
+  matching: number;
+  /** `howToGoOn` comes before the cursor, if some rows do not fit. */
+  format(maxBytes: number, wide: boolean, howToGoOn?: string): string;
+}
+
+/** Reads every row, and keeps those that could fit in a result. */
+export async function readTable(request: ViewRequest): Promise<Table> {
   const { cluster, resource, namespace, name, filter, redactor, maxBytes } = request;
   const byName = name === undefined ? undefined : fieldSelector({ 'metadata.name': name });
   const selectors = {
@@ -97,8 +97,6 @@ export async function tableView(request: ViewRequest, wide = false): Promise<str
       });
     }
   }
-  if (total === 0 && name !== undefined) throw await notFound(cluster, { resource, namespace, name });
-  if (matching === 0) return nothingFound(request, total);
 
   const counted = filter
     ? `${matching} of ${total} ${resource.plural}`
@@ -106,17 +104,30 @@ export async function tableView(request: ViewRequest, wide = false): Promise<str
   const order =
     unhealthy > 0 ? ` The ${unhealthy} unhealthy ${unhealthy === 1 ? 'one comes' : 'ones come'} first.` : '';
   const summary = `${counted} ${formatPlace(cluster, { resource, namespace })}${summaryOf(counts)}.${order}`;
-  const { heading, cellsOf } = rowFormat(columns, wide, request);
   const tidy = (cell: string): string =>
     shorten(oneLine(cell.length > 19 ? redactor.redact(cell) : cell), LONGEST_CELL_BYTES);
   const rows = ranked.first();
-  const lines = fitLines(
-    align([heading, ...rows.map(({ row }) => cellsOf(row).map(tidy))]),
-    maxBytes - byteLength(summary) - FOOTER_BYTES,
-  );
-  const last = rows[lines.length - 2];
-  const left = ranked.count - (lines.length - 1);
-  const footer =
-    last && left > 0 ? [`[${left} more: pass cursor "${cursorAfter(last)}", or narrow with selector or filter.]`] : [];
-  return [summary, ...lines, ...footer].join('\n');
+  const format: Table['format'] = (room, wide, howToGoOn = 'pass cursor') => {
+    const { heading, cellsOf } = rowFormat(columns, wide, request);
+    const lines = fitLines(
+      align([heading, ...rows.map(({ row }) => cellsOf(row).map(tidy))]),
+      room - byteLength(summary) - FOOTER_BYTES,
+    );
+    const last = rows[lines.length - 2];
+    if (!last && rows.length > 0) return `${summary} [No room for the rows: ask for that kind alone.]`;
+    const left = ranked.count - (lines.length - 1);
+    const footer =
+      last && left > 0
+        ? [`[${left} more: ${howToGoOn} "${cursorAfter(last)}", or narrow with selector or filter.]`]
+        : [];
+    return [summary, ...lines, ...footer].join('\n');
+  };
+  return { total, matching, format };
+}
+
+export async function tableView(request: ViewRequest, wide = false): Promise<string> {
+  const { cluster, resource, namespace, name, maxBytes } = request;
+  const table = await readTable(request);
+  if (table.total === 0 && name !== undefined) throw await notFound(cluster, { resource, namespace, name });
+  return table.matching === 0 ? nothingFound(request, table.total) : table.format(maxBytes, wide);
 }
