@@ -5,6 +5,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { ProgramOptions } from '../sources/program.ts';
 import type { Form, FormValues } from '../sources/source.ts';
 import type { Link } from './link.ts';
+import { versionMismatch } from './mismatch.ts';
 import { ProgramTransport } from './stdio.ts';
 
 /** The longest wait that a timer takes. The caller's signal limits the handshake instead. */
@@ -54,7 +55,7 @@ export async function connect(address: Address, listener: LinkListener, signal: 
   } catch (error) {
     const { ending } = transport;
     await transport.close();
-    throw ending === undefined ? error : new Error(ending);
+    throw versionMismatch(error) ?? (ending === undefined ? error : new Error(ending));
   }
   return {
     client,

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatBytes, type Environment } from '@bowline/kit';
+import { formatBytes, messageOf, type Environment } from '@bowline/kit';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport, SseError } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { fetcherFor } from '../fetch.ts';
 import { MAX_REPLY_BYTES } from '../sources/program.ts';
+import { isJsonObject } from '../sources/source.ts';
 import type { Link } from './link.ts';
+import { versionMismatch } from './mismatch.ts';
 
 const PING_MS = 5000;
 const END_SESSION_MS = 1000;
@@ -60,6 +62,32 @@ function closeWhenGone(client: Client): void {
 const mayBeLegacy = (error: unknown): boolean =>
   error instanceof StreamableHTTPError && [400, 404, 405, 406, 415].includes(error.code ?? 0);
 
+/** The JSON-RPC error in a refusal's body, which the SDK gives only as the end of its message. */
+function rpcErrorIn(refusal: unknown): unknown {
+  try {
+    const message = messageOf(refusal);
+    const body: unknown = JSON.parse(message.slice(message.indexOf('{')));
+    return isJsonObject(body) ? body.error : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const statusOf = (error: unknown): number | undefined =>
+  error instanceof StreamableHTTPError || error instanceof SseError ? error.code : undefined;
+
+/** Why the handshake failed. `refusal` is how Streamable HTTP failed, if the legacy transport was tried after it. */
+function handshakeError({ origin }: URL, error: unknown, refusal: unknown): unknown {
+  const status = statusOf(error);
+  const mismatch = versionMismatch(refusal ? rpcErrorIn(refusal) : error);
+  if (mismatch) return mismatch;
+  if (status === 401 || status === 403)
+    return new Error(`${origin} answered ${status}. Check the credential that headers_env names.`);
+  if (!refusal) return error;
+  const first = `Streamable HTTP got status ${statusOf(refusal)}`;
+  return new Error(`${first}, and legacy HTTP+SSE failed too. Check the url. ${messageOf(error)}`);
+}
+
 /**
  * Connects by Streamable HTTP, else by legacy HTTP+SSE. Neither follows a redirect or an `endpoint` event to another
  * origin.
@@ -94,18 +122,18 @@ export async function linkByHttp(
   });
 
   let transport = 'Streamable HTTP';
+  let refusal: unknown;
   try {
     await client.connect(streamable).catch(async (error: unknown) => {
       if (!mayBeLegacy(error)) throw error;
+      refusal = error;
       client = newClient();
       transport = 'HTTP+SSE';
       await client.connect(new SSEClientTransport(url, options));
     });
   } catch (error) {
     await close();
-    const status = error instanceof StreamableHTTPError || error instanceof SseError ? error.code : undefined;
-    if (status !== 401 && status !== 403) throw error;
-    throw new Error(`${url.origin} answered ${status}. Check the credential that headers_env names.`);
+    throw handshakeError(url, error, refusal);
   }
   closeWhenGone(client);
   return {

@@ -128,3 +128,32 @@ it('takes plain JSON replies, and removes the header’s value from them', async
   });
   expect((await agent.call('mcp__wiki__me')).text).toBe('You sent Bearer [bowline:redacted]');
 });
+
+const UNSUPPORTED = {
+  code: -32_022,
+  message: 'Unsupported protocol version',
+  data: { supported: ['2026-07-28'], requested: '2025-11-25' },
+};
+
+it.each([
+  [400, UNSUPPORTED, 'It speaks only MCP 2026-07-28, and Bowline speaks 2025-11-25 and earlier.'],
+  [200, UNSUPPORTED, 'It speaks only MCP 2026-07-28'],
+  [400, { code: -32_020, message: 'Mcp-Method is missing' }, 'seems to speak only MCP 2026-07-28 or later'],
+  [404, { code: -32_601, message: 'Method not found' }, 'seems to speak only MCP 2026-07-28 or later'],
+  [400, { code: -32_600, message: 'Use 2026-07-28' }, 'seems to speak only MCP 2026-07-28 or later'],
+  [404, 'No such page', 'Streamable HTTP got status 404, and legacy HTTP+SSE failed too'],
+])('explains a handshake that gets %i and %j', async (status, error, cause) => {
+  const { agent, warnings } = await atUrl(({ method }) =>
+    method === 'POST' ? { status, body: { jsonrpc: '2.0', id: 0, error } } : { status: 405 },
+  );
+  await agent.start();
+  expect(warnings).toEqual([expect.stringContaining(cause)]);
+});
+
+it('names the version of a program that speaks only a newer one', async () => {
+  const answer = JSON.stringify({ jsonrpc: '2.0', id: 0, error: UNSUPPORTED });
+  const newer = mcpServer({ name: 'newer', command: 'sh', args: ['-c', 'read _; echo "$0"; read _', answer] });
+  const { agent, warnings } = await openAgent({ sources: [newer] });
+  await agent.start();
+  expect(warnings).toEqual([expect.stringContaining('It speaks only MCP 2026-07-28')]);
+});
