@@ -22,7 +22,7 @@ export interface Answer {
   note?: string | undefined;
 }
 
-export type Refusal = 'bad key' | 'spent quota' | 'challenge' | 'json off' | 'limiter';
+export type Refusal = 'bad key' | 'spent quota' | 'free plan' | 'challenge' | 'json off' | 'limiter';
 
 export interface ProviderRequest {
   params?: Record<string, string | undefined>;
@@ -36,6 +36,8 @@ export interface Provider {
   path: string;
   /** The variable that usually holds its API key. Absent if it needs no key. */
   keyVariable?: string;
+  /** The count to ask again with, after the refusal `free plan`. */
+  freeCount?: number;
   /** `key` is empty if there is none. */
   request(searchQuery: SearchQuery, key: string): ProviderRequest;
   /** Recognises the replies by which this provider refuses a search. */

@@ -88,6 +88,7 @@ describe.each(Object.entries(DOCUMENTED))('%s, by its documentation', (provider,
 });
 
 const braveError = (status, code) => ({ status, body: { type: 'ErrorResponse', error: { status, code } } });
+const FREE_PLAN = { status: 400, body: { message: 'Query pattern not allowed for free accounts' } };
 const CHALLENGE = '<form id="challenge-form" action="//duckduckgo.com/anomaly.js" method="POST"></form>';
 
 it.each([
@@ -99,6 +100,7 @@ it.each([
   ['tavily', 'HTTP 500: no [bowline:redacted]', { status: 500, body: `no ${KEY}` }],
   ['serper', 'refused the key in SERPER_API_KEY', { status: 403, body: { message: 'Unauthorized.' } }],
   ['serper', 'quota of its key is spent', { status: 400, body: { message: 'Not enough credits' } }],
+  ['serper', 'Leave out quotes and operators', FREE_PLAN],
   ['serper', 'wait of 600 s', { status: 429, headers: { 'retry-after': '600' } }],
   ['duckduckgo', 'bot challenge', { status: 202, body: CHALLENGE }],
   ['duckduckgo', 'bot challenge', { status: 200, body: CHALLENGE }],
@@ -107,6 +109,14 @@ it.each([
 ])('%s fails once with "%s"', async (provider, cause, reply) => {
   expect(await search(provider, reply)).toMatchObject({ isError: true, text: expect.stringContaining(cause) });
   expect(api.requests).toHaveLength(1);
+});
+
+it('asks Serper again for 10 results if it refuses more, and says so', async () => {
+  const reply = ({ body }) => (JSON.parse(body).num > 10 ? FREE_PLAN : { body: DOCUMENTED.serper.found });
+  const query = 'site:kubernetes.io eviction';
+  const { text: answer } = await search('serper', reply, { query, count: 20 });
+  expect(answer).toMatch(/^1 result from serper\.\n.*more than 10 results/);
+  expect(api.requests.map(({ body }) => JSON.parse(body))).toEqual([20, 10].map((num) => ({ q: query, num })));
 });
 
 it('says which engines a SearXNG answer lacks', async () => {

@@ -23,6 +23,7 @@ function explain(refusal: Refusal, keyVariable: string | undefined): string {
       : 'It wants a login. Name a variable with the Authorization header in api_key_env.',
     'spent quota':
       'The quota of its key is spent. Raise the plan, wait for the next period, or add another search.provider.',
+    'free plan': 'It does not allow this query, as on a free plan. Leave out quotes and operators such as site:.',
     challenge:
       'It showed a bot challenge in place of results. Searching again now prolongs that: wait, or set another search.provider.',
     'json off': 'It refuses to answer in JSON. Add json to search.formats in its settings.yml.',
@@ -67,6 +68,11 @@ export class ProviderClient {
   async search(searchQuery: SearchQuery, signal: AbortSignal): Promise<Answer> {
     const reply = await this.#client.send(this.#request(searchQuery), signal);
     const refusal = this.#refusalIn(reply);
+    const { freeCount = Infinity } = this.#provider;
+    if (refusal === 'free plan' && searchQuery.count > freeCount) {
+      const { results } = await this.search({ ...searchQuery, count: freeCount }, signal);
+      return { results, note: `It refused to give more than ${freeCount} results, as on a free plan.` };
+    }
     if (refusal) {
       const message = `HTTP ${reply.status}. ${explain(refusal, this.settings.keyVariable)}`;
       if (refusal === 'bad key' || refusal === 'json off') throw new ConfigError(message);
