@@ -1,4 +1,5 @@
-// The one path of a call: validate, decide, preview, ask, record the decision, run, redact, bound, record the result.
+// The one path of a call: normalize, validate, decide, preview, ask, record the decision, run, redact, bound, record
+// the result.
 import {
   boundText,
   failureKind,
