@@ -1,9 +1,8 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { z } from 'zod';
 import { parseConfig } from '../config/file.ts';
-import { defineSection } from '../config/section.ts';
 import { REDACTED } from '../redaction/mark.ts';
 import { connectHttp, connectInProcess } from '../testing/index.ts';
+import { notesServer } from '../testing/notes-server.ts';
 import { quoteForPrompt, SHARED_INSTRUCTIONS } from '../tools/instructions.ts';
 import { listenHttp } from './http/server.ts';
 import { openServer } from './open-server.ts';
@@ -11,23 +10,8 @@ import { transportSettings } from './transport.ts';
 
 const tool = (name, effect) => ({ name, effect, description: 'For these tests.', input: {}, run: () => '' });
 
-const serverSaying = (instructions) => ({
-  name: 'bowline-notes',
-  version: '1.0.0',
-  summary: 'Notes.',
-  section: defineSection({
-    key: 'notes',
-    schema: () => z.strictObject({}),
-    secretVariables: () => ['NOTES_KEY'],
-    credentialPaths: () => [],
-  }),
-  open: () => ({
-    instructions,
-    tools: [tool('notes_save_as', 'read'), tool('notes_save', 'write')],
-    connect: () => ({}),
-    doctor: () => [],
-  }),
-});
+const serverSaying = (instructions) =>
+  notesServer({ instructions, tools: [tool('notes_save_as', 'read'), tool('notes_save', 'write')] });
 
 async function toldBy(instructions) {
   const client = await connectInProcess(serverSaying(instructions), {}, { env: { NOTES_KEY: 'plum-orchard-91' } });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
-import { defineSection } from '../config/section.ts';
 import { connectInProcess } from '../testing/index.ts';
+import { notesServer } from '../testing/notes-server.ts';
 import { inputSchemaOf } from './listing.ts';
 import { documentText, normalizeArguments, normalizeTypes } from './normalize.ts';
 
@@ -109,21 +109,7 @@ describe('for any call', () => {
 it('serves a tool that does nothing about it, and still refuses what is wrong', async () => {
   const run = (args) => JSON.stringify(args);
   const save = { name: 'save', effect: 'write', description: 'For these tests.', input, run };
-  const client = await connectInProcess(
-    {
-      name: 'bowline-notes',
-      version: '1.0.0',
-      summary: 'Notes.',
-      section: defineSection({
-        key: 'notes',
-        schema: () => z.strictObject({}),
-        secretVariables: () => [],
-        credentialPaths: () => [],
-      }),
-      open: () => ({ tools: [save], connect: () => ({}), doctor: () => [] }),
-    },
-    {},
-  );
+  const client = await connectInProcess(notesServer({ tools: [save] }), {});
   onTestFinished(() => client.close());
 
   const ran = await client.text('save', { content: '', name: null, replicas: '0', limit: 0, wait: 'false' });

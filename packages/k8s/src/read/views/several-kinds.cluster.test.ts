@@ -69,7 +69,7 @@ describeCluster('several kinds in one call', () => {
   it.each([
     [{ kind: 'svc,gizmo' }, 'no kind "gizmo"'],
     [{ kind: ',' }, 'names no kind'],
-    [{ kind: 'all', namespace: 'no-such-place' }, '"no-such-place" was not found'],
+    [{ kind: 'all,events', namespace: 'no-such-place' }, '"no-such-place" was not found'],
     [{ kind: 'svc,deploy', name: 'absent' }, 'None named "absent"'],
     [{ kind: 'all', view: 'logs' }, 'takes one kind'],
     [{ kind: 'cm,svc', cursor: '2:web' }, 'A cursor belongs to one kind'],

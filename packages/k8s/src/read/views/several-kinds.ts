@@ -70,10 +70,8 @@ export async function severalKindsView(kinds: readonly KindRequest[]): Promise<s
   const parts = reads.flatMap((read) => read?.part ?? []);
   const empty = reads.flatMap((read) => (read && !read.part ? [read.request] : []));
   const notes = [...noneFound(empty), ...unread.lines((text) => redactor.redact(text))].join('\n');
-  if (parts.length === 0) {
-    await requireNamespaceExists(cluster, namespace);
-    if (name !== undefined) throw new Error(notes);
-  }
+  if (empty.length > 0) await requireNamespaceExists(cluster, namespace);
+  if (parts.length === 0 && name !== undefined) throw new Error(notes);
 
   const sizes = parts.map(({ bytes }) => bytes);
   const shares = fairShares(sizes, maxBytes - byteLength(notes) - GAP.length * parts.length);
