@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { createAgent, Records, type Agent, type AgentOptions, type Mode, type ToolSource } from '@bowline/agent';
 import { expandHome, LIFETIME_VARIABLE, UsageError, type Lifetime } from '@bowline/kit';
+import { projectInstructions } from './config/agents-files.ts';
 import { secretValues } from './config/environment.ts';
 import { loadConfig, type Config } from './config/load.ts';
 import { sourcesOf } from './config/sources.ts';
@@ -76,8 +77,11 @@ export class App {
     const { model, permissions, guard, workspace } = config.settings;
     const { onWarning = warn } = options;
     for (const warning of config.warnings) onWarning(warning);
+    const search = { folder: process.cwd(), project: config.project, env, warn: onWarning };
+    const talksToModel = this.#origin === 'chat' || this.#origin === 'prompt';
     return createAgent({
       model,
+      instructions: talksToModel ? await projectInstructions(search) : undefined,
       origin: this.#origin,
       resume: flags.continue ? await latestConversation() : flags.resume,
       sources: this.sourcesOf(config),

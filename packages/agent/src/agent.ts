@@ -11,12 +11,13 @@ import type { CallOptions, CallResult } from './call/types.ts';
 import { Catalogue, type CatalogueEntry } from './catalogue/catalogue.ts';
 import { deferredTools } from './catalogue/deferred.ts';
 import { loadConversation, newConversation, type Conversation } from './conversation.ts';
-import type { ModelClient } from './model/client.ts';
+import type { Preamble } from './model/asker.ts';
+import type { AgentEvent } from './model/events.ts';
 import type { History } from './model/history.ts';
-import { PLAN_MODE_PROMPT, systemPrompt } from './model/prompts.ts';
+import { ModelLoop } from './model/loop.ts';
+import { systemPrompt } from './model/prompts.ts';
 import { MODEL_KEY_VARIABLES, type ModelSettings } from './model/providers.ts';
-import { checkModel, detectModel, modelLabel, resolveModel } from './model/settings.ts';
-import { Turn, type AgentEvent } from './model/turn.ts';
+import { checkModel, detectModel, modelLabel } from './model/settings.ts';
 import type { AgentOptions, ToolInfo } from './options.ts';
 import { checkMode, Policy, type Decision, type Mode } from './policy/policy.ts';
 import { RecordWriter } from './record/writer.ts';
@@ -50,10 +51,10 @@ export class Agent {
   readonly #history: History;
   readonly #sources: ToolSource[];
   readonly #model: ModelSettings | undefined;
+  readonly #loop: ModelLoop;
   readonly #warned = new Set<string>();
   readonly #underWay = new Set<Promise<unknown>>();
   #started: Promise<void> | undefined;
-  #client: ModelClient | undefined;
   #turn: AbortController | undefined;
 
   /** Use `createAgent`. */
@@ -92,6 +93,13 @@ export class Agent {
       }),
     });
     this.#services = { catalogue, policy, secrets, record, questions: new QuestionQueue(), approve, elicit };
+    this.#loop = new ModelLoop({
+      settings: this.#model,
+      services: this.#services,
+      history,
+      start: () => this.start(),
+      preamble: () => this.#preamble(),
+    });
     if (problem) this.#warn(`The record of ${id} does not verify. ${problem}`);
   }
 
@@ -231,12 +239,9 @@ export class Agent {
 
   /** Tells the model, at its next turn and as untrusted data, of something that the user did without it. */
   note(text: string): void {
-    this.#addMessage('note', boundText(this.redact(text)));
-  }
-
-  #addMessage(role: 'user' | 'note', text: string): void {
-    this.#services.record.append({ type: 'message', role, text });
-    this.#history.messages.push({ role, text });
+    const note = { role: 'note', text: boundText(this.redact(text)) } as const;
+    this.#services.record.append({ type: 'message', ...note });
+    this.#history.messages.push(note);
   }
 
   /**
@@ -245,6 +250,7 @@ export class Agent {
    */
   async *run(prompt: string, { signal }: { signal?: AbortSignal } = {}): AsyncGenerator<AgentEvent, void> {
     if (this.#turn) throw new UsageError('A turn is already running.');
+    const text = this.redact(this.lift(prompt));
     const stop = new AbortController();
     this.#turn = stop;
     const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
@@ -254,9 +260,9 @@ export class Agent {
     const emit = (event: AgentEvent | Error): void => {
       channel.emit('event', event);
     };
-    const turn = this.#runTurn(prompt, stopped, emit).catch((error: unknown) => {
+    const turn = this.#loop.run(text, { signal: stopped, emit }).catch((error: unknown) => {
       if (stopped.aborted) emit({ type: 'done', reason: 'cancelled', text: '' });
-      else if (error instanceof ConfigError) emit(error);
+      else if (error instanceof ConfigError || error instanceof UsageError) emit(error);
       else emit(new Error(this.redact(messageOf(error))));
     });
     this.#underWay.add(turn);
@@ -274,28 +280,14 @@ export class Agent {
     }
   }
 
-  async #runTurn(prompt: string, signal: AbortSignal, emit: (event: AgentEvent) => void): Promise<void> {
-    const model = resolveModel(this.#model, process.env);
-    const [{ openModel }] = await Promise.all([import('./model/client.ts'), untilAborted(this.start(), signal)]);
-    this.#client ??= await openModel(model);
-    this.#addMessage('user', this.redact(this.lift(prompt)));
-    const turn = new Turn({
-      services: this.#services,
-      history: this.#history,
-      client: this.#client,
-      model,
-      system: () => this.#systemPrompt(),
-      tools: () => this.#offeredTools().filter(({ source }) => !source.deferred),
-      signal,
-      emit,
-    });
-    await turn.run();
-  }
-
-  #systemPrompt(): string {
-    const fromSources = this.#sources.filter((source) => !source.deferred).map((source) => source.instructions?.());
-    const fromMode = this.mode === 'plan' ? PLAN_MODE_PROMPT : undefined;
-    return systemPrompt([...fromSources, this.#options.instructions, fromMode]);
+  /** The system prompt and the tools. Nothing in them changes with the time or the mode, so that providers can cache them. */
+  #preamble(): Preamble {
+    const { catalogue, policy } = this.#services;
+    const fromSources = catalogue.instructions((entry) => !policy.hides(entry));
+    return {
+      system: systemPrompt([fromSources, this.#options.instructions ?? ''].map((text) => this.redact(text))),
+      tools: this.#offeredTools().filter(({ source }) => !source.deferred),
+    };
   }
 
   /** The checks of the model and of each source, by name. It reaches the sources' backends, but not the model. */
@@ -311,7 +303,7 @@ export class Agent {
     this.#turn?.abort();
     await this.#services.catalogue.close();
     await untilAborted(Promise.allSettled(this.#underWay), AbortSignal.timeout(CLOSE_WAIT_MS)).catch(() => {});
-    await this.#client?.close();
+    await this.#loop.close();
     this.#services.record.close();
   }
 }

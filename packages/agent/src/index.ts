@@ -4,7 +4,7 @@ export { createAgent, type Agent } from './agent.ts';
 export type { Answer, Approver, CallEvent, CallOptions, CallResult, Elicitor, Question } from './call/types.ts';
 export { mcpServer, type McpServerOptions } from './mcp/source.ts';
 export { MODEL_KEY_VARIABLES, PROVIDERS, type ModelSettings } from './model/providers.ts';
-export type { AgentEvent, StopReason } from './model/turn.ts';
+export type { AgentEvent, StopReason } from './model/events.ts';
 export type { AgentOptions, ToolInfo } from './options.ts';
 export { MODES, type Decision, type GuardOptions, type Mode, type Permissions } from './policy/policy.ts';
 export { isRule } from './policy/rules.ts';

@@ -9,8 +9,8 @@ import type { JsonObject, ToolSource } from './sources/source.ts';
 export interface AgentOptions {
   /** By default, the first provider whose usual API key is set. Only `run` needs one. */
   model?: ModelSettings | undefined;
-  /** Added to the system prompt. */
-  instructions?: string;
+  /** Added to the system prompt, with its secrets masked. */
+  instructions?: string | undefined;
   tools?: readonly FunctionTool[];
   sources?: readonly ToolSource[];
   permissions?: Permissions;

@@ -46,7 +46,7 @@ it('asks, passes a reason on, rewinds, stops a turn, and is carried on', async (
   await enter('[paste 1: 2 lines]', '\r');
   await enter('[y/N] ', '\r');
   await chat.until('Very well.');
-  expect(JSON.parse(model.requests[0].body).messages.at(-1).content).toBe('Write it: one\ntwo');
+  expect(JSON.parse(model.requests[0].body).messages.at(-1).content).toMatch(/^Write it: one\ntwo\n\n\(Sent on/);
   expect(existsSync(file)).toBe(false);
 
   model.script(write, write, { text: 'Written.' }, () => new Promise(() => {}));

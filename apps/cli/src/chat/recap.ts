@@ -3,7 +3,7 @@ import { oneLine, shorten } from '@bowline/kit';
 
 /** Says where a resumed conversation had got to: the last request and reply, and any change that broke off. */
 export async function recap(id: string): Promise<string> {
-  const said = { user: '', assistant: '', note: '' };
+  const said = { user: '', assistant: '', note: '', reminder: '' };
   const unfinished = new Map<string, string>();
   for await (const entry of new Records().entries(id)) {
     if (entry.type === 'message' && entry.role === 'user') said.assistant = '';

@@ -54,6 +54,10 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       inChat: true,
       load: () => import('./doctor.ts'),
     },
-    trust: { usage: '', help: 'Accept this project’s .bowline/config.json.', load: () => import('./trust.ts') },
+    trust: {
+      usage: '',
+      help: 'Accept this project’s .bowline/config.json and AGENTS.md.',
+      load: () => import('./trust.ts'),
+    },
   }),
 );

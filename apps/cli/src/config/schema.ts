@@ -16,6 +16,7 @@ const model = z
     name: z.string().min(1).optional(),
     base_url: httpUrl.optional(),
     api_key_env: variableName.optional(),
+    region: z.string().min(1).optional(),
     context_tokens: z.int().min(2000).optional(),
     max_output_tokens: z.int().min(1).optional(),
     max_steps: z.int().min(1).optional(),
@@ -23,6 +24,10 @@ const model = z
   .refine(
     ({ provider, name, base_url }) => provider !== 'openai-compatible' || (name && base_url),
     'the provider openai-compatible needs a name and a base_url',
+  )
+  .refine(
+    ({ provider, name }) => (provider !== 'azure' && provider !== 'bedrock') || name,
+    'the providers azure and bedrock need a name: that of your deployment, or the model’s ID',
   );
 
 /**

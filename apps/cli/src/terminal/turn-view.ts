@@ -12,6 +12,8 @@ const STOPPED: Record<Exclude<StopReason, 'finished'>, string> = {
   'output-limit': 'The reply was cut off at the limit on output, model.max_output_tokens.',
   filtered: 'The model’s provider refused to go on with this reply.',
   'empty-reply': 'The model ended its turn without an answer.',
+  'call-as-text':
+    'The model keeps writing its tool calls as text, so those did not run. Switch its server’s tool parser on (--jinja for llama.cpp, --enable-auto-tool-choice and --tool-call-parser for vLLM), or use a model that calls tools.',
 };
 
 function callLine(tool: string, args: unknown): string {

@@ -18,14 +18,32 @@ it.each([
   ['openai', { OPENAI_API_BASE: 'https://old.test/v1' }, 'https://old.test/v1'],
   ['openai', { OPENAI_BASE_URL: 'https://gw.test/v1/', OPENAI_API_BASE: 'https://old.test' }, 'https://gw.test/v1'],
   ['google', { GOOGLE_GEMINI_BASE_URL: 'https://gw.test/v1beta' }, 'https://gw.test/v1beta'],
-  ['openai-compatible', { OPENAI_BASE_URL: 'https://gw.test' }, undefined],
+  ['azure', { AZURE_OPENAI_ENDPOINT: 'https://a.test/' }, 'https://a.test/openai/v1'],
+  ['azure', { AZURE_OPENAI_ENDPOINT: 'https://a.test/openai/v1/' }, 'https://a.test/openai/v1'],
+  [
+    'azure',
+    { AZURE_OPENAI_ENDPOINT: 'https://a.test/openai/deployments/d/chat/completions?api-version=2025-01-01-preview' },
+    'https://a.test/openai/v1',
+  ],
+  ['bedrock', { AWS_DEFAULT_REGION: 'eu-west-1' }, 'https://bedrock-runtime.eu-west-1.amazonaws.com'],
+  ['bedrock', { AWS_REGION: 'cn-north-1' }, 'https://bedrock-runtime.cn-north-1.amazonaws.com.cn'],
+  ['bedrock', { AWS_ENDPOINT_URL_BEDROCK_RUNTIME: 'https://vpce.test' }, 'https://vpce.test'],
 ])('%s with %j goes to %s', (provider, env, url) => {
-  expect(baseUrlOf({ provider }, env)?.url).toBe(url);
+  expect(baseUrlOf({ provider }, env).url).toBe(url);
+});
+
+it.each([
+  ['openai-compatible', { OPENAI_BASE_URL: 'https://gw.test' }, 'needs model.base_url.'],
+  ['azure', {}, 'model.base_url or AZURE_OPENAI_ENDPOINT'],
+  ['bedrock', {}, 'model.region or AWS_REGION'],
+  ['bedrock', { AWS_REGION: 'other.test/' }, 'a name such as eu-west-1'],
+])('%s with %j has nowhere to go', (provider, env, message) => {
+  expect(() => baseUrlOf({ provider }, env)).toThrow(message);
 });
 
 it('prefers the config to the variable', () => {
   const settings = { provider: 'openai', base_url: 'https://own.test/v1' };
-  expect(baseUrlOf(settings, { OPENAI_BASE_URL: 'junk' })?.url).toBe('https://own.test/v1');
+  expect(baseUrlOf(settings, { OPENAI_BASE_URL: 'junk' }).url).toBe('https://own.test/v1');
 });
 
 it.each([

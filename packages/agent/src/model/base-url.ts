@@ -4,7 +4,8 @@ import { ConfigError, type Environment } from '@bowline/kit';
 import type { ModelSettings, Provider } from './providers.ts';
 
 interface Vendor {
-  url: string;
+  /** Its own URL, if all its customers have the same. */
+  url?: string;
   /** The variables that its own SDKs read, the current name first. */
   variables: string[];
   /** What its SDK adds to the variable's URL. */
@@ -19,8 +20,12 @@ const VENDORS: Partial<Record<Provider, Vendor>> = {
     variables: ['GOOGLE_GEMINI_BASE_URL'],
     versionPath: '/v1beta',
   },
+  azure: { variables: ['AZURE_OPENAI_ENDPOINT'], versionPath: '' },
+  bedrock: { variables: ['AWS_ENDPOINT_URL_BEDROCK_RUNTIME', 'AWS_ENDPOINT_URL'], versionPath: '' },
 };
 
+/** By the start of a region's name, where the domain is not the usual one. */
+const AWS_DOMAINS: Record<string, string> = { cn: 'amazonaws.com.cn', eusc: 'amazonaws.eu' };
 const ENDS_WITH_VERSION = /\/v1(?:alpha|beta)?$/;
 
 export interface BaseUrl {
@@ -43,14 +48,47 @@ function urlFromVariable(variable: string, value: string, { versionPath }: Vendo
   return url.origin + path + (ENDS_WITH_VERSION.test(path) ? '' : versionPath);
 }
 
-/** The config's URL, else that of the vendor's variable, else the vendor's own. Undefined if there is no vendor. */
-export function baseUrlOf({ provider, base_url }: ModelSettings, env: Environment): BaseUrl | undefined {
+/** The AWS region in which Bedrock is called. */
+export function regionOf({ region }: ModelSettings, env: Environment): string {
+  const found = (region ?? (env.AWS_REGION || env.AWS_DEFAULT_REGION))?.trim();
+  if (!found) throw new ConfigError('The provider bedrock needs a region: set model.region or AWS_REGION.');
+  if (!/^[a-z]+(?:-[a-z]+)+-\d+$/.test(found))
+    throw new ConfigError('The AWS region must be a name such as eu-west-1.');
+  return found;
+}
+
+function bedrockUrl(region: string): string {
+  const domain = AWS_DOMAINS[region.split('-')[0] ?? ''] ?? 'amazonaws.com';
+  return `https://bedrock-runtime.${region}.${domain}`;
+}
+
+/** Azure's portal shows the resource's URL, and a deployment's with a path and a version. Both lead to the v1 API. */
+function azureUrl(given: string): string {
+  const { origin, pathname } = new URL(given);
+  if (/\/v1\/?$/.test(pathname)) return origin + pathname.replace(/\/$/, '');
+  return `${origin}${pathname.replace(/\/openai(?:\/.*)?$|\/+$/, '')}/openai/v1`;
+}
+
+function givenUrl({ provider, base_url }: ModelSettings, env: Environment): BaseUrl | undefined {
   if (base_url) return { url: base_url, urlSource: 'model.base_url' };
   const vendor = VENDORS[provider];
   if (!vendor) return undefined;
   for (const variable of vendor.variables) {
     const value = env[variable]?.trim();
-    if (value) return { url: urlFromVariable(variable, value, vendor), urlSource: variable };
+    if (!value) continue;
+    const withoutVersion = provider === 'azure' ? value.replace(/\?api-version=[\w-]+$/, '') : value;
+    return { url: urlFromVariable(variable, withoutVersion, vendor), urlSource: variable };
   }
-  return { url: vendor.url, urlSource: undefined };
+  return undefined;
+}
+
+/** The config's URL, else that of the vendor's variable, else the vendor's own. It throws if there is none. */
+export function baseUrlOf(settings: ModelSettings, env: Environment): BaseUrl {
+  const { provider } = settings;
+  const given = givenUrl(settings, env);
+  if (given) return provider === 'azure' ? { ...given, url: azureUrl(given.url) } : given;
+  const url = provider === 'bedrock' ? bedrockUrl(regionOf(settings, env)) : VENDORS[provider]?.url;
+  if (url) return { url, urlSource: undefined };
+  const sources = ['model.base_url', ...(VENDORS[provider]?.variables ?? [])];
+  throw new ConfigError(`The provider ${provider} needs ${sources.join(' or ')}.`);
 }

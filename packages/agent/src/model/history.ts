@@ -1,6 +1,6 @@
-import { boundText, byteLength, markUntrusted } from '@bowline/kit';
+import { boundText, byteLength, fairShares, markUntrusted } from '@bowline/kit';
 import type { CallResult } from '../call/types.ts';
-import type { ModelCall, RecordEntry } from '../record/format.ts';
+import type { ExtraFields, ModelCall, RecordEntry } from '../record/format.ts';
 
 const SHORTENED_BYTES = 400;
 const NOT_RUN: CallResult = { text: 'The conversation was interrupted before this call ran.', failure: 'failed' };
@@ -11,8 +11,19 @@ const MAY_HAVE_RUN: CallResult = {
 
 export interface StepCall extends ModelCall {
   result: CallResult;
-  /** What the provider attached to the call, and wants back. It is not recorded. */
-  metadata?: unknown;
+}
+
+/** A part of a reply, with what the provider attached to it. A call is given by its place in the step's calls. */
+export type SignedPart = { metadata: unknown } & (
+  | { type: 'reasoning' | 'text'; text: string }
+  | { type: 'call'; index: number }
+);
+
+/** A reply that the provider signed. It can go back only whole and in order, and is not recorded. */
+export interface SignedReply {
+  parts: SignedPart[];
+  /** A hash of the request that it answered. */
+  request: string;
 }
 
 /** One reply of the model, with the results of its calls, so that the two can never be parted. */
@@ -20,10 +31,21 @@ export interface Step {
   role: 'assistant';
   text: string;
   calls: StepCall[];
-  reasoning?: { text: string; metadata: unknown }[];
+  /** Who wrote it, as `provider/name`. A resumed conversation may have another model. */
+  model: string | undefined;
+  signed?: SignedReply | undefined;
+  extra?: ExtraFields | undefined;
 }
 
-export type Message = { role: 'user' | 'note' | 'summary'; text: string } | Step;
+/** What the user asked for. `situation` gives the time and the mode in which it was sent. */
+export interface Request {
+  role: 'user';
+  text: string;
+  situation?: string | undefined;
+}
+
+/** A `note` is the output of the user's own command. A `reminder` is Bowline's own word to the model. */
+export type Message = Request | { role: 'note' | 'summary' | 'reminder'; text: string } | Step;
 
 /** Gives a call the result that stands if the conversation breaks off before it runs. */
 export const awaitingResult = (call: ModelCall): StepCall => ({ ...call, result: NOT_RUN });
@@ -35,7 +57,9 @@ export function resultForModel({ tool, result }: StepCall): string {
 }
 
 /** A message's text as the model reads it. A note and a summary are marked as untrusted. */
-export function textForModel({ role, text }: Message): string {
+export function textForModel(message: Message): string {
+  const { role, text } = message;
+  if (message.role === 'user' && message.situation) return `${text}\n\n(${message.situation})`;
   if (role === 'note') return `I ran a command myself. Its output:\n${markUntrusted(text, 'command')}`;
   if (role === 'summary') return `Your notes on the conversation so far:\n${markUntrusted(text, 'summary')}`;
   return text;
@@ -50,18 +74,42 @@ export function transcriptOf(message: Message): string {
   return [`ASSISTANT: ${message.text}`, ...calls].join('\n');
 }
 
+/** About how many bytes a message adds to a request, with the reasoning that goes back with it. */
+export function sizeOf(message: Message): number {
+  const size = byteLength(transcriptOf(message));
+  if (message.role !== 'assistant') return size;
+  const signed = message.signed?.parts.map((part) => (part.type === 'reasoning' ? part.text : '')) ?? [];
+  const extra = Object.values(message.extra?.message ?? {}).filter((value) => typeof value === 'string');
+  return size + byteLength([...signed, ...extra].join(''));
+}
+
+function cutResult(call: StepCall, bytes: number, advice: string): void {
+  call.result = { ...call.result, text: boundText(call.result.text, bytes, advice) };
+}
+
 /** What the model is shown of a conversation. All of it is redacted. */
 export class History {
   messages: Message[] = [];
+  /** The model of the part of the record that is being replayed. */
+  #replayedModel: string | undefined;
 
   /** The size of all messages. */
   get bytes(): number {
-    return this.messages.reduce((sum, message) => sum + byteLength(transcriptOf(message)), 0);
+    return this.messages.reduce((sum, message) => sum + sizeOf(message), 0);
+  }
+
+  /** The user's latest request. */
+  get request(): Request | undefined {
+    return this.messages.findLast((message) => message.role === 'user');
   }
 
   /** Rebuilds the conversation from its record, an entry at a time. */
   replay(entry: RecordEntry): void {
     switch (entry.type) {
+      case 'start':
+      case 'resume':
+        this.#replayedModel = entry.model;
+        return;
       case 'summary':
         return this.replaceWithSummary(entry.text, entry.kept);
       case 'message':
@@ -79,9 +127,14 @@ export class History {
 
   #replayMessage(entry: Extract<RecordEntry, { type: 'message' }>): void {
     const { text } = entry;
-    if (entry.role === 'assistant')
-      this.messages.push({ role: 'assistant', text, calls: entry.calls.map(awaitingResult) });
-    else this.messages.push({ role: entry.role, text });
+    if (entry.role === 'assistant') {
+      const calls = entry.calls.map(awaitingResult);
+      this.messages.push({ role: 'assistant', text, calls, model: this.#replayedModel, extra: entry.extra });
+    } else if (entry.role === 'user') {
+      this.messages.push({ role: 'user', text, situation: entry.situation });
+    } else {
+      this.messages.push({ role: entry.role, text });
+    }
   }
 
   /** A call that the model did not make is in no message, and is passed over. */
@@ -92,19 +145,40 @@ export class History {
     if (call) call.result = result;
   }
 
+  /** The calls of all but the last `spared` messages. */
+  #oldCalls(spared: number): StepCall[] {
+    const old = this.messages.slice(0, Math.max(this.messages.length - spared, 0));
+    return old.flatMap((message) => (message.role === 'assistant' ? message.calls : []));
+  }
+
+  /** How many bytes `shortenResults` would save. */
+  gainOfShortening(spared: number): number {
+    const gains = this.#oldCalls(spared).map(({ result }) => Math.max(byteLength(result.text) - SHORTENED_BYTES, 0));
+    return gains.reduce((sum, gain) => sum + gain, 0);
+  }
+
   /** Cuts each result to its start and end, except in the last `spared` messages. */
   shortenResults(spared: number): void {
-    for (const message of this.messages.slice(0, Math.max(this.messages.length - spared, 0))) {
-      if (message.role !== 'assistant') continue;
-      for (const call of message.calls)
-        call.result = { ...call.result, text: boundText(call.result.text, SHORTENED_BYTES, 'This is an old result.') };
+    for (const call of this.#oldCalls(spared)) cutResult(call, SHORTENED_BYTES, 'This is an old result.');
+  }
+
+  /** Takes this many bytes out of the last step's results, from the largest first. */
+  cutLatestResults(bytes: number): void {
+    const last = this.messages.at(-1);
+    if (last?.role !== 'assistant') return;
+    const sizes = last.calls.map(({ result }) => byteLength(result.text));
+    const total = sizes.reduce((sum, size) => sum + size, 0);
+    const shares = fairShares(sizes, Math.max(total - bytes, 0));
+    for (const [index, call] of last.calls.entries()) {
+      const share = Math.max(shares[index] ?? 0, SHORTENED_BYTES);
+      cutResult(call, share, 'They do not fit your context. Narrow the request to see them.');
     }
   }
 
   /** Replaces all but the last `kept` messages with a summary. The user's latest request stays word for word. */
   replaceWithSummary(text: string, kept: number): void {
     const recent = this.messages.slice(Math.max(this.messages.length - kept, 0));
-    const request = this.messages.findLast(({ role }) => role === 'user');
+    const { request } = this;
     if (request && !recent.includes(request)) recent.unshift(request);
     this.messages = [{ role: 'summary', text }, ...recent];
   }

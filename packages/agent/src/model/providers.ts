@@ -1,6 +1,6 @@
 import { MODEL_KEYS } from '@bowline/kit';
 
-export const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'] as const;
+export const PROVIDERS = ['anthropic', 'openai', 'google', 'azure', 'bedrock', 'openai-compatible'] as const;
 export type Provider = (typeof PROVIDERS)[number];
 
 /** The `model` section of the config. */
@@ -9,6 +9,8 @@ export interface ModelSettings {
   name?: string | undefined;
   base_url?: string | undefined;
   api_key_env?: string | undefined;
+  /** The AWS region, for Bedrock. */
+  region?: string | undefined;
   /** The size of the model's context, within which the conversation is kept. */
   context_tokens?: number | undefined;
   max_output_tokens?: number | undefined;
@@ -19,7 +21,7 @@ export interface ModelSettings {
 interface ProviderDefaults {
   /** The variables that usually hold its API key. */
   keys: string[];
-  /** The model's name. */
+  /** The model's name. A provider without one must be named in the config: its key alone does not choose it. */
   name?: string;
   contextTokens: number;
 }
@@ -28,6 +30,8 @@ export const PROVIDER_DEFAULTS: Record<Provider, ProviderDefaults> = {
   anthropic: { keys: MODEL_KEYS.anthropic, name: 'claude-sonnet-5-5', contextTokens: 200_000 },
   openai: { keys: MODEL_KEYS.openai, name: 'gpt-5.5', contextTokens: 128_000 },
   google: { keys: MODEL_KEYS.google, name: 'gemini-pro-latest', contextTokens: 200_000 },
+  azure: { keys: ['AZURE_OPENAI_API_KEY', 'AZURE_API_KEY'], contextTokens: 128_000 },
+  bedrock: { keys: ['AWS_BEARER_TOKEN_BEDROCK'], contextTokens: 200_000 },
   'openai-compatible': { keys: [], contextTokens: 32_000 },
 };
 

@@ -1,5 +1,5 @@
 import { ConfigError, messageOf, requireVariable, type Check, type Environment } from '@bowline/kit';
-import { baseUrlOf, type BaseUrl } from './base-url.ts';
+import { baseUrlOf, regionOf, type BaseUrl } from './base-url.ts';
 import { PROVIDER_DEFAULTS, PROVIDERS, type ModelSettings, type Provider } from './providers.ts';
 
 const DEFAULT_MAX_STEPS = 50;
@@ -10,19 +10,26 @@ export interface ResolvedModel extends BaseUrl {
   provider: Provider;
   name: string;
   apiKey: string | undefined;
-  contextTokens: number;
+  region: string | undefined;
+  /** From the config. */
+  contextTokens: number | undefined;
+  /** Stands until the config or the server says otherwise. */
+  defaultContextTokens: number;
   maxOutputTokens: number | undefined;
   maxSteps: number;
 }
 
 /** Picks the first provider whose usual key is set. */
 export function detectModel(env: Environment): ModelSettings | undefined {
-  const provider = PROVIDERS.find((candidate) => PROVIDER_DEFAULTS[candidate].keys.some((key) => env[key]));
+  const provider = PROVIDERS.find((candidate) => {
+    const { name, keys } = PROVIDER_DEFAULTS[candidate];
+    return name !== undefined && keys.some((key) => env[key]);
+  });
   return provider && { provider };
 }
 
 /** The model as `provider/name`. */
-export function modelLabel({ provider, name }: ModelSettings): string {
+export function modelLabel({ provider, name }: Pick<ModelSettings, 'provider' | 'name'>): string {
   return `${provider}/${name ?? PROVIDER_DEFAULTS[provider].name}`;
 }
 
@@ -32,6 +39,8 @@ function apiKeyOf({ provider, api_key_env: variable }: ModelSettings, env: Envir
   if (keys.length === 0) return undefined;
   const apiKey = keys.map((key) => env[key]).find(Boolean);
   if (apiKey) return apiKey.trim();
+  // Without a key, requests to Bedrock are signed with the usual AWS credentials.
+  if (provider === 'bedrock') return undefined;
   throw new ConfigError(`The provider ${provider} needs a key: set ${keys[0]}, or name another in model.api_key_env.`);
 }
 
@@ -42,13 +51,15 @@ export function resolveModel(settings: ModelSettings | undefined, env: Environme
   const defaults = PROVIDER_DEFAULTS[provider];
   const name = settings.name ?? defaults.name;
   const baseUrl = baseUrlOf(settings, env);
-  if (!name || !baseUrl) throw new ConfigError(`The provider ${provider} needs model.name and model.base_url.`);
+  if (!name) throw new ConfigError(`The provider ${provider} needs model.name.`);
   return {
     provider,
     name,
     ...baseUrl,
     apiKey: apiKeyOf(settings, env),
-    contextTokens: settings.context_tokens ?? defaults.contextTokens,
+    region: provider === 'bedrock' ? regionOf(settings, env) : undefined,
+    contextTokens: settings.context_tokens,
+    defaultContextTokens: defaults.contextTokens,
     maxOutputTokens: settings.max_output_tokens,
     maxSteps: settings.max_steps ?? DEFAULT_MAX_STEPS,
   };

@@ -14,6 +14,7 @@ const look = spy('look', 'read');
 const open = (options = {}, settings = {}) =>
   openAgent({ tools: [look], model: { ...model.settings(), ...settings }, ...options });
 const sent = (index = -1) => JSON.parse(model.requests.at(index).body);
+const textOf = (events) => events.flatMap(({ type, text }) => (type === 'text' ? [text] : [])).join('');
 const end = async (agent, options = {}) => (await eventsOf(agent.run('Go.', options))).at(-1);
 
 it('streams, and marks a result as data in a wrapper that it cannot close', async () => {
@@ -118,13 +119,73 @@ it('runs no call of a reply that the provider filtered', async () => {
   expect(ran).toEqual([]);
 });
 
-it.each([
-  ['prompt is too long: 210000 tokens > 200000 maximum', 'model.context_tokens'],
-  ["Invalid 'tools': array too long.", '"deferred": true'],
-])('says what to change after the 400 %j', async (message, advice) => {
-  model.script({ fault: { status: 400, body: { error: { message } } } });
-  await expect(end((await open()).agent)).rejects.toThrow(advice);
+it('says what to change if there are too many tools', async () => {
+  model.script({ fault: { status: 400, body: { error: { message: "Invalid 'tools': array too long." } } } });
+  await expect(end((await open()).agent)).rejects.toThrow('"deferred": true');
   expect(model.requests).toHaveLength(1);
+});
+
+const retryInfo = (retryDelay) => ({
+  status: 429,
+  body: { error: { code: 429, message: 'Quota exceeded.', status: 'RESOURCE_EXHAUSTED', details: [{ retryDelay }] } },
+});
+
+it('waits as long as the body of Gemini’s 429 says, and tells the user', async () => {
+  model.script({ fault: retryInfo('1.1s') }, { text: 'Done.' });
+  const events = await eventsOf((await open({}, model.settings('google'))).agent.run('Go.'));
+  expect(events[0].message).toMatch(/429: Quota exceeded\. Asking again in 1s\.$/);
+  expect(model.requests[1].at - model.requests[0].at).toBeGreaterThan(1090);
+  expect(events.at(-1).text).toBe('Done.');
+});
+
+it.each([
+  ['google', retryInfo('7200s'), '2h'],
+  ['openai-compatible', { status: 429, body: [retryInfo('600s').body] }, '10m'],
+  ['openai-compatible', { status: 429, body: { error: { message: 'Please try again in 7m12.5s.' } } }, '7m13s'],
+  ['anthropic', { status: 429, headers: { 'retry-after': '3600' }, body: {} }, '1h'],
+])('does not sit through a long wait that %s asks for', async (format, fault, wait) => {
+  model.script({ fault });
+  await expect(end((await open({}, model.settings(format))).agent)).rejects.toThrow(`asks for a wait of ${wait}.`);
+});
+
+it('keeps a thought out of the text and the record', async () => {
+  model.script({ text: '<think>\nPerhaps DNS.\n</think>\n\nIt is the disk.' });
+  const { agent, recordText } = await open();
+  const events = await eventsOf(agent.run('Go.'));
+  expect(textOf(events)).toBe('It is the disk.');
+  expect(events.at(-1).text).toBe('It is the disk.');
+  expect(recordText()).not.toContain('DNS');
+});
+
+it('neither runs nor shows a call that is written as text, and asks for a real one', async () => {
+  const ran = [];
+  const written = { text: 'I will look.\n{"name": "look", "arguments": {"text": "written"}}' };
+  const { agent } = await open({ tools: [spy('look', 'read', ran)] });
+  model.script(written, { calls: [['look', { text: 'made' }]] }, { text: 'Done.' });
+  expect(textOf(await eventsOf(agent.run('Go.')))).toBe('I will look.\nDone.');
+  expect(sent(1).messages.at(-1).content).toContain('Nothing ran');
+
+  model.script(written);
+  expect(await end(agent)).toEqual({ type: 'done', reason: 'call-as-text', text: 'I will look.\n' });
+  expect(model.requests).toHaveLength(3);
+  expect(ran).toEqual([{ text: 'made' }]);
+});
+
+it('tells the time and the mode with each prompt, and never changes what it has sent', async () => {
+  model.script({ text: 'Done.' });
+  const { agent, state } = await open();
+  for (const mode of ['default', 'plan', 'default', 'default']) {
+    agent.setMode(mode);
+    await end(agent);
+  }
+  await agent.close();
+  await end((await open({ stateDirectory: state, resume: agent.id })).agent);
+
+  const { messages } = sent();
+  const prompts = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
+  expect(prompts[0]).toMatch(/^Go\.\n\n\(Sent on \w+day, \d{4}-\d\d-\d\d \d\d:\d\d UTC\.\)$/);
+  expect(prompts.map((text) => /Plan mode is (\w+)/.exec(text)?.[1] ?? '-')).toEqual(['-', 'on', 'off', '-', '-']);
+  for (const index of [0, 1, 2, 3]) expect(sent(index).messages).toEqual(messages.slice(0, 2 + 2 * index));
 });
 
 it('stops in mid-call, and leaves a conversation that can go on', async () => {
@@ -142,7 +203,8 @@ it('stops in mid-call, and leaves a conversation that can go on', async () => {
   const { agent } = await open({ tools: [hang, look], approve: () => true });
   expect((await end(agent, { signal: stop.signal })).reason).toBe('cancelled');
   expect((await end(agent)).text).toBe('Back.');
-  expect(sent().messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', 'tool', 'tool', 'user']);
+  const roles = sent().messages.map(({ role }) => role);
+  expect(roles.join(' ')).toBe('system user assistant tool tool assistant user');
 });
 
 it('resumes after a crash in mid-call, and says that the call may have run', async () => {
@@ -179,13 +241,10 @@ it('shortens old results, then summarises, and so stays within the context', asy
   expect(first('NOTES')).toBeGreaterThan(first('This is an old result'));
   expect(Math.max(...bodies.map(({ length }) => length))).toBeLessThan(5000 * 4);
   await end((await open({ stateDirectory: state, resume: agent.id })).agent);
-  expect(sent().messages.slice(1, 3)).toMatchObject([
-    { content: expect.stringContaining('NOTES') },
-    { content: 'Go.' },
-  ]);
+  expect(sent().messages[1].content).toMatch(/NOTES[^]*\n\nGo\./);
 });
 
 it('takes whichever usual key is set', () => {
   expect(detectModel({ GEMINI_API_KEY: 'x', OPENAI_API_KEY: '' })).toEqual({ provider: 'google' });
-  expect(detectModel({})).toBeUndefined();
+  expect(detectModel({ AZURE_OPENAI_API_KEY: 'x' })).toBeUndefined();
 });

@@ -1,13 +1,20 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Effect, FailureKind } from '@bowline/kit';
+import type { Effect, FailureKind, JsonObject } from '@bowline/kit';
 
-export const RECORD_VERSION = 1;
+export const RECORD_VERSION = 2;
 
 export interface ModelCall {
   id: string;
   tool: string;
   arguments: unknown;
+}
+
+/** What an OpenAI-compatible server added to its reply and wants back, such as reasoning and its signatures. */
+export interface ExtraFields {
+  message: JsonObject;
+  /** One for each call, in order. */
+  calls: JsonObject[];
 }
 
 export interface DecisionFields {
@@ -51,8 +58,9 @@ export interface OpeningFields {
 
 export type EntryFields =
   | OpeningFields
-  | { type: 'message'; role: 'user' | 'note'; text: string }
-  | { type: 'message'; role: 'assistant'; text: string; calls: ModelCall[] }
+  | { type: 'message'; role: 'user'; text: string; situation?: string | undefined }
+  | { type: 'message'; role: 'note' | 'reminder'; text: string }
+  | { type: 'message'; role: 'assistant'; text: string; calls: ModelCall[]; extra?: ExtraFields | undefined }
   | ({ type: 'call' } & ModelCall)
   | DecisionFields
   | ResultFields

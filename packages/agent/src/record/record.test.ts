@@ -1,7 +1,8 @@
-import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
-import { openAgent, spy } from '../testing/agent.ts';
+import { startStrictModel } from '@bowline/lab/services/strict-model';
+import { expect, it, onTestFinished } from 'vitest';
+import { eventsOf, newFolder, openAgent, spy } from '../testing/agent.ts';
 import { Records } from './reader.ts';
 
 const tools = [spy('look', 'read')];
@@ -49,10 +50,31 @@ it('lets only one process carry a conversation on', async () => {
   expect((await verify()).problems).toEqual([]);
 });
 
-it('reads a sample of format 1, and refuses a later format', async () => {
-  const sample = new Records(join(import.meta.dirname, 'fixtures/v1'));
-  expect(await sample.verify((await sample.list())[0])).toEqual({ entries: 7, problems: [], notes: [] });
+it.each([
+  ['v1', 7, ['Scale web to 3.', 'Scaled.']],
+  ['v2', 8, ['Sent on', 'Nothing ran', '"reasoning_content":"Thought 2"', 'Scaled.']],
+])('reads a sample of format %s, and carries it on', async (format, entries, expected) => {
+  const state = newFolder();
+  cpSync(join(import.meta.dirname, 'fixtures', format), state, { recursive: true });
+  const records = new Records(state);
+  const [id] = await records.list();
+  expect(await records.verify(id)).toEqual({ entries, problems: [], notes: [] });
+
+  const model = await startStrictModel('deepseek');
+  onTestFinished(model.stop);
+  model.script({ text: 'Done.' });
+  const { agent } = await openAgent({
+    stateDirectory: state,
+    resume: id,
+    model: { ...model.settings, name: 'scripted' },
+  });
+  expect((await eventsOf(agent.run('Go on.'))).at(-1).text).toBe('Done.');
+  for (const text of expected) expect(model.bodies.at(-1)).toContain(text);
+  expect(await records.verify(id)).toEqual({ entries: entries + 3, problems: [], notes: [] });
+});
+
+it('refuses a later format', async () => {
   const { path, verify } = await recorded();
-  appendFileSync(path, '{"v":2,"seq":8,"hash":""}\n');
-  await expect(verify()).rejects.toThrow('format 2');
+  appendFileSync(path, '{"v":3,"seq":8,"hash":""}\n');
+  await expect(verify()).rejects.toThrow('format 3');
 });

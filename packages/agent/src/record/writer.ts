@@ -86,6 +86,11 @@ export class RecordWriter {
 
   #redact(entry: EntryFields): object {
     const { redactor } = this.#options;
+    if (entry.type === 'message' && entry.role === 'assistant') {
+      // A signature looks like a secret, and is worthless once masked. `maskStep` has been through these fields.
+      const { extra, ...rest } = entry;
+      return { ...(redactor.redactData(rest) as object), extra };
+    }
     if (entry.type !== 'result') return redactor.redactData(entry) as object;
     // A result's text was masked before it was cut to size, and the record keeps it as the caller got it.
     const fields = redactor.redactData({ ...entry, text: '' }) as object;

@@ -1,7 +1,8 @@
 import { LLMock } from '@copilotkit/aimock';
 import { startStandIn, type Canned, type Received } from './stand-in.ts';
 
-export const MODEL_FORMATS = ['anthropic', 'openai', 'google', 'openai-compatible'] as const;
+export const MODEL_FORMATS = ['anthropic', 'openai', 'google', 'azure', 'bedrock', 'openai-compatible'] as const;
+const PATHS: Record<string, string> = { google: '/v1beta', azure: '', bedrock: '' };
 
 export interface ScriptedReply {
   text?: string;
@@ -23,6 +24,7 @@ export interface ScriptedModel {
     name: string;
     base_url: string;
     api_key_env?: string;
+    region?: string;
   };
   /** The replies to the next requests, in order. The last one repeats. */
   script(...steps: ScriptStep[]): void;
@@ -47,12 +49,13 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
     const finish = url.pathname.includes('v1beta') ? { finishReason: 'stop' } : {};
     const response = calls.length > 0 ? { ...(text && { content: text }), toolCalls } : { content: text ?? '' };
     formatter.clearFixtures().addFixture({ match: { predicate: () => true }, response: { ...response, ...finish } });
-    const reply = await fetch(formatterUrl + url.pathname + url.search, { method: 'POST', body });
-    const events = (await reply.text()).split(/(?<=\n\n)/);
+    const path = url.pathname.replace(/^\/openai/, '');
+    const reply = await fetch(formatterUrl + path + url.search, { method: 'POST', body });
+    const bytes = await reply.arrayBuffer();
     return {
       status: reply.status,
       headers: { 'content-type': reply.headers.get('content-type') ?? '' },
-      body: events.slice(0, breaksOff ? Math.floor(events.length / 2) : undefined).join(''),
+      body: new Uint8Array(bytes, 0, breaksOff ? Math.floor(bytes.byteLength / 2) : undefined),
     };
   }
 
@@ -62,7 +65,8 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
     settings: (provider = 'openai-compatible') => ({
       provider,
       name: 'scripted',
-      base_url: `${endpoint.url}/${provider === 'google' ? 'v1beta' : 'v1'}`,
+      base_url: endpoint.url + (PATHS[provider] ?? '/v1'),
+      ...(provider === 'bedrock' && { region: 'eu-west-1' }),
       ...(provider !== 'openai-compatible' && { api_key_env: 'SCRIPTED_MODEL_KEY' }),
     }),
     stop: () => endpoint.stop().then(() => formatter.stop()),

@@ -1,0 +1,172 @@
+import { boundText, byteLength, UsageError } from '@bowline/kit';
+import type { CallServices } from '../call/judge.ts';
+import type { CatalogueEntry } from '../catalogue/catalogue.ts';
+import { compact } from './context/compact.ts';
+import { fewestTokens, type RequestSize } from './context/tokens.ts';
+import { contextTooSmall, ENLARGE_OLLAMA, formatTokens, promptTooLarge, type Limits } from './context/too-large.ts';
+import { LEAST_ROOM_BYTES, type ContextWindow } from './context/window.ts';
+import { OverflowError } from './errors.ts';
+import type { AgentEvent } from './events.ts';
+import { sizeOf, type History, type Message } from './history.ts';
+import { SUMMARY_PROMPT } from './prompts.ts';
+import { withRetries } from './retry.ts';
+import type { ResolvedModel } from './settings.ts';
+import type { ModelClient, Reply } from './wire/client.ts';
+
+const MOST_OVERFLOWS = 6;
+
+/** What goes before the conversation in every request. */
+export interface Preamble {
+  system: string;
+  tools: readonly CatalogueEntry[];
+}
+
+export interface AskerOptions {
+  services: Pick<CallServices, 'secrets' | 'record'>;
+  history: History;
+  client: ModelClient;
+  model: ResolvedModel;
+  window: ContextWindow;
+}
+
+/** The turn on whose behalf the model is asked. */
+export interface TurnLink {
+  signal: AbortSignal;
+  emit: (event: AgentEvent) => void;
+}
+
+function fixedBytes({ system, tools }: Preamble): number {
+  const described = tools.map(({ name, tool, schema }) => ({ name, description: tool.description, schema }));
+  return byteLength(system + JSON.stringify(described));
+}
+
+/** Asks the model for a conversation's next step, and keeps the conversation within the model's context. */
+export class Asker {
+  readonly #options: AskerOptions;
+  #isOllama = false;
+  /** The size of the conversation in the latest request. */
+  #sentBytes = 0;
+  #hasWarnedOfTruncation = false;
+
+  constructor(options: AskerOptions) {
+    this.#options = options;
+  }
+
+  /** Throws if a prompt cannot fit even alone, so that it never enters the conversation. */
+  checkPrompt(prompt: string, preamble: Preamble): void {
+    const limits = this.#limits(fixedBytes(preamble));
+    const bytes = byteLength(prompt);
+    const { window } = limits;
+    const room = Math.max(window.roomBeside(limits.fixed), LEAST_ROOM_BYTES);
+    if (fewestTokens(bytes) <= window.counter.estimate({ fixed: 0, conversation: room })) return;
+    throw new UsageError(`${promptTooLarge(limits, bytes)} Nothing was sent.`);
+  }
+
+  #limits(fixed: number): Limits {
+    return { window: this.#options.window, fixed, isOllama: this.#isOllama };
+  }
+
+  /** The model's next reply. After an overflow it makes more room, and asks again. */
+  async next(preamble: Preamble, turn: TurnLink): Promise<Reply> {
+    const { history } = this.#options;
+    const fixed = fixedBytes(preamble);
+    const refusedSizes: number[] = [];
+    for (;;) {
+      try {
+        await this.#makeRoom(fixed, turn);
+        return await this.#ask(preamble, history.messages, turn, (text) => turn.emit({ type: 'text', text }));
+      } catch (error) {
+        if (!(error instanceof OverflowError)) throw error;
+        const isStuck = refusedSizes.includes(this.#sentBytes) || refusedSizes.length === MOST_OVERFLOWS;
+        refusedSizes.push(this.#sentBytes);
+        this.#afterOverflow(error, this.#limits(fixed), isStuck, turn);
+      }
+    }
+  }
+
+  /** Says that room is being made, or throws if none can be. */
+  #afterOverflow(error: OverflowError, limits: Limits, isStuck: boolean, turn: TurnLink): void {
+    const { window, history } = this.#options;
+    const room = window.roomBeside(limits.fixed);
+    const promptBytes = history.request ? sizeOf(history.request) : 0;
+    let cause: string | undefined;
+    if (room < LEAST_ROOM_BYTES) cause = contextTooSmall(limits);
+    else if (promptBytes > room) cause = promptTooLarge(limits, promptBytes);
+    else if (isStuck) cause = 'The conversation cannot be made smaller.';
+    if (cause) {
+      // The user may now give the server a larger context.
+      window.forget();
+      throw new Error(`${error.message}\n${cause}`);
+    }
+    const size = window.isLearnt ? ` of ${formatTokens(window.tokens)} tokens` : '';
+    const advice = this.#isOllama ? ` ${ENLARGE_OLLAMA} to keep more.` : '';
+    this.#notify(turn, `The conversation does not fit the model’s context${size}. Making room.${advice}`);
+  }
+
+  #notify({ emit }: TurnLink, message: string): void {
+    emit({ type: 'notice', message: this.#options.services.secrets.redact(message) });
+  }
+
+  async #makeRoom(fixed: number, turn: TurnLink): Promise<void> {
+    const { history, window, services } = this.#options;
+    await compact({
+      history,
+      room: Math.max(window.roomBeside(fixed), LEAST_ROOM_BYTES),
+      summarise: (transcript) => this.#summarise(transcript, turn),
+      recordSummary: (text, kept) => services.record.append({ type: 'summary', text, kept }),
+    });
+  }
+
+  async #summarise(transcript: string, turn: TurnLink): Promise<string> {
+    const { window, services } = this.#options;
+    this.#notify(turn, 'Summarising the conversation so far, to make room.');
+    const preamble = { system: SUMMARY_PROMPT, tools: [] };
+    const text = boundText(transcript, Math.floor(window.roomBeside(fixedBytes(preamble)) * 0.8), '');
+    const { answer } = await this.#ask(preamble, [{ role: 'user', text }], turn, () => {});
+    return services.secrets.redact(answer);
+  }
+
+  /** One request, from whose count or refusal the window learns. */
+  async #ask(preamble: Preamble, messages: Message[], turn: TurnLink, onText: (text: string) => void): Promise<Reply> {
+    const { client, window } = this.#options;
+    const { signal, emit } = turn;
+    const size = { fixed: fixedBytes(preamble), conversation: messages.reduce((sum, one) => sum + sizeOf(one), 0) };
+    this.#sentBytes = size.conversation;
+    const onOllamaContext = (tokens: number): void => this.#checkOllama(size, tokens);
+    const ask = (): Promise<Reply> => client.ask({ ...preamble, messages, signal, onText, onOllamaContext });
+    try {
+      const reply = await withRetries(ask, signal, (message) => this.#notify(turn, message));
+      emit({ type: 'usage', inputTokens: reply.inputTokens, outputTokens: reply.outputTokens });
+      this.#learnFromCount(size, reply.inputTokens, turn);
+      return reply;
+    } catch (error) {
+      if (error instanceof OverflowError) window.learnOverflow(size, error.overflow);
+      throw error;
+    }
+  }
+
+  /** A reply to a request that Ollama has cut is not worth reading. */
+  #checkOllama(size: RequestSize, limit: number): void {
+    const { window } = this.#options;
+    this.#isOllama = true;
+    window.learnSize(limit);
+    const sent = window.counter.estimate(size);
+    if (sent <= limit) return;
+    const message = `Ollama’s context has ${formatTokens(limit)} tokens, and it drops what does not fit.`;
+    throw new OverflowError(message, { limit, sent });
+  }
+
+  #learnFromCount(size: RequestSize, counted: number, turn: TurnLink): void {
+    const { model, window } = this.#options;
+    const { counter } = window;
+    if (model.provider !== 'openai-compatible' || !counter.looksTruncated(size, counted)) {
+      counter.learn(size, counted);
+      return;
+    }
+    if (this.#hasWarnedOfTruncation) return;
+    this.#hasWarnedOfTruncation = true;
+    const counts = `${formatTokens(counted)} tokens of about ${formatTokens(counter.estimate(size))} that were sent`;
+    const advice = 'Give the model a larger context: for Ollama, set OLLAMA_CONTEXT_LENGTH.';
+    this.#notify(turn, `The server counted ${counts}, so it may be dropping part of the conversation. ${advice}`);
+  }
+}
