@@ -44,6 +44,7 @@ ip route add 10.96.0.0/16 dev lab0 # The cluster IPs, which kube-proxy translate
 ip addr add 10.96.0.10/32 dev lo   # CoreDNS listens here.
 
 "$NODE" "$(dirname "$0")/relay.js" "$API_PORT" api.sock kubelet.sock "$KUBELET_PORT" &
+"$NODE" "$(dirname "$0")/egress.js" node &
 containerd --config containerd.toml >containerd.log 2>&1 &
 LD_LIBRARY_PATH=$NFTABLES_LIBRARIES kube-proxy --config kube-proxy.json >kube-proxy.log 2>&1 &
 
@@ -65,5 +66,5 @@ ctr --connect-timeout 60s --namespace k8s.io images import image.tar
 
 coredns -conf Corefile >coredns.log 2>&1 &
 kubelet --config kubelet.json --kubeconfig "$KUBECONFIG" --root-dir "$PWD/kubelet" --cert-dir "$PWD/kubelet/pki" \
-  --hostname-override localhost --node-ip 10.200.0.1 &
+  --hostname-override localhost --node-ip 10.200.0.1 --housekeeping-interval "${MEASURE_SECONDS}s" &
 wait -n

@@ -1,6 +1,9 @@
 export { connectRaw } from './cluster/api.ts';
 export { type Cluster, kubectlOf, openCluster, type RunningCluster, startCluster } from './cluster/cluster.ts';
 export { kubernetesPrograms } from './cluster/control-plane.ts';
+export { hasEgress } from './cluster/egress.ts';
+export { exposeAsService } from './cluster/expose.ts';
+export { kubeletScrapeConfig } from './cluster/kubelet-metrics.ts';
 export { Objects } from './cluster/objects.ts';
 export { demoPath, programPath } from './paths.ts';
 export { type TempFolder, tempFolder } from './process/cleanup.ts';

@@ -10,6 +10,7 @@ import {
   lab,
 } from '../testing/index.ts';
 import { kubectlOf, openCluster } from './cluster.ts';
+import { hasEgress } from './egress.ts';
 
 const whoAmI = ['auth', 'whoami', '--output=jsonpath={.status.userInfo.username}'];
 
@@ -75,6 +76,12 @@ describeNode('the node', () => {
     const fetchInPod = (url) => inNamespace('exec', 'web', '--', 'timeout', '20', 'wget', '-qO-', url);
     await eventually(async () => expect(await fetchInPod('http://site:8080/hostname')).toBe('web\n'));
     await expect(fetchInPod('http://sight:8080/')).rejects.toThrow('bad address');
+  });
+
+  it.runIf(hasEgress(lab))("lets the API server's proxy reach a pod through its Service", async () => {
+    const namespace = await inNamespace('get', 'service', 'site', '--output=jsonpath={.metadata.namespace}');
+    const path = `/api/v1/namespaces/${namespace}/services/site:8080/proxy/hostname`;
+    await eventually(async () => expect(await kubectl(['get', '--raw', path])).toBe('web\n'));
   });
 
   it.each([

@@ -39,8 +39,8 @@ async function saveDescription(parts: Omit<Cluster, 'kubeconfig'>): Promise<Clus
   return cluster;
 }
 
-/** A new cluster: a control plane and, where the machine allows, a node. */
-export function startCluster({ node: wantsNode = true } = {}): Promise<RunningCluster> {
+/** A new cluster: a control plane and, where the machine allows, a node. Its kubelet measures containers every `measureSeconds`. */
+export function startCluster({ node: wantsNode = true, measureSeconds = 10 } = {}): Promise<RunningCluster> {
   return withTeardown(async (defer) => {
     await kubectlPath();
     const folder = createLabFolder(defer);
@@ -51,7 +51,7 @@ export function startCluster({ node: wantsNode = true } = {}): Promise<RunningCl
     async function tryNode(): Promise<Cluster['node']> {
       if (!wantsNode) return { missing: 'none was asked for' };
       try {
-        const { name, stop } = await withTeardown((deferNode) => startNode(api, kubectl, deferNode));
+        const { name, stop } = await withTeardown((deferNode) => startNode(api, kubectl, measureSeconds, deferNode));
         defer(stop);
         return { name };
       } catch (error) {

@@ -7,6 +7,7 @@ import type { Defer } from '../process/teardown.ts';
 import { fromConda } from '../programs/conda.ts';
 import { goSettings } from '../programs/go.ts';
 import { connectRaw, type RawRequest } from './api.ts';
+import { startEgress } from './egress.ts';
 import { type Endpoint, writeKubeconfig } from './kubectl.ts';
 import { writeControlPlanePki } from './pki.ts';
 
@@ -72,6 +73,7 @@ export async function startApiServer(folder: string, defer: Defer): Promise<ApiS
     'kubelet-client-certificate': 'kubelet-client.crt',
     'kubelet-client-key': 'kubelet-client.key',
     'kubelet-preferred-address-types': 'Hostname',
+    'egress-selector-config-file': await startEgress(folder, defer),
   });
 
   const endpoint = { server: `https://127.0.0.1:${port}`, caFile: join(folder, 'ca.crt') };

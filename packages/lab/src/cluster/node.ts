@@ -32,7 +32,12 @@ const NFTABLES = [
 ];
 
 /** containerd, a kubelet, kube-proxy and CoreDNS, in namespaces and cgroups of their own. Gives the node's name once it takes pods. */
-export async function startNode(api: ApiServer, kubectl: Kubectl, defer: Defer): Promise<{ name: string }> {
+export async function startNode(
+  api: ApiServer,
+  kubectl: Kubectl,
+  measureSeconds: number,
+  defer: Defer,
+): Promise<{ name: string }> {
   if (process.platform !== 'linux' || process.getuid?.() !== 0) throw new Error('a node needs root on Linux');
   const runtime = await fromDebian('containerd', [
     'containerd',
@@ -64,6 +69,7 @@ export async function startNode(api: ApiServer, kubectl: Kubectl, defer: Defer):
       KUBECONFIG: api.kubeconfig,
       API_PORT: apiPort,
       KUBELET_PORT: String(kubeletPort),
+      MEASURE_SECONDS: String(measureSeconds),
       NFTABLES_LIBRARIES: libraryPathIn(nftables),
       CGROUP_V1_MOUNTS: cgroups.v1Mounts.join('\n'),
     },
