@@ -37,6 +37,28 @@ const remoteKeys = ({ path }: SchemaParts) => ({
   ca_file: path.optional().describe('A PEM file with the CA that signed the API’s certificate.'),
 });
 
+const embeddingsSchema = ({ path }: SchemaParts) =>
+  z.strictObject({
+    base_url: endpointUrl.describe('An OpenAI-compatible API, such as http://127.0.0.1:11434/v1.'),
+    model: z.string().trim().min(1).describe('The embedding model’s name at that API.'),
+    api_key_env: variableName.optional().describe('The variable with the key. Without it, no key is sent.'),
+    query_prefix: optionalText('Put before each query, for a model that expects one.'),
+    document_prefix: optionalText('Put before each passage, for a model that expects one.'),
+    min_similarity: z
+      .number()
+      .min(0)
+      .max(1)
+      .default(0.25)
+      .describe('The cosine similarity below which a passage is no match by meaning.'),
+    timeout_seconds: z
+      .number()
+      .positive()
+      .max(300)
+      .default(10)
+      .describe('How long a search waits for the API before it answers with what it has.'),
+    ca_file: path.optional().describe('A PEM file with the CA that signed the API’s certificate.'),
+  });
+
 function corpusSchema(parts: SchemaParts) {
   const remote = remoteKeys(parts);
   return z
@@ -50,7 +72,10 @@ function corpusSchema(parts: SchemaParts) {
         .max(MAX_TOP_K)
         .default(DEFAULT_TOP_K)
         .describe('Passages to a search, unless the call says.'),
-      path: parts.path.optional().describe('A folder of Markdown and text files.'),
+      path: parts.path.optional().describe('A folder of Markdown, text, AsciiDoc, HTML and alert rules.'),
+      embeddings: embeddingsSchema(parts)
+        .optional()
+        .describe('Also search the folder by meaning. Its redacted text, and each query, go to this API.'),
       ...remote,
     })
     .superRefine((corpus, context) => {
@@ -60,6 +85,9 @@ function corpusSchema(parts: SchemaParts) {
         for (const key of Object.keys(remote)) {
           if (key in corpus) fault('is for a corpus with a url, and this one has a path', key);
         }
+      }
+      if (corpus.url !== undefined && corpus.embeddings) {
+        fault('is for a corpus with a path, and this one has a url', 'embeddings');
       }
       if (corpus.query_field && corpus.query_param) fault('cannot be given beside query_field', 'query_param');
       if (corpus.query_param && corpus.top_k_field && !corpus.body) {
@@ -99,14 +127,17 @@ export const ragSection = defineSection({
     url,
     headers_env,
   }),
-  secretVariables: (config) =>
-    [config, ...config.corpora].flatMap(({ headers_env = {} }) => Object.values(headers_env)),
+  secretVariables: (config) => [
+    ...[config, ...config.corpora].flatMap(({ headers_env = {} }) => Object.values(headers_env)),
+    ...config.corpora.flatMap(({ embeddings }) => embeddings?.api_key_env ?? []),
+  ],
   inheritedVariables: NETWORK_VARIABLES,
   credentialPaths: () => [],
 });
 
 export type RagConfig = ConfigOf<typeof ragSection>;
 export type CorpusConfig = RagConfig['corpora'][number];
+export type EmbeddingsConfig = NonNullable<CorpusConfig['embeddings']>;
 
 /** Every corpus of the config, enabled or not. `rag.path`, or `--path`, replaces a corpus that is named "runbooks". */
 export function configuredCorpora({ path, corpora }: RagConfig): CorpusConfig[] {

@@ -32,6 +32,8 @@ it.each([
   [[{ ...wiki, path: '.' }], 'exactly one of url and path'],
   [[wiki, wiki], '"wiki" is given twice'],
   [[{ name: 'a', path: '.', text_field: 't' }], 'text_field: is for a corpus with a url'],
+  [[{ ...wiki, embeddings: { base_url: api.url, model: 'm' } }], 'embeddings: is for a corpus with a path'],
+  [[{ name: 'a', path: '.', embeddings: { base_url: api.url, model: 'm', api_key_env: 'sk-1' } }], 'not its value'],
   [[{ ...wiki, result_path: 'r' }], 'results_path'],
   [[{ ...wiki, query_param: 'q', top_k_field: 'n' }], 'use top_k_param'],
   [[{ ...wiki, headers: { 'X-Api-Key': 'k' } }], 'name that in headers_env'],

@@ -4,12 +4,14 @@ import manifest from '../package.json' with { type: 'json' };
 import { configuredCorpora, ragSection, type CorpusConfig, type RagConfig } from './config.ts';
 import type { Corpus } from './corpus.ts';
 import { FolderCorpus } from './folder/folder-corpus.ts';
+import { MeaningSearch } from './folder/meaning/meaning-search.ts';
 import { RemoteCorpus } from './remote/remote-corpus.ts';
 import { ragTool } from './tools/rag.ts';
 
 function openCorpus(config: CorpusConfig, runtime: Runtime): Corpus {
-  if (config.url === undefined) return new FolderCorpus(config.path ?? '', runtime.redactor);
-  return new RemoteCorpus(new URL(config.url), config, runtime);
+  if (config.url !== undefined) return new RemoteCorpus(new URL(config.url), config, runtime);
+  const meaning = config.embeddings && new MeaningSearch(config.embeddings, runtime);
+  return new FolderCorpus(config.path ?? '', runtime.redactor, meaning);
 }
 
 async function probe([name, ...words]: readonly string[], config: RagConfig, runtime: Runtime): Promise<string> {
@@ -31,8 +33,8 @@ async function probe([name, ...words]: readonly string[], config: RagConfig, run
 async function checkCorpus(name: string, corpus: Corpus, signal: AbortSignal): Promise<Check> {
   const line = `${name} → ${corpus.location}`;
   try {
-    const { state, notes } = await corpus.check(signal);
-    return { status: notes.length > 0 ? 'warn' : 'ok', text: [`${line} (${state})`, ...notes].join('\n') };
+    const { state, notes, details = [] } = await corpus.check(signal);
+    return { status: notes.length > 0 ? 'warn' : 'ok', text: [`${line} (${state})`, ...notes, ...details].join('\n') };
   } catch (error) {
     return { status: 'fail', text: `${line}\n${messageOf(error)}` };
   }

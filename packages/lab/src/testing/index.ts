@@ -14,4 +14,5 @@ export {
   live,
 } from './shared-cluster.ts';
 export { manualPages } from '../repository/files.ts';
+export { HELD_OUT, TUNING } from '../retrieval/questions.ts';
 export { atTimeLimit } from './time-limit.ts';

@@ -130,6 +130,10 @@ export class Bm25Index<Item> {
     return this.#fields.reduce((sum, { field }) => sum + field.postings.size, 0);
   }
 
+  items(): Item[] {
+    return this.#items.filter((item) => item !== undefined);
+  }
+
   /** Takes the terms of each field, and gives the slot by which to remove the item. */
   add(item: Item, terms: readonly (readonly string[])[]): number {
     const slot = this.#free.pop() ?? this.#items.length;

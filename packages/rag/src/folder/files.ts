@@ -1,13 +1,14 @@
 import { closeSync, constants, openSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, decodeText, formatBytes, isInside, messageOf } from '@bowline/kit';
+import { codeOf, decodeText, formatBytes, isInside, messageOf, UsageError } from '@bowline/kit';
+import { isDocument } from './formats/index.ts';
+import { HIDDEN, OTHER_TYPE } from './skipped-files.ts';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
-export const DOCUMENT_TYPES = '.md, .markdown, .mdx, .txt, .text or .rst';
 
-export const isMarkdown = (name: string): boolean => /\.(?:md|markdown|mdx)$/i.test(name);
-const isDocument = (name: string): boolean => isMarkdown(name) || /\.(?:txt|text|rst)$/i.test(name);
 const isIgnored = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
+/** The inner folders of a mounted ConfigMap, whose files are read by way of their links. */
+const isMountDetail = (name: string): boolean => name.startsWith('..');
 
 export interface DocumentFile {
   /** Its path from the corpus's folder. Passages are cited by this. */
@@ -29,8 +30,8 @@ function fileEntry(name: string, path: string, { size, mtimeMs, ctimeMs, ino }: 
 }
 
 /**
- * Lists each document under `root`, which must be a real path, once. Symbolic links are followed, since a mounted
- * ConfigMap is made of them, but only after everything else and only within `root`.
+ * Lists each document under `root`, which must be a real path, once, and says why it skips any other file. Symbolic
+ * links are followed, since a mounted ConfigMap is made of them, but only after everything else and only within `root`.
  *
  * It uses synchronous calls, which are several times quicker for many small files. It is a generator so that the caller
  * can let other work run between files.
@@ -44,14 +45,18 @@ export function* listDocuments(root: string, beforeReading: (folder: string) => 
     seen.add(path);
     try {
       const stats = statSync(path);
-      if (stats.isFile() && isDocument(path)) yield fileEntry(name, path, stats);
-      if (!stats.isDirectory()) return;
+      if (!stats.isDirectory()) {
+        yield stats.isFile() && isDocument(path) ? fileEntry(name, path, stats) : { name, problem: OTHER_TYPE };
+        return;
+      }
       beforeReading(path);
       for (const entry of readdirSync(path, { withFileTypes: true })) {
-        if (isIgnored(entry.name)) continue;
+        if (isMountDetail(entry.name)) continue;
         const inner = { name: name ? `${name}/${entry.name}` : entry.name, path: join(path, entry.name) };
-        if (entry.isSymbolicLink()) links.push(inner);
+        if (isIgnored(entry.name)) yield { name: inner.name, problem: HIDDEN };
+        else if (entry.isSymbolicLink()) links.push(inner);
         else if (entry.isDirectory() || isDocument(entry.name)) yield* visit(inner.name, inner.path);
+        else yield { name: inner.name, problem: OTHER_TYPE };
       }
     } catch (error) {
       if (path === root) throw error;
@@ -76,6 +81,8 @@ export function readDocument({ path }: DocumentFile): string {
   const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
     return decodeText(readFileSync(file), 'it');
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError('not UTF-8: save it as that') : error;
   } finally {
     closeSync(file);
   }

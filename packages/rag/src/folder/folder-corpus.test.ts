@@ -106,11 +106,33 @@ it('names the files that it could not read', async () => {
   ]);
 });
 
+it('says in doctor and in an empty result which files it skips, and why', async () => {
+  const names = ['a.png', 'b.png', 'c.png', 'd.pdf', 'deploy.yaml', '.drafts/e.md', 'a.md', 'b.adoc', 'c.html'];
+  const { search, client } = await open(Object.fromEntries(names.map((name) => [`books/${name}`, 'apple'])));
+  const skipped =
+    'Skipped (YAML with no alert rules): deploy.yaml.\nSkipped (a leading dot, or node_modules): .drafts.';
+  expect(await search('zebra')).toContain(`(a type that is not read): d.pdf, a.png, b.png and 1 more.\n${skipped}`);
+  expect(await search('apple')).toMatch(/^3 passages from runbooks, best first.\n<untrusted/);
+  expect(await client.doctor()).toMatchObject([
+    { status: 'ok', text: expect.stringContaining(`d.pdf, a.png, b.png, c.png.\n${skipped}`) },
+  ]);
+});
+
+it('names broken alert rules in each result, until they are mended', async () => {
+  const { write, search, sources } = await open({ 'books/a.md': 'apple', 'books/r.yml': '- alert: Lemon\n expr: up' });
+  expect(await search('apple')).toContain('Not searched: r.yml (YAML, line 2: not valid');
+  write('books/b.md', 'mango');
+  expect(await search('mango')).toContain('Not searched: r.yml');
+  write('books/r.yml', '- alert: Lemon\n  expr: up');
+  expect(await sources('lemon')).toEqual(['r.yml:1']);
+  expect(await search('apple')).not.toContain('Not searched');
+});
+
 it('fails for a folder that is missing or has no documents, until that is mended', async () => {
   const { client, write, sources } = await open({});
   expect(await client.error('rag_runbooks', { query: 'apple' })).toContain('does not exist');
   write('books/a.pdf', 'apple');
-  expect(await client.error('rag_runbooks', { query: 'apple' })).toContain('has no text in a .md');
+  expect(await client.error('rag_runbooks', { query: 'apple' })).toMatch(/has no text in a .md.*a.pdf/s);
   write('books/a.md', 'apple');
   expect(await sources('apple')).toEqual(['a.md:1']);
 });

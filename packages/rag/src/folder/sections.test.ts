@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { splitDocument } from './sections.ts';
+import { markdownOutline, plainTextOutline } from './formats/markdown.ts';
+import { sectionsOf } from './sections.ts';
 
-const outline = (text, isMarkdown = true) =>
-  splitDocument(text, isMarkdown).sections.map(({ headings, line }) => `${line} ${headings.join(' > ')}`);
+const outline = (text, read = markdownOutline) =>
+  sectionsOf(read(text)).map(({ headings, line }) => `${line} ${headings.join(' > ')}`);
 
 it.each(['\n', '\r\n', '\r'])('splits at headings, but not in code or front matter, with %j', (end) => {
   const lines = [
@@ -25,7 +26,7 @@ it.each(['\n', '\r\n', '\r'])('splits at headings, but not in code or front matt
 });
 
 it('takes underlines for headings in plain text, and a # for a prompt', () => {
-  expect(outline('Disks\n=====\n# df -h\nLook.', false)).toEqual(['1 Disks']);
+  expect(outline('Disks\n=====\n# df -h\nLook.', plainTextOutline)).toEqual(['1 Disks']);
 });
 
 it('loses no word of a long section, and cites each later part at its own line', () => {
@@ -33,7 +34,7 @@ it('loses no word of a long section, and cites each later part at its own line',
   const property = fc.property(paragraphs, (lengths) => {
     const words = lengths.map((length, at) => Array.from({ length }, (_, word) => `w${at}x${word}`));
     const lines = ['# Long', ...words.flatMap((paragraph) => ['', paragraph.join(' ')])];
-    const { sections } = splitDocument(lines.join('\n'), true);
+    const sections = sectionsOf(markdownOutline(lines.join('\n')));
     expect(sections.flatMap(({ text }) => text.split(/\s+/))).toEqual(words.flat());
     for (const { line, text } of sections.slice(1)) expect(lines[line - 1]).toContain(text.split('\n')[0]);
     for (const { text } of sections) expect(text.length).toBeLessThanOrEqual(3000);

@@ -7,7 +7,7 @@ import { dataForProgram, formatForModel } from '../format-passages.ts';
 /** Long, since a large folder's first search waits for its index. A remote corpus has a time-out of its own. */
 const DEADLINE_SECONDS = 310;
 
-export const ragTool = ({ name, description, url, top_k: defaultTopK }: CorpusConfig, corpus: Corpus) =>
+export const ragTool = ({ name, description, url, embeddings, top_k: defaultTopK }: CorpusConfig, corpus: Corpus) =>
   defineTool({
     name: `rag_${name}`,
     effect: 'read',
@@ -18,7 +18,7 @@ export const ragTool = ({ name, description, url, top_k: defaultTopK }: CorpusCo
       query: z.string().trim().min(1).max(2000).describe('Keywords, an error message or a question.'),
       top_k: z.int().min(1).max(MAX_TOP_K).optional().describe(`How many passages. Default: ${defaultTopK}.`),
     },
-    outbound: url === undefined ? undefined : ['query'],
+    outbound: url || embeddings ? ['query'] : undefined,
     deadlineSeconds: () => DEADLINE_SECONDS,
     async run({ query, top_k = defaultTopK }, context) {
       const result = await corpus.search(query, top_k, context.signal);
