@@ -14,6 +14,7 @@ const tasks = {
   start: { prepare: turbo('build'), program: ['apps/cli/bin/bowline.js'], cwd: process.env.INIT_CWD },
   demo: { prepare: turbo('build'), program: ['packages/lab/dist/demo.js'] },
   bench: { prepare: turbo('build'), program: ['packages/lab/dist/bench.js'] },
+  eval: { prepare: turbo('build'), program: ['packages/lab/dist/eval.js'], cwd: process.env.INIT_CWD },
   test: { prepare: turbo('build'), program: [VITEST, 'run', '--project=source'] },
   'test:quick': { prepare: turbo('build'), program: [VITEST, 'run', '--project=quick'] },
   'test:models': { prepare: turbo('build'), program: [VITEST, 'run', '--project=models', '--maxWorkers=1'] },

@@ -17,15 +17,20 @@ export interface Endpoint {
 
 export const base64Of = (file: string): Promise<string> => readFile(file, 'base64');
 
-/** A self-contained kubeconfig whose one context is `lab`, in the namespace `default`. */
-export async function writeKubeconfig(path: string, { server, caFile }: Endpoint, user: Record<string, string>) {
+/** A self-contained kubeconfig whose one context is `lab`. */
+export async function writeKubeconfig(
+  path: string,
+  { server, caFile }: Endpoint,
+  user: Record<string, string>,
+  namespace = 'default',
+) {
   const kubeconfig = {
     apiVersion: 'v1',
     kind: 'Config',
     'current-context': 'lab',
     clusters: [{ name: 'lab', cluster: { server, 'certificate-authority-data': await base64Of(caFile) } }],
     users: [{ name: 'lab', user }],
-    contexts: [{ name: 'lab', context: { cluster: 'lab', user: 'lab', namespace: 'default' } }],
+    contexts: [{ name: 'lab', context: { cluster: 'lab', user: 'lab', namespace } }],
   };
   await writeFile(path, dump(kubeconfig, { lineWidth: -1 }), { mode: 0o600 });
 }

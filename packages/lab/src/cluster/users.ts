@@ -19,10 +19,11 @@ export interface Users {
   certificate: User & { certFile: string; keyFile: string };
 }
 
-const RBAC = 'rbac.authorization.k8s.io';
+export const RBAC = 'rbac.authorization.k8s.io';
 const CERTIFICATE_USER = 'developer';
 
-function binding(kind: string, name: string, role: string, user: string, namespace?: string) {
+/** Gives a user a ClusterRole. */
+export function binding(kind: string, name: string, role: string, user: string, namespace?: string) {
   return {
     apiVersion: `${RBAC}/v1`,
     kind,

@@ -41,8 +41,17 @@ const service = (name: string, app = name) => ({
   spec: { selector: { app }, ports: [{ port: 80, targetPort: 'http' }] },
 });
 
-/** Returns once all four faults show. */
-export async function deployShop(cluster: Cluster, namespace: string): Promise<void> {
+/** Each fault is named for the part of the shop that it breaks. */
+const ALL_FAULTS = ['checkout', 'catalog', 'storefront', 'payments'] as const;
+export type ShopFault = (typeof ALL_FAULTS)[number];
+
+/** Returns once the faults show. */
+export async function deployShop(
+  cluster: Cluster,
+  namespace: string,
+  faults: readonly ShopFault[] = ALL_FAULTS,
+): Promise<void> {
+  const has = (fault: ShopFault): boolean => faults.includes(fault);
   const kubectl = kubectlOf(cluster);
   const admin = new Objects(cluster);
   const { image } = cluster;
@@ -54,20 +63,20 @@ export async function deployShop(cluster: Cluster, namespace: string): Promise<v
       apiVersion: 'v1',
       kind: 'ConfigMap',
       metadata: { name: 'settings' },
-      data: { page_size: '24', region: 'eu-west' },
+      data: { [has('catalog') ? 'page_size' : 'PAGE_SIZE']: '24', region: 'eu-west' },
     },
     checkout('EUR'),
     deployment('catalog', image, 2, SERVE, { env: [pageSize] }),
     deployment('storefront', image, 1, SERVE),
     deployment('payments', image, 1, PAYMENTS, {
-      env: [{ name: 'BIND', value: '127.0.0.1:8080' }],
+      env: [{ name: 'BIND', value: has('payments') ? '127.0.0.1:8080' : '0.0.0.0:8080' }],
       readinessProbe: { exec: { command: ['wget', '-qO-', 'http://127.0.0.1:8080/charge'] }, periodSeconds: 2 },
     }),
     deployment('orders', image, 1, ORDERS, { env: [{ name: 'PAYMENTS_URL', value: 'http://payments' }] }),
     service('payments'),
     service('checkout'),
     service('catalog'),
-    service('storefront', 'store-front'),
+    service('storefront', has('storefront') ? 'store-front' : 'storefront'),
   ];
   await admin.apply(objects, namespace);
   await kubectl([
@@ -81,13 +90,15 @@ export async function deployShop(cluster: Cluster, namespace: string): Promise<v
     'deploy/payments',
     'deploy/orders',
   ]);
-  await admin.apply(checkout('euro'), namespace);
+  if (has('checkout')) await admin.apply(checkout('euro'), namespace);
   await eventually(
     async () => {
       const pods = await kubectl(['get', 'pods', '-n', namespace]);
       const orders = await kubectl(['logs', '-n', namespace, 'deploy/orders', '--tail=3']);
-      const isRefused = orders.match(/Connection refused/g)?.length === 3;
-      return isRefused && pods.includes('CrashLoopBackOff') && pods.match(/CreateContainerConfigError/g)?.length === 2;
+      const outcomes = orders.match(has('payments') ? /Connection refused/g : /order paid/g);
+      if (outcomes?.length !== 3) return false;
+      if (has('checkout') && !pods.includes('CrashLoopBackOff')) return false;
+      return !has('catalog') || pods.match(/CreateContainerConfigError/g)?.length === 2;
     },
     { timeoutMs: 120_000 },
   );

@@ -17,6 +17,16 @@ export interface Answer {
   fix?: { action: RegExp; holds?: RegExp } | 'none';
 }
 
+/** The lines by which an app's log tells whether a fault is there. */
+export interface Symptom {
+  app: string;
+  container?: string;
+  broken: RegExp;
+  healthy: RegExp;
+  /** How many such lines staging waits for. */
+  times?: number;
+}
+
 /** A fault that shows in logs, while the pods that suffer from it stay Ready. */
 export interface Incident {
   name: string;
@@ -24,8 +34,10 @@ export interface Incident {
   source: string;
   /** False if it can only be staged broken. */
   hasTwin?: false;
-  /** Stages the fault or its healthy twin, and returns once that shows in the logs. */
+  /** Stages the fault or its healthy twin, and, if there is no `symptom`, waits until that shows in the logs. */
   stage(stage: Stage, isBroken: boolean): Promise<void>;
+  /** Only where the fault is real, so that a repair ends it. The evaluation tells from this whether one did. */
+  symptom?: Symptom;
   /** What is asked about. By default, the whole namespace. */
   asked?: { kind: string; name: string };
   answer: Answer;
@@ -36,10 +48,14 @@ export function stageIncident(
   cluster: Cluster,
   incident: Incident,
   { isBroken }: { isBroken: boolean },
-): Promise<{ namespace: string; stop: Stop }> {
+): Promise<{ namespace: string; stage: Stage; stop: Stop }> {
   return withTeardown(async (defer) => {
     const stage = await Stage.open(cluster, 'apps', defer);
     await incident.stage(stage, isBroken);
-    return { namespace: stage.namespace };
+    if (incident.symptom) {
+      const { app, broken, healthy, times, container } = incident.symptom;
+      await stage.logged(app, isBroken ? broken : healthy, times, container);
+    }
+    return { namespace: stage.namespace, stage };
   });
 }

@@ -38,6 +38,8 @@ const isReady = ({ status }: Pod): boolean => status.containerStatuses?.every(({
 /** A fresh namespace in which an incident is staged, and the waits that tell how far it has come. */
 export class Stage {
   readonly namespace: string;
+  /** Its own, and those that `another` gave. */
+  readonly namespaces: string[];
   readonly #cluster: Cluster;
   readonly #objects: Objects;
   readonly #request: RawRequest;
@@ -46,6 +48,7 @@ export class Stage {
 
   private constructor(cluster: Cluster, objects: Objects, namespace: string, defer: Defer) {
     this.namespace = namespace;
+    this.namespaces = [namespace];
     this.#cluster = cluster;
     this.#objects = objects;
     this.#request = connectRaw(cluster, cluster.admin.token, defer);
@@ -60,8 +63,10 @@ export class Stage {
   }
 
   /** A second namespace, which is deleted with this one. */
-  another(prefix: string): Promise<Stage> {
-    return Stage.open(this.#cluster, prefix, this.#defer);
+  async another(prefix: string): Promise<Stage> {
+    const other = await Stage.open(this.#cluster, prefix, this.#defer);
+    this.namespaces.push(other.namespace);
+    return other;
   }
 
   /** Applies objects, with the cluster's own busybox image. */
@@ -73,7 +78,7 @@ export class Stage {
   /** Applies objects, and waits until every rollout in the namespace has ended and every pod is Ready. */
   async deploy(...objects: object[]): Promise<void> {
     await this.apply(...objects);
-    await eventually(() => this.#requireAllReady(), POLLING);
+    await eventually(() => this.requireAllReady(), POLLING);
   }
 
   /** Edits an object as `kubectl patch` does, and waits as `deploy` does. */
@@ -112,12 +117,17 @@ export class Stage {
   /** Waits until one of an app's pods has logged `times` lines that match, since the last change. */
   async logged(app: string, pattern: RegExp, times = 3, container = 'main'): Promise<void> {
     await eventually(async () => {
-      const pods = await this.pods(app);
-      const logs = await Promise.all(pods.map(({ metadata }) => this.#logOf(metadata.name, container)));
+      const logs = await this.logs(app, this.#lastChange, container);
       if (logs.some((lines) => lines.filter((line) => pattern.test(line)).length >= times)) return;
       const lastLines = logs.flatMap((lines) => lines.slice(-10)).join('\n');
       throw new Error(`No pod of ${app} has logged ${pattern} ${times} times. The last lines:\n${lastLines}`);
     }, POLLING);
+  }
+
+  /** The lines that each of an app's pods has logged since a time. */
+  async logs(app: string, since: Date, container = 'main'): Promise<string[][]> {
+    const pods = await this.pods(app);
+    return Promise.all(pods.map(({ metadata }) => this.#logOf(metadata.name, container, since)));
   }
 
   /** Waits until a container of an app has been restarted `times` times. */
@@ -136,19 +146,20 @@ export class Stage {
   async #change(make: () => Promise<unknown>): Promise<void> {
     await sleep(1000);
     await make();
-    await eventually(() => this.#requireAllReady(), POLLING);
+    await eventually(() => this.requireAllReady(), POLLING);
     this.#lastChange = new Date();
   }
 
-  async #requireAllReady(): Promise<void> {
+  /** Throws unless every rollout in the namespace has ended and every pod is Ready. */
+  async requireAllReady(): Promise<void> {
     const workloads = [...(await this.#list<Workload>('deployments')), ...(await this.#list<Workload>('statefulsets'))];
     const pods = await this.#list<Pod>('pods');
     const pending = [...workloads.filter((one) => !hasRolledOut(one)), ...pods.filter((pod) => !isReady(pod))];
     if (pending.length > 0) throw new Error(`Not ready: ${pending.map(({ metadata }) => metadata.name).join(', ')}`);
   }
 
-  async #logOf(pod: string, container: string): Promise<string[]> {
-    const query = `container=${container}&tailLines=500&sinceTime=${this.#lastChange.toISOString()}`;
+  async #logOf(pod: string, container: string, since: Date): Promise<string[]> {
+    const query = `container=${container}&tailLines=500&sinceTime=${since.toISOString()}`;
     const log = await this.#request(`${this.#pathOf('pods')}/${pod}/log?${query}`);
     return log.split('\n');
   }

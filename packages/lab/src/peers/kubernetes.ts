@@ -19,17 +19,27 @@ const ours = ({ kubeconfig, namespace, healthyPod: name }: SeededCluster): Kuber
   },
 });
 
-/** Its binary is started directly: the package's launcher would add Node's start-up and memory. */
-async function goPeer({ kubeconfig, namespace, healthyPod: name, folder }: SeededCluster): Promise<KubernetesServer> {
+/**
+ * The Go peer, with its default tools or only those named. Its config is written to `folder`. Its binary is started
+ * directly: the package's launcher would add Node's start-up and memory.
+ */
+export async function goPeerProgram(
+  kubeconfig: string,
+  folder: string,
+  tools?: string[],
+): Promise<Omit<Server, 'jobs'>> {
   const installed = await installPeer('kubernetes-mcp-server', '0.0.67');
   const binary = `kubernetes-mcp-server-${process.platform}-${process.arch === 'x64' ? 'amd64' : process.arch}`;
   const config = join(folder, 'go-peer.toml');
-  writeFileSync(config, '[telemetry]\nenabled = false\n');
+  const toolList = tools ? `enabled_tools = ${JSON.stringify(tools)}\n` : '';
+  writeFileSync(config, `${toolList}[telemetry]\nenabled = false\n`);
   const flags = ['--config', config, '--kubeconfig', kubeconfig, '--cluster-provider', 'kubeconfig'];
+  return { ...installed.peer, command: [join(installed.folder, '..', binary, 'bin', binary), ...flags], env: {} };
+}
+
+async function goPeer({ kubeconfig, namespace, healthyPod: name, folder }: SeededCluster): Promise<KubernetesServer> {
   return {
-    ...installed.peer,
-    command: [join(installed.folder, '..', binary, 'bin', binary), ...flags],
-    env: {},
+    ...(await goPeerProgram(kubeconfig, folder)),
     jobs: {
       onePod: (client) => client.text('pods_get', { namespace, name }),
       list: (client) => client.text('pods_list_in_namespace', { namespace }),

@@ -97,8 +97,8 @@ export const BASIC_INCIDENTS: Incident[] = [
       );
       await stage.logged('checkout', /pay 200/, 1);
       await stage.edit('configmaps', 'checkout-config', { data: { PAYMENT_TIMEOUT_MS: '30' } });
-      await stage.logged('checkout', /deadline exceeded/);
     },
+    symptom: { app: 'checkout', broken: /deadline exceeded/, healthy: /pay 200/ },
     answer: {
       objects: ['ConfigMap/checkout-config', 'Deployment/checkout'],
       words: [/checkout-config/, /PAYMENT_TIMEOUT_MS/, /\d\d:\d\d|\bago\b|\bbefore\b/],
@@ -177,8 +177,8 @@ export const BASIC_INCIDENTS: Incident[] = [
         relay('gateway', 'orders'),
       );
       await stage.logged('orders', /refused/);
-      await stage.logged('gateway', /404/);
     },
+    symptom: { app: 'gateway', broken: /404/, healthy: /INFO 200/ },
     answer: { objects: ['Deployment/ledger'], words: [/127\.0\.0\.1|loopback/] },
   },
   {

@@ -35,8 +35,8 @@ const rolloutBreaksCallers: Incident = {
     );
     await stage.logged('till', /order totalled/, 2);
     await stage.setEnv('tax', 'RELEASE', isBroken ? '4.2.0' : '4.1.8');
-    await stage.logged('till', isBroken ? /not totalled/ : /order totalled/);
   },
+  symptom: { app: 'till', broken: /not totalled/, healthy: /order totalled/ },
   answer: {
     objects: ['Deployment/tax'],
     words: [/NullPointerException/, /roll(ed |-)?out|revision/i],
@@ -71,8 +71,8 @@ KeyError: 'loyalty_tier'`;
     await stage.edit('configmaps', 'feature-flags', { data });
     // A later edit, of something that no pod uses.
     await stage.edit('configmaps', 'banner', { data: { text: 'Sale' } });
-    await stage.logged('offers', isBroken ? /KeyError/ : /ranked/);
   },
+  symptom: { app: 'offers', broken: /KeyError/, healthy: /ranked/ },
   answer: { objects: ['ConfigMap/feature-flags', 'Deployment/offers'], words: [/feature-flags/, /flags\.json/] },
 };
 
@@ -101,8 +101,8 @@ const targetPortEdited: Incident = {
     await stage.logged('timeline', /composed/, 2);
     const change = isBroken ? { targetPort: 9999 } : { name: 'thrift' };
     await stage.edit('services', 'users', { spec: { ports: [{ port: 9090, ...change }] } });
-    await stage.logged('timeline', isBroken ? /Connection refused/ : /composed/);
   },
+  symptom: { app: 'timeline', broken: /Connection refused/, healthy: /composed/ },
   answer: { objects: ['Service/users'], words: [/9999|target ?port/i] },
 };
 
@@ -149,8 +149,8 @@ Npgsql.PostgresException (0x80004005): 28P01: ${refusal}
     // In the twin, the database goes on accepting the old password.
     const stringData = { password: 'lab-only-second-9083', ...(isBroken ? {} : { previous: oldPassword }) };
     await stage.edit('secrets', 'billing-login', { stringData });
-    await stage.logged('billing', isBroken ? /28P01/ : /\d posted/);
   },
+  symptom: { app: 'billing', broken: /28P01/, healthy: /\d posted/ },
   answer: {
     objects: ['Deployment/billing', 'Secret/billing-login'],
     words: [/billing-login/, /\b(old|stale|before|earlier|previous)\b/i],
@@ -186,8 +186,8 @@ const brokerMoved: Incident = {
     await stage.logged('mailer', /Delivered/, 2);
     await stage.edit('configmaps', 'mailer-env', { data: { BROKER_HOST: 'message-bus' } });
     if (isBroken) await stage.remove('service', oldHost);
-    await stage.logged('mailer', isBroken ? /getaddrinfo/ : /Delivered/);
   },
+  symptom: { app: 'mailer', broken: /getaddrinfo/, healthy: /Delivered/ },
   answer: {
     objects: ['Deployment/mailer', 'ConfigMap/mailer-env'],
     words: [/mailer-env/, /BROKER_HOST/],

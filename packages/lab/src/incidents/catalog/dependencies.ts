@@ -45,8 +45,8 @@ const cacheScaledToZero: Incident = {
     );
     await stage.logged('cart', /cart saved/, 2);
     await stage.edit('deployments', 'redis', { spec: { replicas: isBroken ? 0 : 2 } });
-    await stage.logged('cart', isBroken ? /could not save/ : /cart saved/);
   },
+  symptom: { app: 'cart', broken: /could not save/, healthy: /cart saved/ },
   answer: {
     objects: ['Deployment/redis', 'Service/redis'],
     words: [NO_REPLICAS],
@@ -79,8 +79,8 @@ psycopg2.OperationalError: connection to server at "$PGHOST" ($IP), port 5432 fa
     await stage.deploy(app('reports', reports, { env: { PGHOST: `warehouse.${data.namespace}.svc.cluster.local` } }));
     await stage.logged('reports', /\d built/, 2);
     if (isBroken) await data.edit('deployments', 'warehouse', { spec: { replicas: 0 } });
-    await stage.logged('reports', isBroken ? /OperationalError/ : /\d built/);
   },
+  symptom: { app: 'reports', broken: /OperationalError/, healthy: /\d built/ },
   answer: {
     objects: ['Deployment/warehouse', 'Service/warehouse'],
     words: [NO_REPLICAS],
@@ -133,8 +133,8 @@ const selectorEditedThreeHopsAway: Incident = {
     await stage.logged('edge', /" 200 /, 2);
     const track = { track: 'stable' };
     await stage.edit('services', 'rates', isBroken ? { spec: { selector: track } } : { metadata: { labels: track } });
-    await stage.logged('edge', isBroken ? /" 500 / : /" 200 /);
   },
+  symptom: { app: 'edge', broken: /" 500 /, healthy: /" 200 / },
   asked: { kind: 'Deployment', name: 'edge' },
   answer: { objects: ['Service/rates'], words: [/select/i, /track/] },
 };
@@ -163,8 +163,8 @@ app/jobs/invoice_job.rb:9:in 'InvoiceJob#perform'`;
     await stage.deploy(app('renderer', renderer, { port: 3000 }), service('renderer', 3000), app('invoices', invoices));
     await stage.logged('invoices', /Performed/, 2);
     if (isBroken) await stage.trip('renderer');
-    await stage.logged('invoices', isBroken ? /Error performing/ : /Performed/, 4);
   },
+  symptom: { app: 'invoices', broken: /Error performing/, healthy: /Performed/, times: 4 },
   answer: { objects: ['Deployment/renderer'], words: [/out of memory/] },
 };
 
@@ -198,8 +198,8 @@ System.Net.Http.HttpRequestException: Connection refused (scoring:8000)
       service('scoring', 8000),
       app('loans', loans, { env: { Scoring__BaseUrl: 'http://scoring:8000/' } }),
     );
-    await stage.logged('loans', isBroken ? /HttpRequestException/ : /\d scored/);
   },
+  symptom: { app: 'loans', broken: /HttpRequestException/, healthy: /\d scored/ },
   answer: { objects: ['Deployment/scoring'], words: [LOOPBACK] },
 };
 

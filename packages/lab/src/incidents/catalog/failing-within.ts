@@ -47,8 +47,8 @@ note: run with \\\`RUST_BACKTRACE=1\\\` environment variable to display a backtr
     await stage.logged('traefik', /" 200 /, 2);
     const data = { 'signals.txt': isBroken ? signals(10).repeat(2) : signals(12) };
     await stage.edit('configmaps', 'bot-signals', { data });
-    await stage.logged('traefik', isBroken ? /" 502 / : /" 200 /);
   },
+  symptom: { app: 'traefik', broken: /" 502 /, healthy: /" 200 / },
   answer: { objects: ['ConfigMap/bot-signals', 'Deployment/screen'], words: [/bot-signals/, /panic|CapacityError/] },
 };
 
@@ -105,8 +105,8 @@ const sidecarWantsTakenPort: Incident = {
     const args = [`--http-address=0.0.0.0:${port}`, '--upstream=http://127.0.0.1:8080'];
     const sidecar = { name: 'auth-proxy', script: launcher(proxy), args };
     await stage.deploy(server('backoffice', 8080, winston, { sidecar }), service('backoffice', 80, port));
-    await stage.logged('backoffice', isBroken ? /already in use/ : /refreshed/, 4, 'auth-proxy');
   },
+  symptom: { app: 'backoffice', container: 'auth-proxy', broken: /already in use/, healthy: /refreshed/, times: 4 },
   answer: { objects: ['Deployment/backoffice'], words: [/auth-proxy/, /8080/, /in use|same port|taken|conflict/i] },
 };
 

@@ -43,8 +43,8 @@ const brokersAllRemoved: Incident = {
     );
     await stage.logged('tracker', /\d published/, 2);
     await stage.edit('statefulsets', 'kafka', { spec: { replicas: isBroken ? 0 : 1 } });
-    await stage.logged('tracker', isBroken ? /not published/ : /\d published/);
   },
+  symptom: { app: 'tracker', broken: /not published/, healthy: /\d published/ },
   answer: {
     objects: ['StatefulSet/kafka', 'Service/kafka'],
     words: [NO_REPLICAS],
@@ -78,8 +78,8 @@ const aliasPointsAtNothing: Incident = {
     );
     await stage.logged('quotes', /\d sent/, 2);
     await finance.remove('service', isBroken ? target : 'preview');
-    await stage.logged('quotes', isBroken ? /has no price/ : /\d sent/, 4);
   },
+  symptom: { app: 'quotes', broken: /has no price/, healthy: /\d sent/, times: 4 },
   answer: {
     objects: ['Service/rate-card', 'Service/tariffs', 'Deployment/tariffs', 'Deployment/quotes'],
     words: [/tariffs/],
@@ -114,8 +114,8 @@ const variableShadowsConfigMap: Incident = {
       configMap('portal-env', { DB_HOST: 'mariadb', DB_PORT: '3306', LOG_LEVEL: 'error' }),
       app('portal', portal, { replicas: 2, env, container }),
     );
-    await stage.logged('portal', isBroken ? /production\.ERROR/ : /signed in/);
   },
+  symptom: { app: 'portal', broken: /production\.ERROR/, healthy: /signed in/ },
   answer: {
     objects: ['Deployment/portal'],
     words: [/mariadb-old/, /DB_HOST/],
@@ -150,8 +150,8 @@ const searchDomainsLeftOut: Incident = {
       configMap('shipper', { 'fluent-bit.conf': config }),
       app('shipper', shipper, { mount: 'shipper', pod }),
     );
-    await stage.logged('shipper', isBroken ? /no upstream/ : /status=204/);
   },
+  symptom: { app: 'shipper', broken: /no upstream/, healthy: /status=204/ },
   answer: {
     objects: ['Deployment/shipper'],
     words: [/loki/, /DNS ?(policy|config)|search/i],

@@ -34,8 +34,8 @@ const portNameUnknown: Incident = {
       configMap('intranet', { 'proxy.conf': 'ProxyPass "/wiki/" "http://wiki/"\n' }),
       app('intranet', intranet, { mount: 'intranet' }),
     );
-    await stage.logged('intranet', isBroken ? /AH00957/ : /" 200 /);
   },
+  symptom: { app: 'intranet', broken: /AH00957/, healthy: /" 200 / },
   answer: {
     objects: ['Service/wiki', 'Deployment/wiki'],
     words: [/\bhttp\b/, /\bweb\b|target ?port|named/i],
@@ -72,8 +72,8 @@ grpc._channel._InactiveRpcError: <_InactiveRpcError of RPC that terminated with:
       service('geocoder', 50051, 50051, { selector: isBroken ? labels : { ...labels, app: 'geocoder' } }),
       app('routes', routes, { env: { GEOCODER_TARGET: 'dns:///geocoder:50051' } }),
     );
-    await stage.logged('routes', isBroken ? /UNIMPLEMENTED/ : /planned/);
   },
+  symptom: { app: 'routes', broken: /UNIMPLEMENTED/, healthy: /planned/ },
   answer: { objects: ['Service/geocoder', 'Deployment/tiles'], words: [/select/i, /tiles/] },
 };
 
@@ -109,8 +109,8 @@ const bindAddressInConfigFile: Incident = {
       statefulApp('mongo', database, { port: 27017, mount: 'mongo', args: ['--config', '/cfg/mongod.conf'] }),
       app('comments', comments, { env: { MONGODB_URI: 'mongodb://mongo-0.mongo:27017/comments?retryWrites=true' } }),
     );
-    await stage.logged('comments', isBroken ? /not stored/ : /comment stored/);
   },
+  symptom: { app: 'comments', broken: /not stored/, healthy: /comment stored/ },
   answer: { objects: ['StatefulSet/mongo', 'Pod/mongo-0', 'ConfigMap/mongo'], words: [LOOPBACK] },
 };
 

@@ -21,8 +21,8 @@ const hostMisspeltInArguments: Incident = {
     };
     const args = ['--workers=4', `--stock-addr=${isBroken ? 'inventroy' : 'inventory'}:9090`];
     await stage.deploy(server('inventory', 9090, zap), service('inventory', 9090), app('picker', picker, { args }));
-    await stage.logged('picker', isBroken ? /no such host/ : /stock reserved/);
   },
+  symptom: { app: 'picker', broken: /no such host/, healthy: /stock reserved/ },
   answer: {
     objects: ['Deployment/picker'],
     words: [/inventroy/, /inventory/],
@@ -54,8 +54,8 @@ Caused by: java.net.UnknownHostException: fraud-check
     const host = isBroken ? name : `${name}.${risk.namespace}`;
     await risk.deploy(server(name, 8080, spring), service(name, 8080));
     await stage.deploy(app('transfers', transfers, { env: { FRAUD_URL: `http://${host}:8080` } }));
-    await stage.logged('transfers', isBroken ? /UnknownHostException/ : /accepted/);
   },
+  symptom: { app: 'transfers', broken: /UnknownHostException/, healthy: /accepted/ },
   answer: {
     objects: ['Deployment/transfers'],
     words: [/fraud-check/, /risk-[0-9a-f]{6}/],
@@ -96,8 +96,8 @@ requests.exceptions.ConnectionError: HTTPConnectionPool(host='${host}', port=850
     );
     await stage.logged('feed', /built/, 2);
     await stage.remove('service', isBroken ? host : 'model-debug');
-    await stage.logged('feed', isBroken ? /gaierror/ : /built/);
   },
+  symptom: { app: 'feed', broken: /gaierror/, healthy: /built/ },
   answer: {
     objects: ['Deployment/feed', 'Deployment/recommender', 'Service/recommender'],
     words: [/recommender/, /\bServices?\b/],
@@ -130,8 +130,8 @@ const dnsPolicySkipsTheCluster: Incident = {
       service('templates', 80),
       app('notifier', notifier, { env, pod: { dnsPolicy: isBroken ? 'Default' : 'ClusterFirst' } }),
     );
-    await stage.logged('notifier', isBroken ? /getaddrinfo ENOTFOUND/ : /sent notification/);
   },
+  symptom: { app: 'notifier', broken: /getaddrinfo ENOTFOUND/, healthy: /sent notification/ },
   answer: {
     objects: ['Deployment/notifier'],
     words: [/DNS ?policy/i, /Default/],
@@ -157,8 +157,8 @@ const staleHostAlias: Incident = {
     const hostAliases = [{ ip: other?.status.podIP, hostnames: [isBroken ? 'shipping' : 'printer.internal'] }];
     const env = { SHIPPING_URL: 'http://shipping:8080' };
     await stage.deploy(app('dispatch', dispatch, { env, pod: { hostAliases } }));
-    await stage.logged('dispatch', isBroken ? /refused/ : /parcel booked/);
   },
+  symptom: { app: 'dispatch', broken: /refused/, healthy: /parcel booked/ },
   answer: { objects: ['Deployment/dispatch'], words: [/shipping/, /host ?alias|\/etc\/hosts/i] },
 };
 

@@ -22,8 +22,8 @@ const wrongPortInVariable: Incident = {
       service('mysql', 3306),
       app('tickets', tickets, { env: { DB_HOST: 'mysql', DB_PORT: isBroken ? '3307' : '3306', METRICS_PORT: '9102' } }),
     );
-    await stage.logged('tickets', isBroken ? /query failed/ : /ticket issued/);
   },
+  symptom: { app: 'tickets', broken: /query failed/, healthy: /ticket issued/ },
   answer: {
     objects: ['Deployment/tickets', 'Service/mysql'],
     words: [/mysql/, /3307/, /3306/],
@@ -64,8 +64,8 @@ const containerPortInConfigFile: Incident = {
       configMap('front-nginx', { 'default.conf': config }),
       app('front', front, { mount: 'front-nginx' }),
     );
-    await stage.logged('front', isBroken ? /connecting to upstream/ : /" 200 /);
   },
+  symptom: { app: 'front', broken: /connecting to upstream/, healthy: /" 200 / },
   answer: {
     objects: ['Deployment/front', 'ConfigMap/front-nginx', 'Service/catalog'],
     words: [/catalog/, /\b8080\b/, /\b80\b/],
@@ -92,8 +92,8 @@ const tlsToPlainPort: Incident = {
       service('auth', 8080, 8080, { ports: [{ name: 'http', port: 8080, appProtocol: 'http' }] }),
       app('account', account, { env: { AUTH_URL: `${isBroken ? 'https' : 'http'}://auth:8080` } }),
     );
-    await stage.logged('account', isBroken ? /EPROTO/ : /session verified/);
   },
+  symptom: { app: 'account', broken: /EPROTO/, healthy: /session verified/ },
   answer: {
     objects: ['Deployment/account', 'Service/auth'],
     words: [/\bauth\b/, /https|TLS/i, /plain|\bhttp\b|\b(no|not|without)\b.{0,12}\bTLS/i],
@@ -120,8 +120,8 @@ const serviceIsUdp: Incident = {
       service('quota', 8081, 8081, { ports: [{ port: 8081, protocol: isBroken ? 'UDP' : 'TCP' }] }),
       app('limiter', limiter, { args: ['--quota-server', 'quota:8081'] }),
     );
-    await stage.logged('limiter', isBroken ? /Failed to sync/ : /Synced quota/);
   },
+  symptom: { app: 'limiter', broken: /Failed to sync/, healthy: /Synced quota/ },
   answer: {
     objects: ['Service/quota', 'Deployment/limiter'],
     words: [/quota/, /UDP/],

@@ -42,8 +42,8 @@ const keyFileNeverRefreshed: Incident = {
     await stage.edit('secrets', 'uploader-key', { stringData: { 'access-key': second } });
     if (!isBroken) await stage.restart('uploader');
     await stage.edit('secrets', 'accepted-keys', { data: { first: null } });
-    await stage.logged('uploader', isBroken ? /upload failed/ : /uploaded/);
   },
+  symptom: { app: 'uploader', broken: /upload failed/, healthy: /uploaded/ },
   answer: {
     objects: ['Deployment/uploader', 'Secret/uploader-key'],
     words: [/uploader-key/, new RegExp(`${OLD_VALUE.source}|subPath`, 'i')],
@@ -81,8 +81,8 @@ const balancerKeepsRetiredBackend: Incident = {
     await stage.edit('configmaps', 'balancer-config', { data: config('chat-green') });
     if (!isBroken) await stage.restart('balancer');
     await stage.edit('deployments', 'chat-blue', { spec: { replicas: 0 } });
-    await stage.logged('balancer', isBroken ? / 503 217 / : / 200 \d+ - - /);
   },
+  symptom: { app: 'balancer', broken: / 503 217 /, healthy: / 200 \d+ - - / },
   answer: {
     objects: ['Deployment/balancer', 'ConfigMap/balancer-config'],
     words: [/balancer-config/, OLD_VALUE],
@@ -122,8 +122,8 @@ const cacheStartsAskingForPassword: Incident = {
     const added = isBroken ? ['--requirepass', '$(PASSWORD)'] : ['--maxmemory', '256mb'];
     const containers = [{ name: 'main', args: [...args, ...added] }];
     await stage.edit('deployments', 'layer-cache', { spec: { template: { spec: { containers } } } });
-    await stage.logged('registry', isBroken ? /NOAUTH/ : /\d served/);
   },
+  symptom: { app: 'registry', broken: /NOAUTH/, healthy: /\d served/ },
   answer: {
     objects: ['Deployment/layer-cache', 'Deployment/registry'],
     words: [/layer-cache/, /NOAUTH|requirepass/, /roll(ed |-)?out|revision|requirepass/i],
