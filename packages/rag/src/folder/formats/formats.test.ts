@@ -119,6 +119,8 @@ it.each([
   '<table><tr><td>Password</td><td><code>Leak-4711-x</code></td></tr></table>',
   '<p><b>Password:</b>&nbsp;Leak-4711-x</p>',
   '<dl><dt>Password</dt><dd>Leak-4711-x</dd></dl>',
+  '<dl>\n  <dt>Password</dt>\n  <dd>Leak-4711-x</dd>\n</dl>',
+  '<dl><dt>Password:<dd><p>Leak-4711-x</dl>',
   '<a href="https://me:Leak-4711-x@example.com">db</a>',
   '<pre><span>kind</span>: Secret<br>data:<br>&nbsp;&nbsp;a: Leak-4711-x</pre>',
 ])('masks the secret in %s', (html) => {

@@ -48,6 +48,11 @@ class PageReader implements Partial<Handler> {
   /** The line that is being put together, and the line of the file on which its first word stands. */
   #pending = '';
   #pendingLine: number | undefined;
+  #endsWithColon = false;
+  /** From a `<dd>` until its first word. */
+  #awaitsDefinition = false;
+  /** Whether the next line starts an item of a list. */
+  #needsBullet = false;
   /** Where the open link leads. */
   #link: string | undefined;
 
@@ -63,10 +68,10 @@ class PageReader implements Partial<Handler> {
 
     const level = headingLevel(tag);
     if (level !== undefined || tag === 'pre') this.#endLine();
-    else if (BLOCKS.has(tag)) this.#endBlock();
+    else if (BLOCKS.has(tag) && !this.#awaitsDefinition) this.#endBlock();
     this.#headingLevel = level ?? this.#headingLevel;
     if (tag === 'pre') this.#openPres++;
-    if (tag === 'li') this.#pending += '- ';
+    if (tag === 'li') this.#needsBullet = this.#openCells === 0;
     if (tag === 'dd') this.#startDefinition();
     if (tag === 'img') this.ontext(attributes.alt ?? '');
     if (tag === 'a') this.#link = attributes.href;
@@ -83,6 +88,7 @@ class PageReader implements Partial<Handler> {
     if (isSkipped) return;
 
     if (tag === 'a') this.#endLink();
+    if (tag === 'dd') this.#awaitsDefinition = false;
     if (tag === 'tr') this.#pending += ' |';
     if (CELLS.has(tag)) this.#openCells--;
     if (headingLevel(tag) !== undefined) {
@@ -99,8 +105,11 @@ class PageReader implements Partial<Handler> {
   ontext(text: string): void {
     const isPermalink = this.#link !== undefined && /^[#¶§]$/.test(text);
     if (this.#skippedAt !== undefined || isPermalink) return;
-    if (!isBlank(text)) this.#pendingLine ??= this.#currentLine();
     this.#pending += text;
+    if (isBlank(text)) return;
+    this.#pendingLine ??= this.#currentLine();
+    this.#awaitsDefinition = false;
+    this.#endsWithColon = text.trimEnd().endsWith(':');
   }
 
   onend(): void {
@@ -116,15 +125,16 @@ class PageReader implements Partial<Handler> {
 
   /** A term and its definition share a line, so that the redactor sees a password's name beside it. */
   #startDefinition(): void {
-    const term = this.#pending.trimEnd();
-    this.#pending = term === '' || term.endsWith(':') ? `${term} ` : `${term}: `;
+    const hasTerm = this.#pendingLine !== undefined;
+    this.#pending += hasTerm && !this.#endsWithColon ? ': ' : ' ';
+    this.#awaitsDefinition = true;
   }
 
   #endBlock(): void {
     const staysOnOneLine = this.#openCells > 0 || this.#headingLevel !== undefined;
     if (this.#openPres > 0) this.#pending += '\n';
     else if (staysOnOneLine) this.#pending += ' ';
-    else if (this.#pending.trim() !== '-') this.#endLine();
+    else this.#endLine();
   }
 
   #endLine(): void {
@@ -133,9 +143,11 @@ class PageReader implements Partial<Handler> {
     this.#pending = '';
     this.#pendingLine = undefined;
     if (line === undefined) return;
+    const bullet = this.#needsBullet ? '- ' : '';
+    this.#needsBullet = false;
     if (this.#headingLevel !== undefined) this.text.addHeading(this.#headingLevel, text, line);
     else if (this.#openPres > 0) this.text.add(text.trimEnd(), line);
-    else this.text.add(text.replace(/\s+/g, ' ').trim(), line);
+    else this.text.add(bullet + text.replace(/\s+/g, ' ').trim(), line);
   }
 }
 
