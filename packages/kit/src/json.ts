@@ -4,6 +4,9 @@ export type JsonObject = Record<string, unknown>;
 export const isJsonObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** The items of a list that are objects. None if it is no list. */
+export const objectsIn = (list: unknown): JsonObject[] => (Array.isArray(list) ? list.filter(isJsonObject) : []);
+
 /** Kubernetes' integers have 64 bits. One that a number would round is kept as a bigint. */
 export function exactInteger(integer: bigint): number | bigint {
   const rounded = Number(integer);

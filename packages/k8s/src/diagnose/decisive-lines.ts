@@ -1,4 +1,4 @@
-import { foldRepeats } from '../cluster/logs/fold.ts';
+import { foldRepeats } from '@bowline/kit';
 
 const MOST_LINES = 3;
 const TROUBLE =

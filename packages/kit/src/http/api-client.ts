@@ -6,7 +6,7 @@ import { codeOf, ConfigError, messageOf } from '../errors.ts';
 import { readTextFile } from '../files/text-file.ts';
 import { untilAborted, withDeadline } from '../tools/deadline.ts';
 import { createDispatcher } from './dispatcher.ts';
-import { endpointOf, exchange, type HttpRequest } from './exchange.ts';
+import { endpointOf, exchange, streamedExchange, type HttpRequest, type StreamedReply } from './exchange.ts';
 import { PROXY_VARIABLES, proxyFor } from './proxy.ts';
 import { redirectOf, retryAfterMs, type HttpReply } from './reply.ts';
 
@@ -36,6 +36,8 @@ export interface ApiOptions {
   /** For one `send`, with its waits and retries. */
   timeoutSeconds: number;
   caFile?: string | undefined;
+  /** In place of 8 MB. */
+  maxReplyBytes?: number;
   /** Awaited before each attempt. */
   pace?(signal: AbortSignal): Promise<void>;
   /** Whether a 429 or 503 is not worth a retry, as when a quota is spent. */
@@ -62,11 +64,17 @@ export class ApiClient {
       untilAborted(this.#sendWithRetries(request, deadline, signal), signal).catch((error: unknown) => {
         if (signal.aborted && !cancellation.aborted)
           throw new Error(`${endpointOf(request.url)} gave no answer within ${timeoutSeconds} s (timeout_seconds).`);
-        if (error instanceof Error && /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)/.test(codeOf(error.cause) ?? ''))
-          throw new Error(`${error.message} If a private CA signed its certificate, name that CA's file in ca_file.`);
-        throw error;
+        throw withCaAdvice(error);
       }),
     );
+  }
+
+  /** For a GET whose reply may be too large to hold. It is sent once, follows no redirect, and has no deadline but the signal. */
+  async stream(request: HttpRequest, signal: AbortSignal): Promise<StreamedReply> {
+    const dispatcher = await this.#connect(request.url);
+    return streamedExchange(dispatcher, request, signal).catch((error: unknown) => {
+      throw withCaAdvice(error);
+    });
   }
 
   /** Ends its connections. */
@@ -101,9 +109,10 @@ export class ApiClient {
   }
 
   async #followRedirects(dispatcher: Dispatcher, request: HttpRequest, signal: AbortSignal): Promise<HttpReply> {
+    const maxBytes = this.#options.maxReplyBytes ?? MAX_REPLY_BYTES;
     let url = request.url;
     for (let redirects = 0; ; redirects++) {
-      const reply = await exchange(dispatcher, { ...request, url }, { signal, maxBytes: MAX_REPLY_BYTES });
+      const reply = await exchange(dispatcher, { ...request, url }, { signal, maxBytes });
       const next = redirectOf(reply, url);
       if (!next) return reply;
       // Only 307 and 308 ask for the same request again. The others turn a POST into a GET.
@@ -117,6 +126,12 @@ export class ApiClient {
       url = next;
     }
   }
+}
+
+function withCaAdvice(error: unknown): unknown {
+  if (error instanceof Error && /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)/.test(codeOf(error.cause) ?? ''))
+    return new Error(`${error.message} If a private CA signed its certificate, name that CA's file in ca_file.`);
+  return error;
 }
 
 async function readCa(path: string): Promise<string> {

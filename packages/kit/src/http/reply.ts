@@ -61,7 +61,7 @@ export function retryAdvice({ headers }: HttpReply): string {
 }
 
 /** The body as JSON, or undefined if it is something else. */
-export function jsonOf({ body }: HttpReply): unknown {
+export function jsonOf({ body }: { body: Buffer }): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(body));
   } catch {

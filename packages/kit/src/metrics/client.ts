@@ -1,7 +1,7 @@
 import { readBody, TooLargeError } from '../http/reply.ts';
 import { isJsonObject, type JsonObject } from '../json.ts';
 import { formatBytes } from '../text/units.ts';
-import { ResultSplitter, seriesOf, textsOf } from './result-reader.ts';
+import { ResultSplitter, seriesOf, textsIn, textsOf } from './result-reader.ts';
 import { alertingRulesOf, alertsOf, type AlertingRule, type PrometheusAlert } from './rules.ts';
 import type { Period, Sample, Series, Steps } from './series.ts';
 
@@ -57,7 +57,6 @@ export interface MetricDescription {
 }
 
 const seconds = (milliseconds: number): string => String(milliseconds / 1000);
-const textsIn = (list: unknown): string[] => (Array.isArray(list) ? list.filter((one) => typeof one === 'string') : []);
 
 function warningsOf(envelope: JsonObject): string[] {
   // VictoriaMetrics has a flag where Thanos has a warning.

@@ -98,6 +98,11 @@ export function textsOf(value: unknown): Labels {
   return Object.fromEntries(entries);
 }
 
+/** The items of a list that are texts. */
+export function textsIn(list: unknown): string[] {
+  return Array.isArray(list) ? list.filter((one) => typeof one === 'string') : [];
+}
+
 /** An element of a vector has one pair of a time and a value, and one of a matrix has a list. */
 function pairsOf(one: unknown, many: unknown): unknown[][] {
   const pairs: unknown[] = Array.isArray(many) ? many : [one];

@@ -1,5 +1,5 @@
 // Prometheus's alerts and alerting rules, as its API and those of Thanos, Mimir and vmalert give them.
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { objectsIn } from '../json.ts';
 import type { Alert } from './alerts.ts';
 import { textsOf } from './result-reader.ts';
 import { parseValue, type Labels } from './series.ts';
@@ -24,8 +24,6 @@ export interface AlertingRule {
   error: string | undefined;
   alerts: PrometheusAlert[];
 }
-
-const objectsIn = (list: unknown): JsonObject[] => (Array.isArray(list) ? list.filter(isJsonObject) : []);
 
 /** Reads a list of alerts, and leaves out the inactive ones. */
 export function alertsOf(list: unknown): PrometheusAlert[] {

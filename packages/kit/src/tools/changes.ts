@@ -1,7 +1,16 @@
 // How a server names the changes that it makes, and offers to take them back.
+import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 
 export const changeId = z.string().regex(/^[\w.:-]{1,100}$/);
+
+let lastIdTime = 0;
+
+/** An ID of 13 letters and digits for a new change. IDs sort by time. */
+export function newChangeId(): string {
+  lastIdTime = Math.max(Date.now(), lastIdTime + 1);
+  return lastIdTime.toString(36).padStart(9, '0') + randomBytes(2).toString('hex');
+}
 
 /** How to call a tool so that it undoes a change. */
 export const undoUse = z.object({

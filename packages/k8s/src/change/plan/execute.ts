@@ -1,4 +1,4 @@
-import { fitLines, listSome, messageOf, oneLine, shorten, type ToolResult } from '@bowline/kit';
+import { fitLines, listSome, messageOf, oneLine, shorten, type ToolResult, newChangeId } from '@bowline/kit';
 import { stepRecordOf, undoDataOf } from '../undo/capture.ts';
 import type { ChangeRecord, StepRecord } from '../undo/record.ts';
 import type { ChangeStore } from '../undo/store.ts';
@@ -58,7 +58,7 @@ export async function execute(
 
   const pending = changeOf(
     plan,
-    store.newId(),
+    newChangeId(),
     steps.map((step) => stepRecordOf(step, 'pending')),
   );
   const keeping = { keepsSecrets: plan.secretUndoEnds !== undefined };

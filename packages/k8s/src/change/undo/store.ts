@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, writeStateFile } from '@bowline/kit';
@@ -18,7 +17,6 @@ export class ChangeStore {
   readonly #folder: string;
   readonly #memoryEnds: string | undefined;
   readonly #secrets = new Map<string, { reversals: (Reversal | undefined)[]; bytes: number }>();
-  #lastTime = 0;
 
   /** `memoryEnds` says in words when this process ends. It is undefined if the process ends right after the call. */
   constructor(folder: string, memoryEnds: string | undefined) {
@@ -33,12 +31,6 @@ export class ChangeStore {
   get secretUndoEnds(): string | undefined {
     const bytes = [...this.#secrets.values()].reduce((sum, held) => sum + held.bytes, 0);
     return bytes < MOST_SECRET_BYTES ? this.#memoryEnds : undefined;
-  }
-
-  /** IDs sort by time. */
-  newId(): string {
-    this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
-    return this.#lastTime.toString(36).padStart(9, '0') + randomBytes(2).toString('hex');
   }
 
   async save(change: ChangeRecord, { keepsSecrets }: { keepsSecrets: boolean }): Promise<void> {

@@ -1,11 +1,55 @@
 // The lines around a time, or around the first line that holds a text.
-import { byteLength, fairShares, fitLines, type LogLine } from '@bowline/kit';
-import type { LinesAround } from './collect.ts';
-import { formatLines, someLines } from './format-lines.ts';
+import {
+  byteLength,
+  chooseLines,
+  fairShares,
+  fitLines,
+  formatLines,
+  formatTime,
+  matchingLines,
+  someLines,
+  type Collector,
+  type LineChoice,
+  type LogLine,
+} from '@bowline/kit';
 import type { ReadLog } from './read.ts';
-import { fullTime } from './times.ts';
 
 const RULE_BYTES = 400;
+
+/** Keeps the lines on each side of a time, or of the first line that holds a text. */
+export class LinesAround implements Collector {
+  before: LogLine[] = [];
+  /** The first is the line that was looked for. */
+  after: LogLine[] = [];
+  readonly #choice: LineChoice;
+  readonly #anchor: number | string;
+  readonly #each: number;
+
+  constructor(choice: LineChoice, anchor: number | string, linesOnEachSide: number) {
+    this.#choice = choice;
+    this.#anchor = anchor;
+    this.#each = linesOnEachSide;
+  }
+
+  get isDone(): boolean {
+    return this.after.length > this.#each;
+  }
+
+  add(lines: LogLine[]): void {
+    const { chosen } = chooseLines(lines, this.#choice);
+    const index = this.after.length > 0 ? 0 : this.#indexOfAnchor(chosen);
+    const split = index < 0 ? chosen.length : index;
+    this.before = this.before.concat(chosen.slice(0, split)).slice(-this.#each);
+    this.after = this.after.concat(chosen.slice(split)).slice(0, this.#each + 1);
+  }
+
+  #indexOfAnchor(lines: LogLine[]): number {
+    const anchor = this.#anchor;
+    if (typeof anchor === 'number') return lines.findIndex(({ time = 0 }) => time >= anchor);
+    const [first] = matchingLines(lines, anchor);
+    return first ? lines.indexOf(first) : -1;
+  }
+}
 
 const timeOfMatch = ({ window }: ReadLog<LinesAround>): number => window.sink.after[0]?.time ?? 0;
 
@@ -21,11 +65,11 @@ export function formatAround(
   let logs = all;
   let title: string;
   if (typeof anchor === 'number') {
-    title = fullTime(anchor);
+    title = formatTime(anchor);
   } else {
     if (!earliest) return undefined;
     logs = [earliest];
-    title = `the first match, at ${fullTime(timeOfMatch(earliest))}`;
+    title = `the first match, at ${formatTime(timeOfMatch(earliest))}`;
     if (all.length > 1) title += ` in ${earliest.label}; pass that time as around for the lines of all pods`;
   }
 

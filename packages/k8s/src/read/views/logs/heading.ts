@@ -1,17 +1,22 @@
 // The lines above a log: whose it is, how much was read, and what was not.
-import { formatBytes, listSome, plural, shorten } from '@bowline/kit';
+import {
+  formatBytes,
+  formatTime,
+  listSome,
+  plural,
+  shorten,
+  sumOf,
+  timeRange,
+  timesCovered,
+  type Collector,
+} from '@bowline/kit';
 import { containersOf, statusOf } from '../../../objects/workloads/pods.ts';
-import type { Collector } from './collect.ts';
 import { titleOfSource, type ReadLog, type ReadLogs } from './read.ts';
 import { failingContainers, MOST_PODS, type LogSources } from './sources.ts';
-import { fullTime, timeRange } from './times.ts';
 
 const MOST_NAMED = 3;
 
 type Log = ReadLog<Collector>;
-
-export const sumOf = <Item>(items: readonly Item[], count: (item: Item) => number): number =>
-  items.reduce((sum, item) => sum + count(item), 0);
 
 const labelsOf = (logs: readonly { label: string }[]): string =>
   listSome(
@@ -66,17 +71,11 @@ function notRead({ withoutLog, beyondLimit }: LogSources, { failures }: ReadLogs
   return lines;
 }
 
-/** The times of the first and the last line that was read, in any of the logs. */
-export function timesCovered(logs: readonly Log[]): { first: number; last: number } | undefined {
-  const times = logs.flatMap(({ window }) => [window.firstTime ?? [], window.lastTime ?? []].flat());
-  return times.length > 0 ? { first: Math.min(...times), last: Math.max(...times) } : undefined;
-}
-
 function amountRead({ logs, bytesForEach }: ReadLogs<Collector>, isAnyLeftOut: boolean): string {
   const lines = sumOf(logs, ({ window }) => window.lines);
   const bytes = sumOf(logs, (log) => log.bytes);
   const times = timesCovered(logs);
-  const range = times ? `, ${timeRange(fullTime(times.first), fullTime(times.last))}` : '';
+  const range = times ? `, ${timeRange(formatTime(times.first), formatTime(times.last))}` : '';
 
   const limits: string[] = [];
   const tooLarge = logs.filter(({ cutBy, missesEnd }) => cutBy === 'bytes' && !missesEnd);

@@ -1,21 +1,25 @@
 // Reads the logs of several containers at once, within the limits of one answer.
-import { mapInParallel, messageOf, shorten } from '@bowline/kit';
+import {
+  LogWindow,
+  mapInParallel,
+  messageOf,
+  SECONDS_OF_CONTEXT,
+  shorten,
+  type Collector,
+  type LineChoice,
+} from '@bowline/kit';
 import { hasStatus } from '../../../cluster/api/errors.ts';
 import type { Cluster } from '../../../cluster/cluster.ts';
 import { streamLog, type Tail } from '../../../cluster/logs/stream.ts';
 import { PodMasks } from '../../../cluster/masking/pod-secrets.ts';
 import { titleOf } from '../../../objects/object.ts';
 import { formatState, statusOf } from '../../../objects/workloads/pods.ts';
-import { Window, type Collector } from './collect.ts';
-import type { LineChoice } from './options.ts';
 import type { LogSource } from './sources.ts';
 
 const MOST_BYTES_OF_A_LOG = 32 * 1024 * 1024;
 const MOST_BYTES_OF_ALL = 1024 * 1024 * 1024;
 /** A call has 60 seconds. What was read by now is still answered. */
 const READING_SECONDS = 50;
-/** Read before `since`, because what makes a value secret can stand on an earlier line. */
-const SECONDS_OF_CONTEXT = 60;
 
 export interface ReadLog<Sink extends Collector> extends LogSource {
   /** The pod's name, with the container's where they are not all the same. */
@@ -23,7 +27,7 @@ export interface ReadLog<Sink extends Collector> extends LogSource {
   /** The container's state, masked. */
   state: string;
   caveats: string[];
-  window: Window<Sink>;
+  window: LogWindow<Sink>;
   bytes: number;
   /** The limit that kept earlier lines from being read. */
   cutBy: 'tail' | 'bytes' | undefined;
@@ -66,9 +70,9 @@ async function readOne<Sink extends Collector>(
   const sinceSeconds = since === undefined ? undefined : Math.ceil((Date.now() - since) / 1000) + SECONDS_OF_CONTEXT;
   // The API counts a tail from the log's end, and not from `until`.
   const tailLines = until === undefined ? choice.tail : undefined;
-  const newWindow = (fitting: Tail | undefined): Window<Sink> => {
+  const newWindow = (fitting: Tail | undefined): LogWindow<Sink> => {
     const tail = fitting ? Math.min(fitting.lines, choice.tail ?? Infinity) : choice.tail;
-    return new Window({ since, until, tail }, newCollector());
+    return new LogWindow({ since, until, tail }, newCollector());
   };
   const stream = (earlier: boolean | undefined) => {
     const request = { container, previous: earlier, tailLines, sinceSeconds, maxBytes };

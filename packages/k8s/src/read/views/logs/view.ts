@@ -1,33 +1,26 @@
 // The views "logs" and "patterns".
-import { byteLength, fitLines, mergePatterns, plural, parseMoment } from '@bowline/kit';
+import {
+  byteLength,
+  formatOverview,
+  lineChoiceOf,
+  newLogOverview,
+  parseMoment,
+  plainTextNote,
+  plural,
+  sumOf,
+  type Collector,
+  type LineChoice,
+  type LogOverview,
+} from '@bowline/kit';
 import type { ViewRequest } from '../request.ts';
-import { formatAround } from './around.ts';
-import { LinesAround, Overview, type Collector } from './collect.ts';
-import { formatLines, someLines } from './format-lines.ts';
-import { formatPatterns } from './format-patterns.ts';
-import { headingOf, sumOf, timesCovered } from './heading.ts';
-import { lineChoiceOf, type LineChoice, type LogOptions } from './options.ts';
+import { formatAround, LinesAround } from './around.ts';
+import { headingOf } from './heading.ts';
+import type { LogOptions } from './options.ts';
 import { readLogs, type ReadLog } from './read.ts';
 import { findSources } from './sources.ts';
 
 const LINES_AROUND = 40;
 const MOST_LINES_AROUND = 2000;
-/** Shown below the patterns when lines were asked for, since a program's last words tell how it ended. */
-const NEWEST_LINES = 5;
-const NEWEST_LINES_BYTES = 1200;
-/** Even with folding, more lines than one for every so many bytes of an answer hardly ever fit. */
-const BYTES_FOR_A_LINE = 8;
-const MOST_LINES_SHOWN = 100_000;
-/** Raw text that is held for masking later, by each log and by all. */
-const KEPT_BYTES = 4 * 1024 * 1024;
-const KEPT_BYTES_OF_ALL = 64 * 1024 * 1024;
-const RULE_BYTES = 200;
-const REGULAR_EXPRESSION = /\.[*+?]|\\[dwsb.[(]|\[[^\]]*-[^\]]*\]|\][*+{]|(?:^|\|)\^|\$(?:$|\|)|\(.*\|.*\)|\(\?|\w\*/;
-
-function plainTextNote(name: string, text: string | undefined, matches: number): string[] {
-  if (matches > 0 || !REGULAR_EXPRESSION.test(text?.slice(0, 500) ?? '')) return [];
-  return [`${name} is plain text, not a regular expression: only a|b is special, and means either.`];
-}
 
 async function read<Sink extends Collector>(
   request: ViewRequest,
@@ -61,7 +54,7 @@ async function aroundView(request: ViewRequest, options: LogOptions, around: str
 }
 
 /** As "the last 20 lines" or "2 of 500 lines match". */
-function countLines(logs: readonly ReadLog<Overview>[], { filter, exclude }: LineChoice): string {
+function countLines(logs: readonly ReadLog<LogOverview>[], { filter, exclude }: LineChoice): string {
   const total = sumOf(logs, ({ window }) => window.lines);
   const chosen = sumOf(logs, ({ window }) => window.sink.count);
   const lines = `${logs.some(({ cutBy }) => cutBy) ? 'the last ' : ''}${plural(total, 'line')}`;
@@ -70,49 +63,20 @@ function countLines(logs: readonly ReadLog<Overview>[], { filter, exclude }: Lin
   return exclude === undefined ? lines : `${chosen} of ${lines} are not excluded`;
 }
 
-function patternLines(logs: readonly ReadLog<Overview>[], end: number | undefined, maxBytes: number): string[] {
-  const { first = 0, last = 0 } = timesCovered(logs) ?? {};
-  const patterns = mergePatterns(logs.map(({ label, window }) => [label, window.sink.patterns]));
-  return formatPatterns(patterns, { logs: logs.length, start: first, end: end ?? last }, maxBytes);
-}
-
 async function overview(request: ViewRequest, options: LogOptions, wantsLines: boolean): Promise<string> {
   const now = Date.now();
   const choice = lineChoiceOf(options, request.filter, now);
-  const mostLines = wantsLines ? Math.min(Math.ceil(request.maxBytes / BYTES_FOR_A_LINE), MOST_LINES_SHOWN) : 0;
-  const { heading, logs, isLabelled } = await read(request, options, choice, (count) => {
-    const keptBytes = Math.min(KEPT_BYTES, KEPT_BYTES_OF_ALL / count);
-    return new Overview(choice, { mostLines, newestLines: NEWEST_LINES, keptBytes });
+  const wish = { choice, wantsLines, maxBytes: request.maxBytes };
+  const { heading, logs, isLabelled } = await read(request, options, choice, (count) => newLogOverview(wish, count));
+  return formatOverview(logs, wish, {
+    heading,
+    isLabelled,
+    counted: countLines(logs, choice),
+    forEarlierLines: logs.some(({ cutBy }) => cutBy === 'tail') ? 'raise tail for earlier ones' : undefined,
+    forFewerLines: 'around, filter, since or tail',
+    // A run that has ended is judged up to its end, and one that goes on up to now.
+    end: options.previous ? undefined : Math.min(choice.until ?? now, now),
   });
-  const total = (count: (sink: Overview) => number): number => sumOf(logs, ({ window }) => count(window.sink));
-  const wanted = total((sink) => sink.wantedCount);
-  const excluded = total((sink) => sink.excludedCount);
-  const notes = [
-    ...plainTextNote('filter', choice.filter, wanted),
-    ...plainTextNote('exclude', choice.exclude, excluded),
-  ];
-  const top = [heading, ...notes].join('\n');
-  const room = request.maxBytes - byteLength(top) - RULE_BYTES;
-  const counted = countLines(logs, choice);
-  const labelled = logs.map(({ label, window }) => ({ label, lines: window.sink.lines }));
-
-  if (total((sink) => sink.count) <= mostLines) {
-    const lines = formatLines(labelled, isLabelled);
-    const advice = logs.some(({ cutBy }) => cutBy === 'tail') ? '; raise tail for earlier ones' : '';
-    if (byteLength(lines.join('\n')) <= room) return [top, `--- ${counted}${advice} ---`, ...lines].join('\n');
-  }
-
-  // A run that has ended is judged up to its end, and one that goes on up to now.
-  const end = options.previous ? undefined : Math.min(choice.until ?? now, now);
-  if (!wantsLines) return [top, `--- ${counted}, as patterns ---`, ...patternLines(logs, end, room)].join('\n');
-  const newest = formatLines(someLines(labelled, 'newest', NEWEST_LINES), isLabelled);
-  const shownNewest = fitLines(newest.toReversed(), Math.min(NEWEST_LINES_BYTES, room / 4)).reverse();
-  return [
-    top,
-    `--- ${counted}: too many to show, so as patterns. For lines, pass around, filter, since or tail ---`,
-    ...patternLines(logs, end, room - byteLength(shownNewest.join('\n'))),
-    ...(shownNewest.length > 0 ? ['--- the newest lines ---', ...shownNewest] : []),
-  ].join('\n');
 }
 
 /** The lines themselves if they fit, and else their patterns. */

@@ -1,6 +1,7 @@
 // Patterns as text: errors and then warnings in the order in which they began, and the rest from rare to common.
-import { byImportance, byteLength, listSome, plural, shorten, type MergedPattern } from '@bowline/kit';
-import { sumOf } from './heading.ts';
+import { byteLength, shorten } from '../text/bounded.ts';
+import { listSome, plural, sumOf } from '../text/units.ts';
+import { byImportance, type MergedPattern } from './merge.ts';
 import { shortTime, timeRange } from './times.ts';
 
 const FOOTER_BYTES = 200;

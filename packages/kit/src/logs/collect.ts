@@ -1,14 +1,22 @@
 // What is kept of a log while it streams by.
-import { LogLine, LogSummarizer, matchingLines, type LogPattern } from '@bowline/kit';
-import type { LineSink } from '../../../cluster/logs/stream.ts';
-import type { LineChoice } from './options.ts';
+import type { LineChoice } from './choice.ts';
+import { LogLine } from './lines.ts';
+import { matchingLines } from './match.ts';
+import { LogSummarizer } from './summarize.ts';
+import type { LogPattern } from './summary.ts';
+
+export interface LineSink {
+  add(lines: LogLine[]): void;
+  /** True once it needs no more lines. */
+  readonly isDone?: boolean;
+}
 
 export interface Collector extends LineSink {
   end?(): void;
 }
 
 /** Passes on the lines between `since` and `until`, or the last `tail` of them. The others are context for masking. */
-export class Window<Sink extends Collector> implements LineSink {
+export class LogWindow<Sink extends Collector> implements LineSink {
   readonly sink: Sink;
   /** Of the lines that were passed on. */
   lines = 0;
@@ -56,7 +64,8 @@ export class Window<Sink extends Collector> implements LineSink {
   }
 }
 
-function choose(lines: LogLine[], { filter, exclude }: LineChoice) {
+/** The lines that pass `filter` and `exclude`, and those that each of the two matches. */
+export function chooseLines(lines: LogLine[], { filter, exclude }: LineChoice) {
   const wanted = filter === undefined ? undefined : matchingLines(lines, filter);
   const excluded = exclude === undefined ? undefined : matchingLines(lines, exclude);
   const chosen = lines.filter((line) => (wanted?.has(line) ?? true) && !excluded?.has(line));
@@ -72,7 +81,7 @@ export interface OverviewLimits {
 }
 
 /** Keeps a log's patterns, and its lines while they are few. */
-export class Overview implements Collector {
+export class LogOverview implements Collector {
   /** The lines that pass `filter` and `exclude`: how many there were, and all of them or the newest. */
   count = 0;
   lines: LogLine[] = [];
@@ -92,7 +101,7 @@ export class Overview implements Collector {
   }
 
   add(lines: LogLine[]): void {
-    const { wanted, excluded, chosen } = choose(lines, this.#choice);
+    const { wanted, excluded, chosen } = chooseLines(lines, this.#choice);
     this.#summarizer.add(lines, { wanted, excluded });
     this.count += chosen.length;
     this.wantedCount += wanted?.size ?? 0;
@@ -107,37 +116,10 @@ export class Overview implements Collector {
   }
 }
 
-/** Keeps the lines on each side of a time, or of the first line that holds a text. */
-export class LinesAround implements Collector {
-  before: LogLine[] = [];
-  /** The first is the line that was looked for. */
-  after: LogLine[] = [];
-  readonly #choice: LineChoice;
-  readonly #anchor: number | string;
-  readonly #each: number;
-
-  constructor(choice: LineChoice, anchor: number | string, linesOnEachSide: number) {
-    this.#choice = choice;
-    this.#anchor = anchor;
-    this.#each = linesOnEachSide;
-  }
-
-  get isDone(): boolean {
-    return this.after.length > this.#each;
-  }
-
-  add(lines: LogLine[]): void {
-    const { chosen } = choose(lines, this.#choice);
-    const index = this.after.length > 0 ? 0 : this.#indexOfAnchor(chosen);
-    const split = index < 0 ? chosen.length : index;
-    this.before = this.before.concat(chosen.slice(0, split)).slice(-this.#each);
-    this.after = this.after.concat(chosen.slice(split)).slice(0, this.#each + 1);
-  }
-
-  #indexOfAnchor(lines: LogLine[]): number {
-    const anchor = this.#anchor;
-    if (typeof anchor === 'number') return lines.findIndex(({ time = 0 }) => time >= anchor);
-    const [first] = matchingLines(lines, anchor);
-    return first ? lines.indexOf(first) : -1;
-  }
+/** The times of the first and the last line that was read, in any of the logs. */
+export function timesCovered(
+  logs: readonly { window: LogWindow<Collector> }[],
+): { first: number; last: number } | undefined {
+  const times = logs.flatMap(({ window }) => [window.firstTime ?? [], window.lastTime ?? []].flat());
+  return times.length > 0 ? { first: Math.min(...times), last: Math.max(...times) } : undefined;
 }

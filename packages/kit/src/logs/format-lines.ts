@@ -1,6 +1,7 @@
 // Lines of one or more logs, folded, and merged by time.
-import { LogLine, shorten } from '@bowline/kit';
-import { findRepeats, withRepeatNote, writtenTime } from '../../../cluster/logs/fold.ts';
+import { shorten } from '../text/bounded.ts';
+import { findRepeats, withRepeatNote, writtenTime } from './fold.ts';
+import { LogLine } from './lines.ts';
 import { shortTime, timeRange } from './times.ts';
 
 const LONGEST_LINE_BYTES = 1000;

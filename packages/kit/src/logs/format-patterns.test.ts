@@ -1,6 +1,9 @@
-import { byteLength, mergePatterns, Redactor, summarizeLogText } from '@bowline/kit';
 import { expect, it } from 'vitest';
+import { Redactor } from '../redaction/redactor.ts';
+import { byteLength } from '../text/bounded.ts';
 import { formatPatterns } from './format-patterns.ts';
+import { mergePatterns } from './merge.ts';
+import { summarizeLogText } from './summarize.ts';
 
 const START = Date.parse('2025-01-31T09:00:00Z');
 const HOUR = 3600;

@@ -1,13 +1,12 @@
-const iso = (time: number): string => new Date(time).toISOString();
+import { formatTime } from '../text/time.ts';
 
-/** As `since`, `until` and `around` take it. */
-export const fullTime = (time: number): string => `${iso(time).slice(0, 19)}Z`;
+const iso = (time: number): string => new Date(time).toISOString();
 
 /** The time of day in UTC, with the date if it is not today's. */
 export function shortTime(time: number | undefined): string {
   if (time === undefined) return 'no time';
   const isToday = iso(time).slice(0, 10) === iso(Date.now()).slice(0, 10);
-  return isToday ? iso(time).slice(11, 19) : fullTime(time);
+  return isToday ? iso(time).slice(11, 19) : formatTime(time);
 }
 
 /** "09:00:01 to 09:00:05", or one time if both are the same. */
