@@ -250,6 +250,9 @@ importers:
       '@bowline/k8s':
         specifier: workspace:*
         version: link:../../packages/k8s
+      '@bowline/monitoring':
+        specifier: workspace:*
+        version: link:../../packages/monitoring
       '@bowline/rag':
         specifier: workspace:*
         version: link:../../packages/rag
@@ -439,6 +442,21 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
+
+  packages/monitoring:
+    devDependencies:
+      '@bowline/kit':
+        specifier: workspace:*
+        version: link:../kit
+      '@bowline/lab':
+        specifier: workspace:*
+        version: link:../lab
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/rag:
     devDependencies:

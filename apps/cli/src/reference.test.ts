@@ -10,11 +10,14 @@ import { z } from 'zod';
 import { configSchema } from './config/schema.ts';
 
 const granted = { allow_writes: true, scope: { kustomize_paths: ['/srv'] } };
+/** Listing tools reaches no backend. */
+const unused = { url: 'https://monitoring.invalid' };
 /** Each server with all that it can offer switched on. */
 const SECTIONS = [
   ['Kubernetes', 'k8s', granted],
   ['Kubernetes, toolset granular', 'k8s', { ...granted, toolset: 'granular' }],
   ['Kubernetes, toolset health', 'k8s', { toolset: 'health' }],
+  ['Monitoring', 'monitoring', { prometheus: unused, alertmanager: unused, logs: unused, allow_writes: true }],
   ['SSH', 'ssh', {}],
   ['Retrieval', 'rag', { path: '.' }],
   ['Web search', 'search', {}],

@@ -9,7 +9,9 @@ export const scriptPath = (name: string): string => join(packageFolder, 'scripts
 export const demoPath = (name: string): string => join(packageFolder, 'demo', name);
 
 /** The committed shim of one of Bowline's programs. Its package must have been built. */
-export function programPath(name: 'cli' | 'guard' | 'k8s' | 'rag' | 'search' | 'ssh' | 'workspace'): string {
+export function programPath(
+  name: 'cli' | 'guard' | 'k8s' | 'monitoring' | 'rag' | 'search' | 'ssh' | 'workspace',
+): string {
   const shim = name === 'cli' ? 'apps/cli/bin/bowline.js' : `packages/${name}/bin/bowline-${name}.js`;
   return repositoryPath(shim);
 }

@@ -15,6 +15,9 @@ const FIRST_CONFIG = `// Bowline's config. "bowline doctor" checks it. A secret 
   // Reads through your kubeconfig. allow_writes is true, or a list of contexts such as ["staging"].
   "k8s": { "enabled": false, "allow_writes": false },
 
+  // Alerts, metrics and stored logs. Each of prometheus, alertmanager and logs is { "url": "https://…" }.
+  "monitoring": { "enabled": false, "allow_writes": false },
+
   // A host is { "name": "web1", "addr": "web1.example.com", "user": "ops" }.
   "ssh": { "enabled": false, "hosts": [] },
 

@@ -11,6 +11,7 @@ export const suites: Record<string, () => Promise<{ suite: Suite }>> = {
   'k8s-peers': () => import('./k8s-peers.ts'),
   logs: () => import('./logs.ts'),
   masking: () => import('./masking.ts'),
+  monitoring: () => import('./monitoring.ts'),
   rag: () => import('./rag.ts'),
   ssh: () => import('./ssh.ts'),
   'ssh-peers': () => import('./ssh-peers.ts'),

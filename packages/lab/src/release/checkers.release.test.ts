@@ -106,8 +106,10 @@ describeWith(inspector, 'the MCP Inspector', ({ node, script }) => {
   });
 
   it.each(['compact', 'granular'])('finds every schema portable, with the %s toolset', async (toolset) => {
+    const unused = { url: 'https://monitoring.invalid' };
     const config = withConfig({
       k8s: { enabled: true, allow_writes: true, toolset },
+      monitoring: { enabled: true, allow_writes: true, prometheus: unused, alertmanager: unused, logs: unused },
       ssh: { enabled: true, hosts: [{ name: 'web1', addr: '127.0.0.1', user: 'ops' }] },
       rag: { corpora: [{ name: 'runbooks', enabled: true, description: 'Our runbooks.', path: newFolder() }] },
       search: { enabled: true, provider: 'searxng', url: 'http://127.0.0.1' },
@@ -120,7 +122,7 @@ describeWith(inspector, 'the MCP Inspector', ({ node, script }) => {
       '--strict',
     );
     expect(tools.map(({ name }) => name)).toEqual(
-      expect.arrayContaining(['k8s_exec', 'ssh', 'rag_runbooks', 'web_search', 'edit']),
+      expect.arrayContaining(['k8s_exec', 'alerts_silence', 'ssh', 'rag_runbooks', 'web_search', 'edit']),
     );
   });
 });

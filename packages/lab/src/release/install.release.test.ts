@@ -29,7 +29,7 @@ for (const major of NODE_MAJORS) {
         const { folder, npm } = newInstallFolder(bin);
         await npm('install', tarballOf(`packages/${server}`));
         const ripgrep = server === 'workspace' ? bytesIn(join(folder, 'node_modules/@vscode')) : 0;
-        expect(bytesIn(join(folder, 'node_modules')) - ripgrep).toBeLessThan(5 * MB);
+        expect(bytesIn(join(folder, 'node_modules')) - ripgrep).toBeLessThan((server === 'monitoring' ? 3 : 5) * MB);
 
         const [flags, tool, args, answer] = await SAMPLE_CALLS[server](folder);
         const client = await connectStdio(join(folder, `node_modules/.bin/bowline-${server}`), flags, {

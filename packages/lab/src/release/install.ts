@@ -7,7 +7,7 @@ import { tempFolder } from '../process/cleanup.ts';
 import { run } from '../process/run.ts';
 import { npmEnvironment } from '../programs/npm.ts';
 
-export const SERVERS = ['k8s', 'rag', 'search', 'ssh', 'workspace'] as const;
+export const SERVERS = ['k8s', 'monitoring', 'rag', 'search', 'ssh', 'workspace'] as const;
 export const PUBLISHED = ['apps/cli', ...['agent', 'guard', ...SERVERS].map((name) => `packages/${name}`)];
 
 interface Manifest {

@@ -25,6 +25,12 @@ export const SAMPLE_CALLS: Record<(typeof SERVERS)[number], (folder: string) => 
     );
     return [['--config', join(folder, 'config.json')], 'ssh_hosts', {}, 'ops@127.0.0.1'];
   },
+  async monitoring() {
+    const alertmanager = await startStandIn();
+    onTestFinished(alertmanager.stop);
+    alertmanager.answer({ body: [{ labels: { alertname: 'DiskFull' }, status: { state: 'active' } }] });
+    return [['--alertmanager', alertmanager.url], 'alerts_list', {}, 'DiskFull'];
+  },
   async search() {
     const searx = await startStandIn();
     onTestFinished(searx.stop);

@@ -1,0 +1,145 @@
+// Makes a silence: what it would match first, and then the silence itself.
+import { createHash } from 'node:crypto';
+import {
+  durationSeconds,
+  formatDuration,
+  formatTime,
+  messageOf,
+  newChangeId,
+  plural,
+  RefusedError,
+  UsageError,
+  type CallContext,
+  type Preview,
+  type ToolResult,
+} from '@bowline/kit';
+import { quote, type Matcher } from '@bowline/kit/metrics';
+import type { Alertmanager, ManagedAlert } from '../alerts/alertmanager.ts';
+import { formatNames } from '../alerts/format.ts';
+import { isNarrowing, parseMatchers } from '../alerts/matchers.ts';
+import { StatusError } from '../endpoint.ts';
+import { formatMatched, formatMatchers } from './describe.ts';
+import { FORMAT_VERSION, type SilenceStore } from './store.ts';
+
+const HOUR_MS = 3_600_000;
+
+export interface Silencer {
+  alertmanager: Alertmanager;
+  store: SilenceStore;
+  maxHours: number;
+}
+
+interface SilenceArguments {
+  matchers: string;
+  duration: string;
+  comment: string;
+}
+
+interface Plan {
+  matchers: Matcher[];
+  milliseconds: number;
+  matched: ManagedAlert[];
+  /** Changes with the arguments, and with the alerts that match. */
+  id: string;
+}
+
+/** The author of a change's silence. An undo finds it by this, even if the reply was lost or somebody has edited it. */
+export const authorOf = (change: string): string => `bowline (change ${change})`;
+
+function lengthOf(duration: string, maxHours: number): number {
+  const seconds = durationSeconds(duration.replaceAll(' ', '').toLowerCase()) ?? 0;
+  if (seconds < 1) throw new UsageError('A silence always has an end: duration must be such as 30m, 2h or 1d.');
+  if (seconds * 1000 <= maxHours * HOUR_MS) return seconds * 1000;
+  const longest = formatDuration(maxHours * HOUR_MS);
+  throw new RefusedError(`Refused: a silence may last at most ${longest} (monitoring.max_silence_hours).`);
+}
+
+async function plan({ alertmanager, maxHours }: Silencer, args: SilenceArguments, signal: AbortSignal): Promise<Plan> {
+  const matchers = parseMatchers(args.matchers);
+  if (!matchers.some(isNarrowing)) {
+    throw new RefusedError(
+      'Refused: these matchers could silence every alert. At least one must name a value, ' +
+        'as alertname="DiskFull" or instance=~"db1|db2|web.*" do.',
+    );
+  }
+  const milliseconds = lengthOf(args.duration, maxHours);
+  const matched = await alertmanager.alerts(matchers, signal);
+  const shown = [
+    alertmanager.address,
+    matchers,
+    milliseconds,
+    args.comment,
+    matched.map((one) => one.fingerprint).sort(),
+  ];
+  const id = createHash('sha256').update(JSON.stringify(shown)).digest('hex').slice(0, 16);
+  return { matchers, milliseconds, matched, id };
+}
+
+export async function previewSilence(
+  silencer: Silencer,
+  args: SilenceArguments,
+  context: CallContext,
+): Promise<Preview> {
+  const { alertmanager } = silencer;
+  const { matchers, milliseconds, matched, id } = await plan(silencer, args, context.signal);
+  const lines = [
+    `Alertmanager ${alertmanager.address}`,
+    `Silence ${formatMatchers(matchers)}`,
+    `for ${formatDuration(milliseconds)}, until about ${formatTime(Date.now() + milliseconds)}`,
+    `Comment: ${quote(args.comment)}`,
+    ...formatMatched(matched, context.redactor),
+  ];
+  if (matched.length === 0) lines.push('! Check the spelling, unless the alert is still to come.');
+  if (!matchers.some((matcher) => matcher.label === 'alertname' && isNarrowing(matcher))) {
+    const isAll = matched.length > 0 && matched.length === (await alertmanager.alerts([], context.signal)).length;
+    lines.push(
+      `! It names no alert, so it covers any with these labels${isAll ? ', and all that there are now' : ''}.`,
+    );
+  }
+  lines.push('Alerts that match later are silenced too. An undo ends the silence early.');
+  return { text: lines.join('\n'), id, startsWithTarget: true };
+}
+
+export async function silence(silencer: Silencer, args: SilenceArguments, context: CallContext): Promise<ToolResult> {
+  const { alertmanager, store } = silencer;
+  const { signal, redactor, previewId } = context;
+  const { matchers, milliseconds, matched, id } = await plan(silencer, args, signal);
+  if (previewId !== undefined && previewId !== id)
+    throw new RefusedError(
+      'Refused: the alerts that match have changed since the question. Nothing was silenced. Ask again.',
+    );
+
+  const now = Date.now();
+  const change = newChangeId();
+  const time = new Date(now).toISOString();
+  const endsAt = new Date(now + milliseconds).toISOString();
+  // Written first, so that no silence exists which cannot be undone.
+  await store.save({
+    version: FORMAT_VERSION,
+    id: change,
+    time,
+    alertmanager: alertmanager.address,
+    endsAt,
+    isUndone: false,
+  });
+  try {
+    await alertmanager.addSilence(
+      { matchers, startsAt: time, endsAt, createdBy: authorOf(change), comment: args.comment },
+      signal,
+    );
+  } catch (error) {
+    if (error instanceof StatusError && error.status < 500) {
+      await store.remove(change);
+      throw error;
+    }
+    const text = `${messageOf(error)}\nThe silence may have been made all the same. An undo of change ${change} ends it.`;
+    return { text, change, failure: 'failed' };
+  }
+  const names = matched.length > 0 ? `: ${formatNames(matched, redactor)}` : '';
+  const lines = [
+    `Silenced ${formatMatchers(matchers)} until ${formatTime(now + milliseconds)}.`,
+    `It matches ${plural(matched.length, 'alert')} now${names}.`,
+    `This is change ${change}. alerts_unsilence, or "bowline undo", ends it early.`,
+  ];
+  return { text: lines.join('\n'), change };
+}

@@ -1,0 +1,6 @@
+import { z } from 'zod';
+
+export const periodArguments = {
+  since: z.string().max(100).optional().describe('Such as 15m, 6h or 2025-01-31T09:00:00Z. Default: an hour.'),
+  until: z.string().max(100).optional().describe('As since. Default: now.'),
+};
