@@ -1,5 +1,5 @@
 // One backend's HTTP API: its address, its credentials, and what its refusals mean.
-import { ConfigError, isJsonObject, oneLine, shorten, withDeadline } from '@bowline/kit';
+import { ConfigError, isJsonObject, objectsIn, oneLine, shorten, withDeadline } from '@bowline/kit';
 import {
   ApiClient,
   endpointOf,
@@ -47,8 +47,8 @@ function reasonIn(reply: HttpReply): string {
   if (typeof json === 'string') return json;
   if (!isJsonObject(json)) return /^\s*</.test(reply.body.toString()) ? '' : quotableBody(reply);
   const { error = json.message } = json;
-  const [cause = error] = isJsonObject(error) && Array.isArray(error.root_cause) ? error.root_cause : [];
-  const reason: unknown = isJsonObject(cause) ? cause.reason : cause;
+  const [cause = error] = objectsIn(isJsonObject(error) && error.root_cause);
+  const reason = isJsonObject(cause) ? cause.reason : cause;
   return typeof reason === 'string' ? reason : '';
 }
 

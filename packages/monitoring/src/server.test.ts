@@ -19,7 +19,7 @@ const ONE = [{ metric: { job: 'api' }, values: [[Date.now() / 1000, '7']] }];
 it('offers the tools of the backends that are named, and says so in its instructions', async () => {
   const all = await (await open({ prometheus: url, alertmanager: url, logs: url, allow_writes: true })).tools();
   expect(catalogueFaults(all)).toEqual([]);
-  expect(all.map(({ name, _meta }) => `${name} ${_meta[META.effect]}`)).toEqual([
+  expect(all.map(({ name, _meta }) => `${name} ${String(_meta[META.effect])}`)).toEqual([
     'alerts_list read',
     'metrics_query read',
     'metrics_find read',

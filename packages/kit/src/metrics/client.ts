@@ -1,7 +1,7 @@
 import { readBody, TooLargeError } from '../http/reply.ts';
 import { isJsonObject, type JsonObject } from '../json.ts';
 import { formatBytes } from '../text/units.ts';
-import { ResultSplitter, seriesOf, textsIn, textsOf } from './result-reader.ts';
+import { readSeries, ResultSplitter, seriesOf, textsIn, textsOf } from './result-reader.ts';
 import { alertingRulesOf, alertsOf, type AlertingRule, type PrometheusAlert } from './rules.ts';
 import type { Period, Sample, Series, Steps } from './series.ts';
 
@@ -130,10 +130,10 @@ export class Prometheus {
 
     let count = 0;
     let size = 0;
-    const splitter = new ResultSplitter((json) => {
+    const splitter = new ResultSplitter((bytes) => {
       count++;
       if (count > MOST_SERIES) throw new TooLargeError(`The answer has more than the limit of ${MOST_SERIES} series.`);
-      onSeries(seriesOf(parseJson(json)));
+      onSeries(readSeries(bytes));
     });
     for await (const chunk of body) {
       size += chunk.length;

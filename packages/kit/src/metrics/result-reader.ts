@@ -1,5 +1,6 @@
 // Reads the reply to a query one series at a time, so that memory does not grow with its size.
 import { isJsonObject } from '../json.ts';
+import { readPoints } from './points-reader.ts';
 import { parseValue, type Labels, type Series } from './series.ts';
 
 const QUOTE = 0x22;
@@ -10,11 +11,13 @@ const OPEN_BRACKET = 0x5b;
 const CLOSE_BRACKET = 0x5d;
 /** A series is an object in `{"data": {"result": […]}}`. */
 const DEPTH_OF_SERIES = 3;
+const START_OF_POINTS = Buffer.from('},"values":[');
 const START_OF_RESULT = /"result"\s*:\s*$/;
 
 /** Splits a reply into the objects of its result, and the envelope that is left around them. */
 export class ResultSplitter {
-  readonly #onObject: (json: string) => void;
+  /** Gets each object without its closing brace. */
+  readonly #onObject: (bytes: Buffer) => void;
   readonly #envelope: Buffer[] = [];
   /** The chunks of the object that is being read. */
   #object: Buffer[] | undefined;
@@ -26,7 +29,7 @@ export class ResultSplitter {
   /** How many bytes it holds. */
   heldBytes = 0;
 
-  constructor(onObject: (json: string) => void) {
+  constructor(onObject: (bytes: Buffer) => void) {
     this.#onObject = onObject;
   }
 
@@ -47,6 +50,7 @@ export class ResultSplitter {
           this.#open(byte);
         }
         this.#depth++;
+        if (byte === OPEN_BRACKET && this.#depth === DEPTH_OF_SERIES + 2) index = this.#skipPoints(chunk, index);
       } else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET) {
         this.#depth--;
         if (this.#depth <= DEPTH_OF_SERIES) {
@@ -61,6 +65,15 @@ export class ResultSplitter {
   /** The reply without its series. A scalar or a string is still in it. */
   envelope(): string {
     return Buffer.concat(this.#envelope).toString();
+  }
+
+  /** Jumps to the end of a list of plain points, which is nearly all of a reply. Returns where to go on from. */
+  #skipPoints(chunk: Buffer, index: number): number {
+    if (!this.#object || chunk[index + 1] !== OPEN_BRACKET) return index;
+    // Points hold a brace only if they are histograms, so the next one ends the series.
+    const brace = chunk.indexOf(CLOSE_BRACE, index);
+    const isWhole = chunk[brace - 1] === CLOSE_BRACKET && !chunk.subarray(index, brace).includes(OPEN_BRACE);
+    return isWhole ? brace - 2 : index;
   }
 
   #keep(bytes: Buffer): void {
@@ -86,7 +99,7 @@ export class ResultSplitter {
     this.#object = undefined;
     this.#objectsRead++;
     this.heldBytes -= bytes.length;
-    this.#onObject(`${bytes.toString()}}`);
+    this.#onObject(bytes);
     return index + 1;
   }
 }
@@ -107,6 +120,15 @@ export function textsIn(list: unknown): string[] {
 function pairsOf(one: unknown, many: unknown): unknown[][] {
   const pairs: unknown[] = Array.isArray(many) ? many : [one];
   return pairs.filter((pair) => Array.isArray(pair));
+}
+
+/** Reads what `ResultSplitter` has cut out. */
+export function readSeries(bytes: Buffer): Series {
+  const endOfLabels = bytes.indexOf(START_OF_POINTS);
+  const points = endOfLabels < 0 ? undefined : readPoints(bytes, endOfLabels + START_OF_POINTS.length);
+  if (!points) return seriesOf(JSON.parse(`${bytes.toString()}}`));
+  const head: unknown = JSON.parse(`${bytes.toString('utf8', 0, endOfLabels)}}}`);
+  return { labels: textsOf(isJsonObject(head) && head.metric), ...points };
 }
 
 /** Reads an element of a vector or of a matrix. */

@@ -59,7 +59,7 @@ export function sparkline(series: Points, { start, end }: Period, width = SPARKL
   }
   const { least, most } = extremesOf(values);
   // A wobble of a few percent is drawn as flat as it is.
-  const span = Math.max(most - least, Math.abs(median) / 4) || 1;
+  const span = Math.max(most - least, Math.abs(median) / 2) || 1;
   const barOf = (value: number): string => BARS.charAt(Math.round(((value - least) / span) * (BARS.length - 1)));
   return slots.map((value) => (value === undefined ? NO_DATA : barOf(value))).join('');
 }

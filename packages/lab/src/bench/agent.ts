@@ -34,9 +34,14 @@ interface RunOptions {
 }
 
 async function measureStart(figures: Figures, options: RunOptions): Promise<void> {
-  const config = join(options.cwd, 'five.json');
+  const config = join(options.cwd, 'six.json');
   const on = { enabled: true };
-  writeFileSync(config, JSON.stringify({ k8s: on, ssh: on, rag: { path: '.' }, search: on, workspace: on }));
+  // Listing its tools reaches no backend.
+  const monitoring = { ...on, prometheus: { url: 'https://monitoring.invalid' } };
+  writeFileSync(
+    config,
+    JSON.stringify({ k8s: on, monitoring, ssh: on, rag: { path: '.' }, search: on, workspace: on }),
+  );
   const app = [programPath('cli'), '--config', config];
   const python = (await run('python3', ['-c', 'import sys; print(sys.executable)'])).trim();
   const timed = async (args: string[]): Promise<number> => {
@@ -51,15 +56,16 @@ async function measureStart(figures: Figures, options: RunOptions): Promise<void
     prompt.push(await timed(app));
   }
   figures.note('node -e 0', median(node), 'ms');
-  figures.note('prompt up, five servers enabled', median(prompt), 'ms');
+  figures.note('prompt up, six servers enabled', median(prompt), 'ms');
   figures.atMost('prompt up, against node -e 0', median(prompt) / median(node), 12, '×');
 
   async function list(): Promise<void> {
     const listed = await run(process.execPath, [...app, 'tools'], options);
-    if (!/k8s_get.*ssh.*rag_.*web_search.*bash/s.test(listed)) throw new Error(`A server is missing from:\n${listed}`);
+    if (!/k8s_get.*metrics_query.*ssh.*rag_.*web_search.*bash/s.test(listed))
+      throw new Error(`A server is missing from:\n${listed}`);
   }
   const ms = await interleavedMedians({ list }, { rounds: 5, warmUp: 0 });
-  figures.note('bowline tools, all five started', ms.list, 'ms');
+  figures.note('bowline tools, all six started', ms.list, 'ms');
 }
 
 export const suite: Suite = async (figures, defer) => {

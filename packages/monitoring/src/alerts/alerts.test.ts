@@ -46,7 +46,7 @@ describeWith(
       both = { prometheus: prometheus.url, alertmanager: alertmanager.url, allow_writes: true };
       await eventually(async () => {
         const alerts = await (await fetch(`${alertmanager.url}/api/v2/alerts?inhibited=false`)).json();
-        expect(alerts.map(({ labels }) => labels.alertname).sort()).toEqual(['DiskFull', 'DiskFull', 'Slow']);
+        return String(alerts.map(({ labels }) => labels.alertname).sort()) === 'DiskFull,DiskFull,Slow';
       });
     });
     afterAll(() => Promise.all([prometheus?.stop(), alertmanager?.stop()]));

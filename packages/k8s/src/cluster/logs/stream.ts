@@ -1,6 +1,6 @@
 // Reads a container's log as it comes, within a limit of bytes, and makes sure that what is read is its end.
 import { StringDecoder } from 'node:string_decoder';
-import { LINES_OF_CONTEXT, LogSplitter, type LogLine, type Redactor, type LineSink } from '@bowline/kit';
+import { LINES_OF_CONTEXT, LogSplitter, type LineSink, type Redactor } from '@bowline/kit';
 import { PODS, type Pod } from '../../objects/kinds.ts';
 import type { Cluster } from '../cluster.ts';
 
