@@ -33,7 +33,7 @@ export function formatShift({ kind, time, from, to }: Shift, period: Period, for
   return `step ${to > from ? 'up' : 'down'} ${levels} at ${when}`;
 }
 
-/** As "latest 5, least 4, most 90; spike to 90 at 09:14:30Z". It says if the series began late or has ended. */
+/** As "latest 5, least 4, most 90; spike to 90 at 09:14:30Z". It says if the series began late, has gaps or has ended. */
 export function formatSummary(summary: SeriesSummary, steps: Steps, format: ValueFormat = formatValue): string {
   const { latest, least, most, mostTime, shifts, shiftCount, notFinite, firstTime, lastTime } = summary;
   const at = (time: number): string => formatTimeIn(steps, time);
@@ -50,6 +50,8 @@ export function formatSummary(summary: SeriesSummary, steps: Steps, format: Valu
   if (shiftCount > shifts.length) parts.push(`${shiftCount - shifts.length} more such changes`);
   if (notFinite > 0 && mostTime !== undefined) parts.push(`NaN or infinite at ${notFinite} of its points`);
   if (firstTime > steps.start + steps.step) parts.push(`began at ${at(firstTime)}`);
+  const { start, end } = summary.longestGap;
+  if (end - start > 1.5 * steps.step) parts.push(`longest gap from ${at(start)} to ${at(end)}`);
   if (lastTime < steps.end - steps.step) parts.push(`no data after ${at(lastTime)}`);
   return parts.join('; ');
 }

@@ -18,7 +18,7 @@ export function periodOf(
   now = Date.now(),
 ): Period {
   const end = Math.min(requireMoment('until', args.until, now) ?? now, now);
-  const start = requireMoment('since', args.since, now) ?? end - defaultMs;
+  const start = Math.max(requireMoment('since', args.since, now) ?? end - defaultMs, 0);
   if (start <= end) return { start, end };
   throw new UsageError(`since (${formatTime(start)}) must be before until (${formatTime(end)}).`);
 }

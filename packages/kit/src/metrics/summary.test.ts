@@ -46,10 +46,10 @@ it('draws a spike, a dip and a gap', () => {
   expect(sparkline(series, steps)).toBe('▅█▅▅▅▅▅▅▅▅··▅▅▅▅▅▅▅▁');
 });
 
-it('says that a series has ended, and that values are not numbers', () => {
-  const series = { labels: {}, times: times.slice(0, 3), values: [1, Number.NaN, 2] };
+it('says that a series has a gap and has ended, and that values are not numbers', () => {
+  const series = { labels: {}, times: [0, 30_000, 120_000], values: [1, Number.NaN, 2] };
   expect(formatSummary(summarizeSeries(series), steps)).toBe(
-    'latest 2, least 1, most 2; NaN or infinite at 1 of its points; no data after 1970-01-01T00:01:00Z',
+    'latest 2, least 1, most 2; NaN or infinite at 1 of its points; longest gap from 1970-01-01T00:00:30Z to 1970-01-01T00:02:00Z; no data after 1970-01-01T00:02:00Z',
   );
   expect([0.000_123_456, 12_345, 1_234_567, -Infinity].map(formatValue)).toEqual([
     '0.0001235',

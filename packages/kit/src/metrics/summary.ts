@@ -18,6 +18,8 @@ export interface SeriesSummary {
   mostTime: number | undefined;
   firstTime: number;
   lastTime: number;
+  /** The two neighbouring points that are furthest apart in time. */
+  longestGap: Period;
   /** The few largest, oldest first. */
   shifts: Shift[];
   shiftCount: number;
@@ -64,6 +66,16 @@ export function sparkline(series: Points, { start, end }: Period, width = SPARKL
   return slots.map((value) => (value === undefined ? NO_DATA : barOf(value))).join('');
 }
 
+function longestGapIn(times: readonly number[]): Period {
+  let longest = { start: 0, end: 0 };
+  let start = times[0] ?? 0;
+  for (const end of times) {
+    if (end - start > longest.end - longest.start) longest = { start, end };
+    start = end;
+  }
+  return longest;
+}
+
 /** How far a shift went. */
 export const sizeOfShift = ({ from, to }: Shift): number => Math.abs(to - from);
 
@@ -81,6 +93,7 @@ export function summarizeSeries(series: Series): SeriesSummary {
     mostTime: times[values.indexOf(most)],
     firstTime: series.times[0] ?? 0,
     lastTime: series.times.at(-1) ?? 0,
+    longestGap: longestGapIn(series.times),
     shifts: largest.sort((a, b) => a.time - b.time),
     shiftCount: shifts.length,
     notFinite: series.values.length - values.length,
