@@ -116,6 +116,25 @@ describe.each(STORES)('%s', (_, start) => {
     });
   });
 
+  it.runIf(start === opensearch)('orders by nanoseconds, and reads keys that hold dots', async () => {
+    const send = (method, path, body) =>
+      fetch(`${store.logs.url}/otel${path}`, {
+        method,
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify(body),
+      });
+    await send('PUT', '', { mappings: { properties: { '@timestamp': { type: 'date_nanos' } } } });
+    for (const [digits, body] of [
+      ['000002', 'second'],
+      ['000001', 'first'],
+    ]) {
+      const time = new Date(NOW - 1000).toISOString().replace('Z', `${digits}Z`);
+      await send('POST', '/_doc?refresh=true', { '@timestamp': time, body, resource: { 'service.name': 'billing' } });
+    }
+    const { text } = await call({ workload: 'billing' }, { index: 'otel' });
+    expect(text).toMatch(/\[billing\] first\n.* second$/);
+  });
+
   it.runIf(start === opensearch).each([
     [{ index: 'log' }, /HTTP 404: no such index \[log\]/],
     [{ index: 'other-*' }, /No index of OpenSearch matches other-\*/],
