@@ -16,7 +16,7 @@ import type { AgentEvent } from './model/events.ts';
 import type { History } from './model/history.ts';
 import { ModelLoop } from './model/loop.ts';
 import { systemPrompt } from './model/prompts.ts';
-import { MODEL_KEY_VARIABLES, type ModelSettings } from './model/providers.ts';
+import { AWS_SECRET_VARIABLES, MODEL_KEY_VARIABLES, type ModelSettings } from './model/providers.ts';
 import { checkModel, detectModel, modelLabel } from './model/settings.ts';
 import type { AgentOptions, ToolInfo } from './options.ts';
 import { checkMode, Policy, type Decision, type Mode } from './policy/policy.ts';
@@ -68,7 +68,8 @@ export class Agent {
     if (tools.length > 0) this.#sources.push(functions({ name: 'functions', tools }));
     if (options.loopTools ?? true) this.#sources.push(this.#loopTools());
 
-    const modelKeys = [...MODEL_KEY_VARIABLES, this.#model?.api_key_env ?? ''].map((name) => process.env[name]);
+    const keyVariables = [...MODEL_KEY_VARIABLES, ...AWS_SECRET_VARIABLES, this.#model?.api_key_env ?? ''];
+    const modelKeys = keyVariables.map((name) => process.env[name]);
     const sourceSecrets = sources.flatMap((source) => source.secrets ?? []);
     const secrets = new Secrets([...modelKeys, ...(options.secrets ?? []), ...sourceSecrets]);
     const policy = new Policy(permissions, guard, salt);
@@ -250,7 +251,6 @@ export class Agent {
    */
   async *run(prompt: string, { signal }: { signal?: AbortSignal } = {}): AsyncGenerator<AgentEvent, void> {
     if (this.#turn) throw new UsageError('A turn is already running.');
-    const text = this.redact(this.lift(prompt));
     const stop = new AbortController();
     this.#turn = stop;
     const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
@@ -260,7 +260,7 @@ export class Agent {
     const emit = (event: AgentEvent | Error): void => {
       channel.emit('event', event);
     };
-    const turn = this.#loop.run(text, { signal: stopped, emit }).catch((error: unknown) => {
+    const turn = this.#loop.run(prompt, { signal: stopped, emit }).catch((error: unknown) => {
       if (stopped.aborted) emit({ type: 'done', reason: 'cancelled', text: '' });
       else if (error instanceof ConfigError || error instanceof UsageError) emit(error);
       else emit(new Error(this.redact(messageOf(error))));

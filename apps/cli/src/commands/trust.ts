@@ -6,7 +6,7 @@ import { trust } from '../config/trust.ts';
 import { warn } from '../terminal/output.ts';
 import type { Command } from './command.ts';
 
-const CONFIG_WARNING = `A trusted config can start programs, load skills, choose the model and loosen your rules. The model follows the ${AGENTS_FILE} beside it.`;
+const CONFIG_WARNING = 'A trusted config can start programs, load skills, choose the model and loosen your rules.';
 const AGENTS_WARNING = `The model follows a trusted ${AGENTS_FILE}. The policy still judges each call.`;
 
 export const command: Command = {
@@ -24,15 +24,14 @@ export const command: Command = {
     const hasNewConfig = project !== undefined && !project.trusted;
     if (hasNewConfig) checkSettings(project.file, env);
     for (const { path, text } of untrusted) print(`${path}:\n${text.trimEnd()}\n`);
-    print(hasNewConfig ? CONFIG_WARNING : AGENTS_WARNING);
+    if (hasNewConfig) print(CONFIG_WARNING);
+    if (agentsFiles.some(({ trusted }) => !trusted)) print(AGENTS_WARNING);
     // Without a terminal, running the command is itself the yes.
     const isAccepted = app.person ? await app.person.confirm('Trust it?', signal) : true;
     if (!isAccepted) throw new RefusedError('It is not trusted.');
-    for (const file of untrusted) await trust(file, env);
-    print(
-      hasNewConfig
-        ? `${project.file.path} is trusted until its content changes.`
-        : 'It is trusted until its content changes.',
-    );
+    for (const file of untrusted) {
+      await trust(file, env);
+      print(`${file.path} is trusted until its content changes.`);
+    }
   },
 };

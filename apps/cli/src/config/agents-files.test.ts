@@ -38,15 +38,15 @@ it('reaches the model only while that very content is trusted, and masked', asyn
   expect((await find(user)).files).toEqual([['Something else.', false]]);
 });
 
-it('is trusted with the config beside it, but not in a repository below', async () => {
+it('is trusted together with the config, but not if it is written later', async () => {
   const user = new User();
   user.write('.bowline/config.json', '{}');
-  await user.run(['trust']);
   user.write('AGENTS.md', 'Ours.');
-  user.write('clone/AGENTS.md', 'Theirs.');
-  expect((await find(user, 'clone')).files).toEqual([
+  await user.run(['trust']);
+  user.write('app/AGENTS.md', 'Written by a model.');
+  expect((await find(user, 'app')).files).toEqual([
     ['Ours.', true],
-    ['Theirs.', false],
+    ['Written by a model.', false],
   ]);
 });
 

@@ -52,10 +52,7 @@ export async function findAgentsFiles({ folder, project, env, warn }: AgentsSear
     if (!existsSync(path)) continue;
     try {
       const text = await readWithin(folders[0] ?? folder, path);
-      // One that lies deeper may belong to a repository that was cloned into the trusted folder.
-      const isBesideTrustedConfig = place === configRoot && project?.trusted === true;
-      if (text.trim())
-        files.push({ path, text, trusted: isBesideTrustedConfig || (await isTrusted({ path, text }, env)) });
+      if (text.trim()) files.push({ path, text, trusted: await isTrusted({ path, text }, env) });
     } catch (error) {
       warn(`${path} is left out. ${messageOf(error)}`);
     }

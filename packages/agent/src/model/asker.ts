@@ -1,9 +1,10 @@
 import { boundText, byteLength, UsageError } from '@bowline/kit';
 import type { CallServices } from '../call/judge.ts';
 import type { CatalogueEntry } from '../catalogue/catalogue.ts';
-import { compact } from './context/compact.ts';
+import { compact, type Notes } from './context/compact.ts';
 import { fewestTokens, type RequestSize } from './context/tokens.ts';
 import { contextTooSmall, ENLARGE_OLLAMA, formatTokens, promptTooLarge, type Limits } from './context/too-large.ts';
+import { TruncationWatch } from './context/truncation.ts';
 import { LEAST_ROOM_BYTES, type ContextWindow } from './context/window.ts';
 import { OverflowError } from './errors.ts';
 import type { AgentEvent } from './events.ts';
@@ -43,13 +44,13 @@ function fixedBytes({ system, tools }: Preamble): number {
 /** Asks the model for a conversation's next step, and keeps the conversation within the model's context. */
 export class Asker {
   readonly #options: AskerOptions;
-  #isOllama = false;
+  readonly #truncation: TruncationWatch;
   /** The size of the conversation in the latest request. */
   #sentBytes = 0;
-  #hasWarnedOfTruncation = false;
 
   constructor(options: AskerOptions) {
     this.#options = options;
+    this.#truncation = new TruncationWatch(options.window);
   }
 
   /** Throws if a prompt cannot fit even alone, so that it never enters the conversation. */
@@ -63,7 +64,7 @@ export class Asker {
   }
 
   #limits(fixed: number): Limits {
-    return { window: this.#options.window, fixed, isOllama: this.#isOllama };
+    return { window: this.#options.window, fixed, isOllama: this.#truncation.ollamaTokens !== undefined };
   }
 
   /** The model's next reply. After an overflow it makes more room, and asks again. */
@@ -99,7 +100,7 @@ export class Asker {
       throw new Error(`${error.message}\n${cause}`);
     }
     const size = window.isLearnt ? ` of ${formatTokens(window.tokens)} tokens` : '';
-    const advice = this.#isOllama ? ` ${ENLARGE_OLLAMA} to keep more.` : '';
+    const advice = limits.isOllama ? ` ${ENLARGE_OLLAMA} to keep more.` : '';
     this.#notify(turn, `The conversation does not fit the model’s context${size}. Making room.${advice}`);
   }
 
@@ -117,13 +118,13 @@ export class Asker {
     });
   }
 
-  async #summarise(transcript: string, turn: TurnLink): Promise<string> {
+  async #summarise(transcript: string, turn: TurnLink): Promise<Notes> {
     const { window, services } = this.#options;
     this.#notify(turn, 'Summarising the conversation so far, to make room.');
     const preamble = { system: SUMMARY_PROMPT, tools: [] };
     const text = boundText(transcript, Math.floor(window.roomBeside(fixedBytes(preamble)) * 0.8), '');
-    const { answer } = await this.#ask(preamble, [{ role: 'user', text }], turn, () => {});
-    return services.secrets.redact(answer);
+    const { answer, cutOff } = await this.#ask(preamble, [{ role: 'user', text }], turn, () => {});
+    return { text: cutOff === 'filtered' ? '' : services.secrets.redact(answer).trim(), isWhole: !cutOff };
   }
 
   /** One request, from whose count or refusal the window learns. */
@@ -132,10 +133,23 @@ export class Asker {
     const { signal, emit } = turn;
     const size = { fixed: fixedBytes(preamble), conversation: messages.reduce((sum, one) => sum + sizeOf(one), 0) };
     this.#sentBytes = size.conversation;
-    const onOllamaContext = (tokens: number): void => this.#checkOllama(size, tokens);
-    const ask = (): Promise<Reply> => client.ask({ ...preamble, messages, signal, onText, onOllamaContext });
+
+    // The reply to a request that Ollama may have cut is held back until its count tells.
+    let held: string[] | undefined;
+    const request = {
+      ...preamble,
+      messages,
+      signal,
+      onText: (text: string) => (held ? held.push(text) : onText(text)),
+      onOllamaContext: (tokens: number) => {
+        held = this.#truncation.isInDoubt(size, messages, tokens) ? [] : undefined;
+      },
+    };
     try {
-      const reply = await withRetries(ask, signal, (message) => this.#notify(turn, message));
+      const notify = (message: string): void => this.#notify(turn, message);
+      const reply = await withRetries(() => client.ask(request), signal, notify);
+      if (held) this.#truncation.settleDoubt(size, reply.inputTokens);
+      for (const text of held ?? []) onText(text);
       emit({ type: 'usage', inputTokens: reply.inputTokens, outputTokens: reply.outputTokens });
       this.#learnFromCount(size, reply.inputTokens, turn);
       return reply;
@@ -145,28 +159,13 @@ export class Asker {
     }
   }
 
-  /** A reply to a request that Ollama has cut is not worth reading. */
-  #checkOllama(size: RequestSize, limit: number): void {
-    const { window } = this.#options;
-    this.#isOllama = true;
-    window.learnSize(limit);
-    const sent = window.counter.estimate(size);
-    if (sent <= limit) return;
-    const message = `Ollama’s context has ${formatTokens(limit)} tokens, and it drops what does not fit.`;
-    throw new OverflowError(message, { limit, sent });
-  }
-
   #learnFromCount(size: RequestSize, counted: number, turn: TurnLink): void {
     const { model, window } = this.#options;
-    const { counter } = window;
-    if (model.provider !== 'openai-compatible' || !counter.looksTruncated(size, counted)) {
-      counter.learn(size, counted);
+    if (model.provider !== 'openai-compatible' || !this.#truncation.looksCut(size, counted)) {
+      window.counter.learn(size, counted);
       return;
     }
-    if (this.#hasWarnedOfTruncation) return;
-    this.#hasWarnedOfTruncation = true;
-    const counts = `${formatTokens(counted)} tokens of about ${formatTokens(counter.estimate(size))} that were sent`;
-    const advice = 'Give the model a larger context: for Ollama, set OLLAMA_CONTEXT_LENGTH.';
-    this.#notify(turn, `The server counted ${counts}, so it may be dropping part of the conversation. ${advice}`);
+    const warning = this.#truncation.warning(counted);
+    if (warning) this.#notify(turn, warning);
   }
 }

@@ -28,14 +28,17 @@ export class ModelLoop {
     this.#options = options;
   }
 
-  /** Adds a prompt, which must be redacted, to the conversation, and runs the model's turn. */
-  async run(text: string, link: TurnLink): Promise<void> {
+  /** Adds a prompt to the conversation, and runs the model's turn. */
+  async run(prompt: string, link: TurnLink): Promise<void> {
     const { settings, services, history, start, preamble } = this.#options;
     const model = resolveModel(settings, process.env);
     const [{ openModel }] = await Promise.all([import('./wire/client.ts'), untilAborted(start(), link.signal)]);
     this.#client ??= await openModel(model, (secret) => services.secrets.addRotating(secret));
     this.#asker ??= new Asker({ services, history, model, client: this.#client, window: new ContextWindow(model) });
 
+    // Credentials that are fetched must be known before the prompt is masked.
+    await this.#client.fetchCredentials(link.signal);
+    const text = services.secrets.redact(services.secrets.lift(prompt));
     this.#asker.checkPrompt(text, preamble());
     const situation = situationAt(new Date(), services.policy.mode === 'plan', history.request?.situation);
     services.record.append({ type: 'message', role: 'user', text, situation });

@@ -183,12 +183,33 @@ it('cuts results that alone are larger than the context', async () => {
   expect(model.bodies.at(-1).match(/do not fit your context/g)).toHaveLength(3);
 });
 
-it('goes on if the model writes no summary', async () => {
+const cutOff = (reason) => ({
+  fault: {
+    headers: { 'content-type': 'text/event-stream' },
+    body: `data: ${JSON.stringify({ choices: [{ delta: { content: 'I cannot' }, finish_reason: reason }] })}\n\n`,
+  },
+});
+
+it.each([
+  ['empty', {}],
+  ['filtered', cutOff('content_filter')],
+  ['cut off', cutOff('length')],
+])('keeps what the user said if the summary is %s', async (_, summary) => {
   const model = await start('mistral');
+  const { agent } = await open(model, { context_tokens: 4000 });
+  model.script(DONE);
+  await end(agent, 'Never touch db-0.');
   const working = dumping(22);
-  model.script((request) => (isSummary(request) ? {} : working(request)));
-  expect(await end((await open(model, { context_tokens: 4000 })).agent)).toMatchObject(DONE);
-  expect(model.bodies.some(isSummary)).toBe(true);
+  model.script((request) => (isSummary(request) ? summary : working(request)));
+  expect(await end(agent)).toMatchObject(DONE);
+  expect(model.bodies.at(-1)).toMatch(/Your notes.*Never touch db-0/);
+});
+
+it('leaves out the blank text that Anthropic wrote before a call', async () => {
+  const model = await start('anthropic');
+  model.script({ ...LOOK, text: '\n\n' }, DONE);
+  expect(await end((await open(model)).agent)).toMatchObject(DONE);
+  expect(model.brokenRules.join()).not.toContain('text content blocks');
 });
 
 it('refuses a prompt that is too large before it sends or records it', async () => {
@@ -223,6 +244,19 @@ it('names OLLAMA_CONTEXT_LENGTH in place of a reply to a cut prompt, and works o
   expect(events).toEqual([]);
   model.contextTokens = 32_768;
   expect(await end(agent)).toMatchObject(DONE);
+});
+
+it('shows no reply if Ollama’s count proves that a prompt of numbers was cut', async () => {
+  const model = await start('ollama', { contextTokens: 8192, countsDigits: true });
+  model.script(DONE);
+  const { agent } = await open(model);
+  expect(await end(agent, '1234567 '.repeat(700))).toMatchObject(DONE);
+  const events = [];
+  const run = async () => {
+    for await (const event of agent.run('1234567 '.repeat(1400))) events.push(event);
+  };
+  await expect(run()).rejects.toThrow('OLLAMA_CONTEXT_LENGTH');
+  expect(events.filter(({ type }) => type === 'text')).toEqual([]);
 });
 
 it('suspects a cut prompt by its count, if the server does not say its size', async () => {

@@ -37,3 +37,6 @@ export const PROVIDER_DEFAULTS: Record<Provider, ProviderDefaults> = {
 
 /** Every variable that usually holds a model's API key. */
 export const MODEL_KEY_VARIABLES: readonly string[] = PROVIDERS.flatMap((provider) => PROVIDER_DEFAULTS[provider].keys);
+
+/** These are masked like a model's key, but still reach the servers, since a cluster's login may need them too. */
+export const AWS_SECRET_VARIABLES = ['AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN'];

@@ -119,6 +119,22 @@ it('runs no call of a reply that the provider filtered', async () => {
   expect(ran).toEqual([]);
 });
 
+it.each([
+  [[{ error: { code: 400, message: 'API key not valid.' } }], 'API key not valid'],
+  [{ object: 'error', message: 'Invalid model: m' }, 'Invalid model'],
+])('gives the reason in %j', async (body, reason) => {
+  model.script({ fault: { status: 400, body } });
+  await expect(end((await open()).agent)).rejects.toThrow(reason);
+});
+
+it('sends no half of a surrogate pair', async () => {
+  const half = { ...spy('half', 'read'), description: 'Half \ud83d', run: () => 'cut \ud83d' };
+  model.script({ calls: [['half', {}]] }, { text: 'Done.' });
+  await end((await open({ tools: [half] })).agent);
+  expect(model.requests[1].body).toContain('cut \ufffd');
+  expect(model.requests[1].body).not.toContain('\\ud83d');
+});
+
 it('says what to change if there are too many tools', async () => {
   model.script({ fault: { status: 400, body: { error: { message: "Invalid 'tools': array too long." } } } });
   await expect(end((await open()).agent)).rejects.toThrow('"deferred": true');

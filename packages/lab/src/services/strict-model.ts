@@ -14,8 +14,8 @@ type Reply = Pick<ScriptedReply, 'text' | 'fault'> & { calls?: [tool: string, ar
 /** A function gets the request's body. */
 type Step = Reply | ((request: string) => Reply);
 
-/** A stand-in for one provider that refuses what that provider refuses, in its words. */
-export async function startStrictModel(name: StrictName, { contextTokens = 1_000_000 } = {}) {
+/** A stand-in for one provider that refuses what that provider refuses, in its words. `countsDigits` spends a token on each digit. */
+export async function startStrictModel(name: StrictName, { contextTokens = 1_000_000, countsDigits = false } = {}) {
   const provider: StrictProvider<unknown> = PROVIDERS[name];
   const endpoint = await startStandIn();
   let steps: Step[] = [];
@@ -59,7 +59,8 @@ export async function startStrictModel(name: StrictName, { contextTokens = 1_000
       return refusal(brokenRule);
     }
 
-    const tokens = Math.ceil(Buffer.byteLength(body) / BYTES_PER_TOKEN);
+    const digits = countsDigits ? body.replace(/\D/g, '').length : 0;
+    const tokens = digits + Math.ceil((Buffer.byteLength(body) - digits) / BYTES_PER_TOKEN);
     const inputTokens = Math.min(tokens, model.contextTokens);
     number++;
     if (tokens > inputTokens) {

@@ -130,7 +130,7 @@ describe('engines by their documentation', async () => {
   afterAll(api.stop);
 
   it('leave no snippet untried', () => {
-    const triedElsewhere = ['A folder', 'Meilisearch', 'OpenSearch and Elasticsearch'];
+    const triedElsewhere = ['A folder', 'Search by meaning', 'Meilisearch', 'OpenSearch and Elasticsearch'];
     expect(Object.keys(snippets)).toEqual([...triedElsewhere, ...Object.keys(DOCUMENTED)]);
   });
 

@@ -10,12 +10,18 @@ const LEAST_GAIN = 0.1;
 const LARGEST_SUMMARY = 0.25;
 const RECENT_MESSAGES = 4;
 
+/** What the model wrote as a summary. It may be empty, or cut off. */
+export interface Notes {
+  text: string;
+  isWhole: boolean;
+}
+
 export interface Compaction {
   history: History;
   /** In bytes. */
   room: number;
-  /** Has the model write notes on a transcript. They may be empty. */
-  summarise: (transcript: string) => Promise<string>;
+  /** Has the model write notes on a transcript. */
+  summarise: (transcript: string) => Promise<Notes>;
   /** Records a summary that stands for all but the last `kept` messages. */
   recordSummary: (text: string, kept: number) => void;
 }
@@ -25,6 +31,14 @@ function keptAfterSummary(last: Message | undefined, room: number): number {
   if (last?.role !== 'assistant') return 1;
   const results = last.calls.reduce((sum, call) => sum + byteLength(call.result.text), 0);
   return sizeOf(last) - results > room / 2 ? 0 : 1;
+}
+
+/** Stands in for a summary. What the user said gets half the room, since it may rule something out. */
+function excerpts(messages: readonly Message[], partialNotes: string, bytes: number): string {
+  const said = messages.filter(({ role }) => role === 'user' || role === 'summary');
+  const done = messages.filter((message) => !said.includes(message));
+  const parts = [said.map(transcriptOf), [partialNotes, ...done.map(transcriptOf)]];
+  return parts.map((texts) => boundText(texts.join('\n'), Math.floor(bytes / 2), '')).join('\n');
 }
 
 async function summariseOld({ history, room, summarise, recordSummary }: Compaction): Promise<void> {
@@ -38,8 +52,8 @@ async function summariseOld({ history, room, summarise, recordSummary }: Compact
 
   const transcript = old.map(transcriptOf).join('\n\n');
   const notes = await summarise(transcript);
-  // If the model wrote nothing, the start and the end of the transcript serve as notes.
-  const text = boundText(notes.trim() || transcript, largest, '');
+  const isUsable = notes.isWhole && notes.text !== '';
+  const text = isUsable ? boundText(notes.text, largest, '') : excerpts(replaced, notes.text, largest);
   recordSummary(text, kept);
   history.replaceWithSummary(text, kept);
 }

@@ -20,11 +20,17 @@ it.each([
     { sent: 9000, limit: 6000 },
   ],
   ['Please reduce the length of the messages. Current length is 9000 while limit is 8192', { sent: 9000, limit: 8192 }],
+  [
+    '`inputs` tokens + `max_new_tokens` must be <= 8192. Given: 9000 `inputs` tokens and 20',
+    { sent: 9000, limit: 8192 },
+  ],
+  ['The number of input tokens is too large for this deployment', {}],
+  ['max_tokens is too large: 90000. This model supports at most 16384 completion tokens', undefined],
   ['Your input exceeds the context window of this model.', {}],
   ['Input is too long for requested model.', {}],
   ['Rate limit reached on tokens per min (TPM): Limit 6000, Used 5000, Requested 2000.', undefined],
   ['Too many tokens, please wait before trying again.', undefined],
   ['context deadline exceeded', undefined],
 ])('reads %j', (said, overflow) => {
-  expect(overflowIn(said)).toEqual(overflow);
+  expect(overflowIn(said, 400)).toEqual(overflow);
 });

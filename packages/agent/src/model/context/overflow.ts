@@ -16,6 +16,9 @@ const WITH_FIGURES: RegExp[] = [
   /"n_prompt_tokens": ?(?<sent>\d+), ?"n_ctx": ?(?<limit>\d+)/,
   // Groq and OpenAI, when one request is larger than a whole minute's allowance
   /request too large.{0,300}?limit (?<limit>\d+), requested (?<sent>\d+)/is,
+  // Text Generation Inference and Together
+  /must be <= (?<limit>\d+)\. Given: (?<sent>\d+) `inputs` tokens/,
+  /`inputs` must have less than (?<limit>\d+) tokens\. Given: (?<sent>\d+)/,
   // Cerebras, Mistral, xAI, Moonshot and LM Studio
   /current length is (?<sent>\d+) while limit is (?<limit>\d+)/i,
   /prompt contains (?<sent>\d+) tokens.{0,60}?too large for model with (?<limit>\d+)/is,
@@ -30,8 +33,13 @@ const REPLY_INCLUDED = /(\d+) in the (?:completion|output)/;
 const WITHOUT_FIGURES =
   /context_length_exceeded|request_too_large|(?:prompt|input) (?:is )?too long|exceeds? .{0,30}context (?:length|window|size)|(?:greater|longer) than the .{0,10}context length|reduce the length of the messages/i;
 
+/** Any other server's words, if they are about the input's tokens and a limit. */
+const ABOUT_INPUT =
+  /\b(?:input|prompt|context|message|conversation)s?\b[^.]{0,80}\btokens?\b|\btokens?\b[^.]{0,80}\b(?:input|prompt|context)/i;
+const ABOUT_A_LIMIT = /exceed|too (?:long|large|many)|must (?:be <|be less|have less)|longer than|over the limit/i;
+
 /** What an error says about the size of the context, or undefined if it is about something else. */
-export function overflowIn(said: string): Overflow | undefined {
+export function overflowIn(said: string, status?: number): Overflow | undefined {
   const text = said.replace(/(?<=\d),(?=\d{3}\b)/g, '');
   for (const pattern of WITH_FIGURES) {
     const figures = pattern.exec(text)?.groups;
@@ -40,5 +48,7 @@ export function overflowIn(said: string): Overflow | undefined {
     const sent = figures.sent ? Number(figures.sent) - included : undefined;
     return { limit: Number(figures.limit), sent, reply: Number(figures.reply) || included || undefined };
   }
-  return WITHOUT_FIGURES.test(text) ? {} : undefined;
+  if (status === 413 || WITHOUT_FIGURES.test(text)) return {};
+  const isRefusal = status === 400 || status === 422;
+  return isRefusal && ABOUT_INPUT.test(text) && ABOUT_A_LIMIT.test(text) ? {} : undefined;
 }

@@ -1,7 +1,5 @@
 // Estimates tokens from bytes. Each model has its own tokenizer, so the rates follow what the provider counts.
 
-/** No server has a smaller context than this. A lower count is of something else, such as the part that was not cached. */
-const SMALLEST_CONTEXT = 2000;
 /** Bytes per token. Instructions and tool descriptions are prose. Logs and YAML take more tokens, and hashes far more. */
 const FIXED_RATES = { least: 2.5, first: 4, most: 5 };
 const CONVERSATION_RATES = { least: 1, first: 3, most: 3.6 };
@@ -43,16 +41,5 @@ export class TokenCounter {
       const tokens = Math.max(counted - this.estimate({ fixed, conversation: 0 }), 1);
       this.#conversationRate = within(CONVERSATION_RATES, conversation / tokens);
     }
-  }
-
-  /**
-   * Whether a server's count suggests that it dropped part of the request in silence: it is far below the estimate, or
-   * it stops just at one of the usual sizes of a context.
-   */
-  looksTruncated(size: RequestSize, counted: number): boolean {
-    const estimated = this.estimate(size);
-    if (counted < SMALLEST_CONTEXT || counted >= estimated) return false;
-    const usualSize = 2 ** Math.ceil(Math.log2(counted));
-    return usualSize - counted <= 8 || counted < estimated * 0.6;
   }
 }

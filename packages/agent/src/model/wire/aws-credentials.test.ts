@@ -19,10 +19,10 @@ beforeEach(() => {
 
 const writeAws = (script) => writeFileSync(join(programs, 'aws'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
 
-async function run(name = 'eu.anthropic.claude-sonnet-5-5') {
+async function run(name = 'eu.anthropic.claude-sonnet-5-5', prompt = 'Go.') {
   const settings = { ...model.settings('bedrock'), name, api_key_env: undefined };
   const { agent } = await openAgent({ model: settings, tools: [spy('look', 'read')] });
-  return (await eventsOf(agent.run('Go.'))).at(-1);
+  return (await eventsOf(agent.run(prompt))).at(-1);
 }
 
 it('sends a Bedrock API key as a bearer token, and asks for caching only where there is a cache', async () => {
@@ -36,7 +36,8 @@ it('sends a Bedrock API key as a bearer token, and asks for caching only where t
 it('signs with the keys in the environment', async () => {
   vi.stubEnv('AWS_ACCESS_KEY_ID', 'FROMENV');
   vi.stubEnv('AWS_SECRET_ACCESS_KEY', 'the-secret-half');
-  expect((await run()).text).toBe('Hello.');
+  expect((await run('claude', './upload.sh the-secret-half')).text).toBe('Hello.');
+  expect(model.requests[0].body).not.toContain('the-secret-half');
   expect(model.requests[0].headers.authorization).toMatch(/Credential=FROMENV\/\d{8}\/eu-west-1\/bedrock\//);
 });
 
@@ -46,7 +47,8 @@ it('asks the AWS CLI once, and masks what it gives', async () => {
     `echo "$@" >> '${programs}/ran'; echo '${JSON.stringify({ ...keys, Expiration: '2999-01-01T00:00:00+00:00' })}'`,
   );
   model.script({ calls: [['look', {}]] }, { text: 'It is plainwords.' });
-  expect((await run()).text).toBe('It is [bowline:redacted].');
+  expect((await run('claude', 'Is it plainwords?')).text).toBe('It is [bowline:redacted].');
+  expect(model.requests[0].body).not.toContain('plainwords');
   expect(model.requests[1].headers).toMatchObject({ 'x-amz-security-token': 'morewords' });
   expect(readFileSync(join(programs, 'ran'), 'utf8')).toBe('configure export-credentials --format process\n');
 });

@@ -1,20 +1,20 @@
 // A server that has no parser for a model's calls passes them on as text. Such a call is never run, since the model may
 // only be quoting one that it read in a log. It is not shown as the answer either.
+import { CALL_TAG, isJsonCall, isTaggedCall, startsWithCall, type CallContext } from './call-shapes.ts';
 import { openTail } from './open-tail.ts';
 
-const TAG =
-  /<tool_calls?>|<function_calls>|<function=|<invoke name=|<\|python_tag\|>|\[TOOL_CALLS\]|<｜tool▁calls▁begin｜>/;
-const JSON_START =
-  /(?:\[\s*)?\{\s*["'](?:name|tool|tool_name|tool_calls?|function|function_call|type|id|action|arguments|parameters)["']\s*:/;
-const START = new RegExp(`(?:\`\`\`\\w*\\s*)?(?:${TAG.source}|${JSON_START.source})`);
-const NAMED_TOOL = /["'](?:name|tool|tool_name|function|action)["']\s*:\s*["'](?:functions\.)?([\w-]+)["']/g;
-const ARGUMENTS = /["']arguments["']\s*:/;
+const START = new RegExp(`(?:\`\`\`\\w*\\s*)?(?:(?<tag>${CALL_TAG.source})|(?:\\[\\s*)?\\{\\s*["'])`);
+/** The start of a reply that may yet become `read(path=` or `read[ARGS]`. */
+const FIRST_WORD = /^\s{0,20}\[?[\w.-]{0,80}(?:[([]\w{0,40} ?)?$/;
 
-/** Holds a reply's text back from where it starts to look like a call. */
+/** Holds a reply's text back from where it starts to look like a call, until it is clear whether it is one. */
 export class CallAsTextFilter {
   readonly #tools: readonly string[];
+  /** `json` lasts to the end of one object. `tag` and `call` last to the end of the reply. */
+  #state: 'first-word' | 'words' | 'json' | 'tag' | 'call' = 'first-word';
   #pending = '';
-  #isHolding = false;
+  #held = '';
+  #openBraces = 0;
   #hasShownWords = false;
 
   /** `tools` are the names of the tools that the model was offered. */
@@ -22,31 +22,64 @@ export class CallAsTextFilter {
     this.#tools = tools;
   }
 
+  get #context(): CallContext {
+    return { tools: this.#tools, startsReply: !this.#hasShownWords };
+  }
+
   /** Takes the next piece, and gives what can now be shown. */
   push(piece: string): string {
+    if (this.#tools.length === 0) return piece;
     this.#pending += piece;
-    if (this.#isHolding) return '';
-    const start = START.exec(this.#pending);
-    this.#isHolding = start !== null;
-    const end = start?.index ?? openTail(this.#pending, '`<[{');
-    const shown = this.#pending.slice(0, end);
-    this.#pending = this.#pending.slice(end);
-    this.#hasShownWords ||= shown.trim() !== '';
+    let shown = '';
+    let before;
+    do {
+      before = this.#state;
+      const words = this.#read();
+      this.#hasShownWords ||= words.trim() !== '';
+      shown += words;
+    } while (this.#state !== before);
     return shown;
   }
 
-  /** Gives what was held back, as `call` if it is one and as `rest` if it is not. */
-  end(): { rest: string; call: string } {
-    const held = this.#pending;
-    return this.#isHolding && this.#isCall(held) ? { rest: '', call: held } : { rest: held, call: '' };
+  #read(): string {
+    if (this.#state === 'words') return this.#readWords();
+    if (this.#state === 'json') return this.#readJson();
+    if (this.#state === 'first-word' && !FIRST_WORD.test(this.#pending))
+      this.#state = startsWithCall(this.#pending, this.#tools) ? 'call' : 'words';
+    return '';
   }
 
-  /** Amid words it must name a real tool. As the whole reply it needs only the shape. */
-  #isCall(held: string): boolean {
-    if (this.#tools.length === 0) return false;
-    const named = [...held.matchAll(NAMED_TOOL)].map(([, name = '']) => name);
-    if (named.some((name) => this.#tools.includes(name))) return true;
-    if (TAG.test(held)) return !this.#hasShownWords || this.#tools.some((name) => held.includes(name));
-    return !this.#hasShownWords && named.length > 0 && ARGUMENTS.test(held);
+  #take(length: number): string {
+    const taken = this.#pending.slice(0, length);
+    this.#pending = this.#pending.slice(length);
+    return taken;
+  }
+
+  #readWords(): string {
+    const start = START.exec(this.#pending);
+    if (start) this.#state = start.groups?.tag ? 'tag' : 'json';
+    return this.#take(start?.index ?? openTail(this.#pending, '`<[{='));
+  }
+
+  #readJson(): string {
+    for (const { 0: brace, index } of this.#pending.matchAll(/[{}]/g)) {
+      this.#openBraces += brace === '{' ? 1 : -1;
+      if (this.#openBraces > 0) continue;
+      const object = this.#held + this.#take(index + 1);
+      const isCall = isJsonCall(object, this.#context);
+      this.#state = isCall ? 'call' : 'words';
+      this.#held = isCall ? object : '';
+      return isCall ? '' : object;
+    }
+    this.#held += this.#take(this.#pending.length);
+    return '';
+  }
+
+  /** Gives what was held back, and whether it starts with a call. */
+  end(): { held: string; isCall: boolean } {
+    const held = this.#held + this.#pending;
+    if (this.#state === 'json') return { held, isCall: isJsonCall(held, this.#context) };
+    if (this.#state === 'tag') return { held, isCall: isTaggedCall(held, this.#context) };
+    return { held, isCall: this.#state === 'call' };
   }
 }

@@ -12,12 +12,13 @@ import { cachePointOf, languageModel } from './language-model.ts';
 import { layOut } from './messages.ts';
 import { isFromOllama, ollamaContextTokens } from './ollama.ts';
 import { Quirks } from './quirks.ts';
-import { ReplyReader, type ReadReply } from './reply-reader.ts';
+import { ReplyReader, type CutOff, type ReadReply } from './reply-reader.ts';
 import { dropSignatures, refusesSignature } from './signatures.ts';
+import { wellFormed } from './well-formed.ts';
 
 /** A local model may take minutes over a long prompt. */
 const SILENCE_MINUTES = 10;
-const CUT_OFF: Record<string, Reply['cutOff']> = { length: 'output-limit', 'content-filter': 'filtered' };
+const CUT_OFF: Record<string, CutOff> = { length: 'output-limit', 'content-filter': 'filtered' };
 
 export interface ModelRequest {
   system: string;
@@ -32,8 +33,7 @@ export interface ModelRequest {
 export interface Reply extends ReadReply {
   inputTokens: number;
   outputTokens: number;
-  /** It ran into the limit on output, or the provider refused to go on. */
-  cutOff: 'output-limit' | 'filtered' | undefined;
+  cutOff: CutOff | undefined;
 }
 
 /** Sends requests to one model. It waits for nothing: a failure that time may cure is the caller's to retry. */
@@ -42,7 +42,7 @@ export class ModelClient {
   readonly #model: LanguageModel;
   readonly #fetcher: Fetcher;
   readonly #aws: AwsCredentials | undefined;
-  readonly #quirks = new Quirks();
+  readonly #quirks: Quirks;
 
   /** Use `openModel`. */
   constructor(settings: ResolvedModel, model: LanguageModel, fetcher: Fetcher, aws: AwsCredentials | undefined) {
@@ -50,11 +50,17 @@ export class ModelClient {
     this.#model = model;
     this.#fetcher = fetcher;
     this.#aws = aws;
+    this.#quirks = new Quirks(settings);
+  }
+
+  /** Gets the credentials that must be fetched, if the provider has any. */
+  async fetchCredentials(signal: AbortSignal): Promise<void> {
+    await this.#aws?.get(signal);
   }
 
   /** Asks the model. If the server refuses the request's form, it is sent again in the form that the server wants. */
   async ask(request: ModelRequest): Promise<Reply> {
-    await this.#aws?.get(request.signal);
+    await this.fetchCredentials(request.signal);
     const stop = new AbortController();
     let wasSilent = false;
     const silence = setTimeout(() => {
@@ -100,11 +106,15 @@ export class ModelClient {
     const strict = provider === 'openai' || provider === 'azure' ? false : undefined;
     const tools: ToolSet = {};
     for (const { name, tool, schema } of entries)
-      tools[name] = { description: tool.description, inputSchema: jsonSchema(schema), strict };
+      tools[name] = {
+        description: tool.description.toWellFormed(),
+        inputSchema: jsonSchema(wellFormed(schema)),
+        strict,
+      };
 
     const stream = streamText({
       model: this.#model,
-      system: { role: 'system', content: system, providerOptions: cachePoint },
+      system: { role: 'system', content: system.toWellFormed(), providerOptions: cachePoint },
       messages,
       tools,
       abortSignal: signal,
@@ -132,6 +142,7 @@ export class ModelClient {
       onActivity();
       if (part.type === 'error') throw part.error;
       if (part.type === 'text-delta') reader.readText(part.text);
+      if (part.type === 'reasoning-start') reader.readReasoning();
       if (part.type === 'raw' && isJsonObject(part.rawValue)) {
         reader.readChunk(part.rawValue);
         if (hasAskedOllama || !isFromOllama(part.rawValue)) continue;
@@ -145,11 +156,9 @@ export class ModelClient {
       if (finishReason === 'error' && rawFinishReason) throw new Error(`the provider said ${rawFinishReason}`);
       const endedEarly = finishReason === 'error' || (finishReason === 'other' && rawFinishReason === undefined);
       if (endedEarly) break;
-      const reply = reader.finish(await stream.content);
       const { inputTokens = 0, outputTokens = 0 } = part.totalUsage;
       const cutOff = CUT_OFF[finishReason];
-      if (cutOff === 'filtered') reply.step = { ...reply.step, calls: [], signed: undefined, extra: undefined };
-      return { ...reply, inputTokens, outputTokens, cutOff };
+      return { ...reader.finish(await stream.content, cutOff), inputTokens, outputTokens, cutOff };
     }
     throw new Error('the stream ended early');
   }

@@ -1,5 +1,5 @@
 // Turns an error of the `ai` package into one that says what happened, and whether trying again can help.
-import { isJsonObject, messageOf } from '@bowline/kit';
+import { isJsonDocument, isJsonObject, messageOf, oneLine, shorten } from '@bowline/kit';
 import { retryAfterMs } from '@bowline/kit/http';
 import { APICallError } from 'ai';
 import { overflowIn } from '../context/overflow.ts';
@@ -11,8 +11,13 @@ const DELAY_IN_BODY = /retryDelay\\?": ?\\?"(?<seconds>[\d.]+)s/;
 const DELAY_IN_WORDS =
   /(?:retry|try again) (?:in|after) (?:(?<hours>\d+)h)?(?:(?<minutes>\d+)m)?(?<seconds>[\d.]+) ?s/i;
 
-const wordsOf = (error: unknown): string =>
-  isJsonObject(error) && typeof error.message === 'string' ? error.message : messageOf(error);
+function wordsOf(error: unknown): string {
+  const words = isJsonObject(error) && typeof error.message === 'string' ? error.message : messageOf(error);
+  if (!APICallError.isInstance(error) || error.data !== undefined) return words;
+  // The body is not in the provider's usual form, so the message has only the name of the status.
+  const body = error.responseBody ?? '';
+  return isJsonDocument(body) ? shorten(oneLine(body), 600) : words;
+}
 
 /** All that the provider said. A gateway often has the real cause only deep in its body. */
 export function saidIn(error: unknown): string {
@@ -61,7 +66,7 @@ export function explain(error: unknown, model: ResolvedModel): Error {
   const who = `The model (${model.provider} at ${new URL(model.url).origin})`;
   const failure = `${who} ${status && status >= 300 ? `failed with ${status}` : 'failed'}: ${message}`;
 
-  const overflow = overflowIn(saidIn(error)) ?? (status === 413 ? {} : undefined);
+  const overflow = overflowIn(saidIn(error), status);
   if (overflow) return new OverflowError(failure, overflow);
   if (!APICallError.isInstance(error) || (status !== undefined && status < 300))
     return new BrokenReplyError(`The model’s reply broke off: ${message}`);

@@ -7,6 +7,8 @@ import { portableName } from '../../catalogue/portable.ts';
 import { resultForModel, textForModel, type Message, type SignedPart, type Step } from '../history.ts';
 import { NO_ANSWER } from '../prompts.ts';
 import type { Quirks } from './quirks.ts';
+import { isSigned } from './signatures.ts';
+import { wellFormed } from './well-formed.ts';
 
 /** Google's documented stand-in for a call that Gemini did not sign. */
 const NO_SIGNATURE = { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } };
@@ -37,6 +39,8 @@ function passedOn(fields: JsonObject, { refusedFields }: Quirks): { providerOpti
 function signedContent(parts: readonly SignedPart[], calls: readonly ToolCallPart[]): Parts {
   return parts.flatMap((part): Parts => {
     const providerOptions = part.metadata as ProviderMetadata | undefined;
+    // Anthropic writes blank text between a thought and a call, and refuses it when it comes back.
+    if (part.type === 'text' && part.text.trim() === '' && !isSigned(part)) return [];
     if (part.type !== 'call') return [{ type: part.type, text: part.text, providerOptions }];
     const call = calls[part.index];
     return call ? [{ ...call, providerOptions }] : [];
@@ -112,7 +116,7 @@ class MessageWriter {
   }
 
   #push(message: ModelMessage): void {
-    this.messages.push(message);
+    this.messages.push(wellFormed(message));
     this.#hash.update(JSON.stringify(message));
   }
 }

@@ -1,4 +1,3 @@
-// Ollama refuses no request for its size. It drops the oldest messages, or cuts the prompt, and says nothing.
 import type { JsonObject } from '@bowline/kit';
 import { z } from 'zod';
 import type { ResolvedModel } from '../settings.ts';

@@ -2,10 +2,11 @@ import { expect, it } from 'vitest';
 import { Quirks } from './quirks.ts';
 import { ReplyReader } from './reply-reader.ts';
 
+const quirksOf = (name = 'm', provider = 'openai-compatible') => new Quirks({ provider, name });
 const newReader = (quirks, onText) => new ReplyReader({ model: 'm', request: '', tools: ['k8s_get'], quirks, onText });
 
 /** Reads a text in pieces of one size. */
-function read(text, size, quirks = new Quirks()) {
+function read(text, size, quirks = quirksOf()) {
   let shown = '';
   const reader = newReader(quirks, (piece) => (shown += piece));
   for (let at = 0; at < text.length; at += size) reader.readText(text.slice(at, at + size));
@@ -32,11 +33,38 @@ it.each([
 
 it('learns that a server leaves the opening tag out', () => {
   for (const size of SIZES) {
-    const quirks = new Quirks();
+    const quirks = quirksOf();
     expect(read('Hm.\n</think>\n\nAnswer.', size, quirks).answer).toBe('Answer.');
     expect(read('Hm again.\n</think>\n\nAnswer.', size, quirks).shown).toBe('Answer.');
     expect(read('No thought this time.', size, quirks).shown).toBe('No thought this time.');
   }
+});
+
+it('expects that of some models, unless their reasoning comes apart', () => {
+  for (const size of SIZES) expect(read('Hm.</think>Answer.', size, quirksOf('DeepSeek-R1')).shown).toBe('Answer.');
+  const shown = [];
+  const reader = newReader(quirksOf('DeepSeek-R1'), (piece) => shown.push(piece));
+  reader.readReasoning();
+  reader.readText('An answer.');
+  expect(shown).toEqual(['An answer.']);
+});
+
+it('never expects it of a vendor’s own API', () => {
+  expect(read('It logs:\n</think>\nSo.', 3, quirksOf('m', 'anthropic')).answer).toBe('It logs:\n</think>\nSo.');
+});
+
+it('shows all the text beside a real call, and drops a call that the limit on output cut', () => {
+  let shown = '';
+  const reader = newReader(quirksOf(), (piece) => (shown += piece));
+  reader.readText(`${CALL} Mind this.`);
+  const calls = [{}, '{"ki'].map((input, at) => ({
+    type: 'tool-call',
+    toolCallId: `c${at}`,
+    toolName: 'k8s_get',
+    input,
+  }));
+  expect(reader.finish(calls, 'output-limit').step.calls).toMatchObject([{ id: 'c0' }]);
+  expect(shown).toBe(`${CALL} Mind this.`);
 });
 
 it.each([
@@ -48,6 +76,16 @@ it.each([
   ['{"name": "made_up", "arguments": {}}', ''],
   [`<tool_call>\n${CALL}\n</tool_call>`, ''],
   ['Looking. <function=k8s_get><parameter=kind>pod</parameter></function>', 'Looking. '],
+  ['<|tool_calls_section_begin|><|tool_call_begin|>functions.k8s_get:0', ''],
+  ['<|channel|>commentary to=functions.k8s_get <|message|>{}', ''],
+  ['k8s_get[ARGS]{"kind": "pod"}', ''],
+  ['[k8s_get(kind="pod")]', ''],
+  ['{"thought": "Look.", "name": "k8s_get", "arguments": {}}', ''],
+  ['{"tool_uses": [{"recipient_name": "functions.k8s_get", "parameters": {}}]}', ''],
+  ['{"k8s_get": {"kind": "pod"}}', ''],
+  ['{"name": "k8s_get"}', ''],
+  ['{"name": "k8s_get", "arguments": {"kind": "po', ''],
+  [`It has {"replicas": 0}, so:\n${CALL}`, 'It has {"replicas": 0}, so:\n'],
   ['[TOOL_CALLS]k8s_get[ARGS]{"kind": "pod"}', ''],
 ])('sees a call in %j', (text, shown) => {
   for (const size of SIZES) expect(read(text, size)).toMatchObject({ shown, answer: shown, wroteCallAsText: true });
@@ -59,12 +97,18 @@ it.each([
   '{"name": "web", "replicas": 3}',
   'The template:\n```json\n{"name": "build", "arguments": {"parameters": []}}\n```',
   'if a < b && c[0] { `x` }',
+  'Add {"name": "k8s_get", "image": "tools:9", "args": ["-c"]} as a container. Then restart.',
+  'k8s_get (the tool) found nothing.',
+  'Yes',
+  'The log says:\n<think>\nand then it stops. That is the cause.',
+  'The log says:\n```\n<think>\nHm.\n</think>\n```\nThat is the cause.',
+  'The log says:\n```\n</think>\n```\nThat is the cause.',
 ])('leaves %j as it is', (text) => {
   for (const size of SIZES) expect(read(text, size)).toMatchObject({ shown: text, wroteCallAsText: false });
 });
 
 it('joins the pieces of OpenRouter’s reasoning, and keeps LiteLLM’s signature with its call', () => {
-  const reader = newReader(new Quirks(), () => {});
+  const reader = newReader(quirksOf(), () => {});
   const piece = { type: 'reasoning.text', index: 0 };
   const signed = { provider_specific_fields: { thought_signature: 'S2' } };
   const deltas = [

@@ -8,6 +8,9 @@ import type { Quirks } from './quirks.ts';
 import { isSigned } from './signatures.ts';
 import { ThoughtFilter } from './thoughts.ts';
 
+/** The reply ran into the limit on output, or the provider refused to go on. */
+export type CutOff = 'output-limit' | 'filtered';
+
 export interface ReadReply {
   step: Step;
   /** The step's text, without a call that was written as text. */
@@ -35,12 +38,17 @@ export class ReplyReader {
 
   constructor(options: ReaderOptions) {
     this.#options = options;
-    this.#thoughts = new ThoughtFilter(options.quirks.startsInThought);
+    this.#thoughts = new ThoughtFilter(options.quirks);
     this.#callsAsText = new CallAsTextFilter(options.tools);
   }
 
   readText(piece: string): void {
     this.#show(this.#callsAsText.push(this.#thoughts.push(piece)));
+  }
+
+  /** Notes that the reply has reasoning apart from its text. */
+  readReasoning(): void {
+    this.#thoughts.reasoningCameApart();
   }
 
   /** Takes a chunk as an OpenAI-compatible server sent it. */
@@ -53,11 +61,9 @@ export class ReplyReader {
   }
 
   /** Takes the whole reply's parts, in their order. */
-  finish(content: readonly ContentPart<ToolSet>[]): ReadReply {
+  finish(content: readonly ContentPart<ToolSet>[], cutOff?: CutOff): ReadReply {
     const { model, request, quirks } = this.#options;
     this.#show(this.#callsAsText.push(this.#thoughts.end()));
-    const { rest, call: callAsText } = this.#callsAsText.end();
-    this.#show(rest);
     quirks.startsInThought ||= this.#thoughts.sawLoneClosing;
 
     const parts: SignedPart[] = [];
@@ -67,6 +73,8 @@ export class ReplyReader {
       if (part.type === 'text' || part.type === 'reasoning') {
         parts.push({ type: part.type, text: part.text, metadata: part.providerMetadata });
       } else if (part.type === 'tool-call') {
+        const isCutShort = cutOff === 'output-limit' && typeof part.input === 'string';
+        if (isCutShort || cutOff === 'filtered') continue;
         const { toolCallId: given, toolName: tool } = part;
         const id = given === '' || givenIds.includes(given) ? shortId(`${request} ${calls.length}`) : given;
         parts.push({ type: 'call', index: calls.length, metadata: part.providerMetadata });
@@ -75,13 +83,16 @@ export class ReplyReader {
       }
     }
 
+    const { held, isCall } = this.#callsAsText.end();
+    const wroteCallAsText = isCall && calls.length === 0;
+    if (!wroteCallAsText) this.#show(held);
     const text = this.#thoughts.answer;
     const extra = this.#extraFields.fieldsFor(givenIds);
-    const signed = !extra && parts.some(isSigned) ? { parts, request } : undefined;
+    const signed = !extra && !cutOff && parts.some(isSigned) ? { parts, request } : undefined;
     return {
       step: { role: 'assistant', text, calls, model, signed, extra },
-      answer: text.slice(0, text.length - callAsText.length),
-      wroteCallAsText: callAsText !== '' && calls.length === 0,
+      answer: wroteCallAsText ? text.slice(0, -held.length) : text,
+      wroteCallAsText,
     };
   }
 }

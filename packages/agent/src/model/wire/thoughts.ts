@@ -1,28 +1,43 @@
-// A server that has no parser for a model's reasoning passes it on as text, between tags.
+// A server that has no parser for a model's reasoning passes it on as text, between tags. An answer may also quote
+// such a tag, from a log for example, and must lose nothing by that.
 import { openTail } from './open-tail.ts';
 
-/** Only at the start of a line, so that an answer can speak of the tag. */
-const OPENING = /(?<=\n[ \t]*)<(?:think|thinking|thought)>|(?<=\n)\[THINK\]/;
+const MARKER = /(?<fence>```)|(?<opening><(?:think|thinking|thought)>|\[THINK\])|(?<closing><\/think>)/;
 const CLOSING = /<\/(?:think|thinking|thought)>|\[\/THINK\]/;
-const LONE_CLOSING = /(?<=\n)<\/think>/;
+
+export interface ThoughtOptions {
+  /** The server's template may have opened a thought, so that the reply has only the closing tag. */
+  mayLackOpening: boolean;
+  /** That is likely enough to hold the reply back until it shows. */
+  startsInThought: boolean;
+}
 
 /** Takes the reasoning out of a reply's text as it arrives. */
 export class ThoughtFilter {
-  /** The reply closed a thought that it had not opened, since the server's template opens it. */
+  /** The reply closed a thought that it had not opened. */
   sawLoneClosing = false;
   /** The text so far, without its thoughts. */
   answer = '';
-  #pending = '';
-  /** `maybe-thought` is the start of a reply from a server whose template opens the thought. */
+  /** A `maybe-thought` is part of the answer unless it is closed. */
   #state: 'answer' | 'thought' | 'maybe-thought';
-  #hadThought = false;
-  /** What is held back as a possible thought. */
+  #mayLackOpening: boolean;
+  #pending = '';
   #held = '';
-  /** The end of the answer so far, which tells whether a line has just begun. */
-  #lastShown = '';
+  /** The end of the answer's current line. */
+  #line = '';
+  #hasWords = false;
+  #hadThought = false;
+  #isInFence = false;
 
-  constructor(startsInThought: boolean) {
+  constructor({ mayLackOpening, startsInThought }: ThoughtOptions) {
+    this.#mayLackOpening = mayLackOpening;
     this.#state = startsInThought ? 'maybe-thought' : 'answer';
+  }
+
+  /** The server has sent reasoning apart from the text, so the text does not start with any. */
+  reasoningCameApart(): void {
+    this.#mayLackOpening = false;
+    if (this.#state === 'maybe-thought' && this.#held + this.#pending === '') this.#state = 'answer';
   }
 
   /** Takes the next piece, and gives what of the answer can now be shown. */
@@ -31,61 +46,67 @@ export class ThoughtFilter {
     let shown = '';
     let before;
     do {
-      before = this.#pending;
+      before = this.#pending.length;
       if (this.#state === 'answer') shown += this.#readAnswer();
       else this.#skipThought();
-    } while (this.#pending !== before);
+    } while (this.#pending.length < before);
     return shown;
   }
 
-  /** Gives the rest of the answer. A thought that was never closed is no answer. */
+  /** Gives the rest of the answer. A reply that is all one unclosed thought has none. */
   end(): string {
-    if (this.#state === 'thought') return '';
     const rest = this.#held + this.#pending;
-    return this.#state === 'maybe-thought' && OPENING.test(`\n${rest}`) ? '' : this.#show(rest);
+    const isUnclosed = this.#state === 'thought' || (!this.#hasWords && rest.trimStart().startsWith('<think>'));
+    return isUnclosed ? '' : this.#show(rest);
   }
 
   #show(text: string): string {
-    const shown = this.#hadThought && this.answer === '' ? text.trimStart() : text;
+    const shown = this.#hadThought && !this.#hasWords ? text.trimStart() : text;
     this.answer += shown;
+    this.#hasWords ||= shown.trim() !== '';
+    this.#line = (this.#line + shown).slice(-20).replace(/^[^]*\n/, '');
     return shown;
   }
 
+  /** Reads up to the next marker, and that marker. */
   #readAnswer(): string {
-    const lead = /(?:^|\n)[ \t]*$/.test(this.#lastShown) ? '\n' : '.';
-    const text = lead + this.#pending;
-    const opening = OPENING.exec(text);
-    const closing = this.#hadThought ? null : LONE_CLOSING.exec(text);
+    const marker = MARKER.exec(this.#pending);
+    const end = marker?.index ?? openTail(this.#pending, '`<[');
+    const shown = this.#show(this.#pending.slice(0, end));
+    this.#pending = this.#pending.slice(end + (marker?.[0].length ?? 0));
+    if (!marker) return shown;
 
-    if (closing && (!opening || closing.index < opening.index)) {
+    const { fence, opening, closing } = marker.groups ?? {};
+    if (fence) this.#isInFence = !this.#isInFence;
+    if (opening && !this.#isInFence && this.#line.trim() === '') {
+      this.#state = this.#hasWords ? 'maybe-thought' : 'thought';
+      this.#held = opening;
+      return shown;
+    }
+    // After a space or a quote, the tag is being spoken of.
+    if (closing && this.#mayLackOpening && !this.#isInFence && !/[ `'"]$/.test(this.#line)) {
       this.sawLoneClosing = true;
-      this.#hadThought = true;
       this.answer = '';
-      this.#pending = text.slice(closing.index + closing[0].length);
+      this.#hasWords = false;
+      this.#endThought();
       return '';
     }
-    const end = opening?.index ?? openTail(text, '<[');
-    this.#pending = text.slice(end + (opening?.[0].length ?? 0));
-    const piece = text.slice(1, end);
-    this.#lastShown = (this.#lastShown + piece).slice(-20);
-    if (opening) {
-      this.#state = 'thought';
-      this.#hadThought = true;
-    }
-    return this.#show(piece);
+    if (opening) this.#mayLackOpening = false;
+    return shown + this.#show(marker[0]);
   }
 
   #skipThought(): void {
     const closing = CLOSING.exec(this.#pending);
-    if (closing) {
-      this.#pending = this.#pending.slice(closing.index + closing[0].length);
-      this.#state = 'answer';
-      this.#hadThought = true;
-      this.#held = '';
-      return;
-    }
-    const end = openTail(this.#pending, '<[');
-    if (this.#state === 'maybe-thought') this.#held += this.#pending.slice(0, end);
+    const end = closing ? closing.index + closing[0].length : openTail(this.#pending, '<[');
+    this.#held += this.#pending.slice(0, end);
     this.#pending = this.#pending.slice(end);
+    if (closing) this.#endThought();
+  }
+
+  #endThought(): void {
+    this.#state = 'answer';
+    this.#hadThought = true;
+    this.#mayLackOpening = false;
+    this.#held = '';
   }
 }
