@@ -1,5 +1,13 @@
 import { isAbsolute } from 'node:path';
-import { defineSection, kubeconfigPaths, sourceKeys, type ConfigOf, type SchemaParts } from '@bowline/kit';
+import {
+  defineSection,
+  kubeconfigPaths,
+  sourceKeys,
+  type ConfigOf,
+  variableName,
+  type SchemaParts,
+} from '@bowline/kit';
+import { endpointUrl } from '@bowline/kit/http';
 import { z } from 'zod';
 
 export const TOKEN_VARIABLE = 'BOWLINE_K8S_TOKEN';
@@ -26,6 +34,31 @@ function scopeSchema({ path }: SchemaParts) {
   });
 }
 
+const SERVICE_ADDRESS = /^[a-z0-9-]+\/(?:https?:)?[a-z0-9-]+:[a-z0-9-]+(?:\/[\w~:-][\w.~:-]*)*\/?$/;
+
+function prometheusSchema({ path }: SchemaParts) {
+  return z
+    .strictObject({
+      url: endpointUrl.optional().describe('With its path prefix, if it has one.'),
+      service: z
+        .string()
+        .regex(SERVICE_ADDRESS, 'must be NAMESPACE/NAME:PORT, such as monitoring/prometheus:web')
+        .optional()
+        .describe("NAMESPACE/NAME:PORT, reached through the API server's proxy."),
+      headers_env: z.record(z.string(), variableName).optional().describe('Header → variable, sent to the url.'),
+      ca_file: path.optional().describe("A private CA's certificate, for the url."),
+      labels: z
+        .record(z.string().min(1), z.string())
+        .optional()
+        .describe("What marks this cluster's series, if it holds several."),
+    })
+    .refine(({ url, service }) => (url === undefined) !== (service === undefined), 'needs either url or service')
+    .refine(
+      ({ url, headers_env, ca_file }) => url !== undefined || (headers_env ?? ca_file) === undefined,
+      'takes headers_env and ca_file only with url',
+    );
+}
+
 export const k8sSection = defineSection({
   key: 'k8s',
   schema: (parts) =>
@@ -44,6 +77,12 @@ export const k8sSection = defineSection({
           .describe('A dump to diagnose, in place of a cluster. Only k8s_diagnose is offered.'),
         toolset: z.enum(['compact', 'granular', 'health']).default('compact').describe('Which tools are offered.'),
         scope: scopeSchema(parts).prefault({}),
+        prometheus: z
+          .union([z.literal(false), prometheusSchema(parts)], {
+            error: 'must be false, or an object with url or service',
+          })
+          .optional()
+          .describe("Where metrics and alerts come from, or false for none. Default: found by its Service's labels."),
         in_cluster: z.boolean().default(false).describe("Use the pod's service account, and no kubeconfig."),
         service_account_dir: parts.path
           .optional()
@@ -60,7 +99,7 @@ export const k8sSection = defineSection({
         path: ['toolset'],
         error: '"health" only reads a live cluster, so it goes with neither allow_writes nor from',
       }),
-  secretVariables: () => [TOKEN_VARIABLE],
+  secretVariables: ({ prometheus }) => [TOKEN_VARIABLE, ...Object.values((prometheus && prometheus.headers_env) || {})],
   // A credential helper may need any variable: AWS_PROFILE, CLOUDSDK_CONFIG, a company's own.
   inheritedVariables: ['*'],
   credentialPaths: (config, env) =>
@@ -70,4 +109,5 @@ export const k8sSection = defineSection({
 });
 
 export type K8sConfig = ConfigOf<typeof k8sSection>;
+export type PrometheusSettings = Partial<z.output<ReturnType<typeof prometheusSchema>>>;
 export type Scope = K8sConfig['scope'];

@@ -1,10 +1,13 @@
 import { listSome, messageOf, plural, type Check } from '@bowline/kit';
 import type { Cluster } from './cluster/cluster.ts';
+import { findPrometheus, NoPrometheus } from './cluster/metrics/find-prometheus.ts';
 import type { Clusters } from './cluster/reachable-clusters.ts';
 import { allowsNamespace, mayWrite } from './cluster/scope.ts';
 import { whoAmI } from './cluster/who-am-i.ts';
 import type { K8sConfig } from './config.ts';
 import { readDumpFiles } from './diagnose/sources/dump-files.ts';
+
+const PROMETHEUS_MS = 5000;
 
 function modeOf({ allow_writes: allowed }: K8sConfig): string {
   if (Array.isArray(allowed) && allowed.length > 0) return `writes allowed in ${listSome(allowed)}, each after a yes`;
@@ -33,6 +36,20 @@ async function scopeChecks(cluster: Cluster): Promise<Check[]> {
   return checks;
 }
 
+async function metricsCheck(cluster: Cluster): Promise<Check> {
+  const signal = AbortSignal.any([cluster.signal, AbortSignal.timeout(PROMETHEUS_MS)]);
+  try {
+    const { name } = await findPrometheus(cluster.withSignal(signal), cluster.defaultNamespace);
+    return { status: 'ok', text: `metrics: ${name}` };
+  } catch (error) {
+    if (error instanceof NoPrometheus) return { status: 'ok', text: `metrics: none, since ${error.message}` };
+    return {
+      status: 'warn',
+      text: `metrics: ${signal.aborted ? 'Prometheus gave no answer in time' : messageOf(error)}`,
+    };
+  }
+}
+
 export async function checkDump(path: string, signal: AbortSignal): Promise<Check[]> {
   const { objects, gaps } = await readDumpFiles(path, signal);
   return [
@@ -58,6 +75,7 @@ export async function doctor(clusters: Clusters, signal: AbortSignal): Promise<C
       text: `user: ${await whoAmI(link.connection, signal)}, by ${link.connection.credentials.kind}`,
     });
     checks.push(...(await scopeChecks(cluster)));
+    if (clusters.config.toolset !== 'health') checks.push(await metricsCheck(cluster));
   } catch (error) {
     checks.push({ status: 'fail', text: messageOf(error) });
   }

@@ -15,10 +15,7 @@ function showFixVerdict(verdict: Extract<RepairEvent, { type: 'verdict' }>, prin
     case 'fixed':
       return print(`Fixed: that problem of ${title} is gone.`, 'green', 'bold');
     case 'unconfirmed':
-      return print(
-        `That problem of ${title} no longer shows, but the fix is not confirmed: ${verdict.reason}`,
-        'yellow',
-      );
+      return print(`The fix of ${title} is made, but not confirmed: ${verdict.reason}`, 'yellow');
     case 'not-fixed':
       return print(`Not fixed yet: ${verdict.reason}`, 'yellow', 'bold');
   }

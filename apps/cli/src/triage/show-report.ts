@@ -1,5 +1,16 @@
 import { titleOf, type DiagnosisReport, type Finding, type ObjectRef, type Passage } from '@bowline/agent';
-import { formatAllClear, indent, listSome, plural, shorten, type Severity } from '@bowline/kit';
+import {
+  formatAlert,
+  formatAllClear,
+  formatBytes,
+  formatDuration,
+  indent,
+  listSome,
+  plural,
+  shorten,
+} from '@bowline/kit';
+import type { FindingSeries, Severity } from '@bowline/kit';
+import { sparkline } from '@bowline/kit/metrics';
 import type { Print } from '../terminal/output.ts';
 import type { Look } from '../terminal/style.ts';
 
@@ -33,6 +44,16 @@ function excerptOf({ title = '(no title)', source, text }: Passage): string {
   return [heading, ...shown].join('\n');
 }
 
+/** As "▁▂▃▅▆█ memory over 2h: 40 MB to 210 MB, of 256 MB". */
+function formatSeries(series: FindingSeries): string {
+  const { name, unit, times, values, limit } = series;
+  const format = (value: number): string => (unit === 'bytes' ? formatBytes(value) : `${Math.round(value * 100)}%`);
+  const period = { start: times[0] ?? 0, end: times.at(-1) ?? 0 };
+  const range = `${format(Math.min(...values))} to ${format(Math.max(...values))}`;
+  const bound = limit === undefined ? '' : `, of ${format(limit)}`;
+  return `${sparkline(series, period)} ${name} over ${formatDuration(period.end - period.start)}: ${range}${bound}`;
+}
+
 /** Shows one finding, with its runbook passage if it has one. */
 export function showFinding(finding: Finding, number: number, runbook: Passage | undefined, print: Print): void {
   const { severity, object, cause, affected, evidence, change, managed_by: manager, fixes, next } = finding;
@@ -43,6 +64,8 @@ export function showFinding(finding: Finding, number: number, runbook: Passage |
   row('cause', cause, 'bold');
   row('affects', listObjects(affected, object.namespace));
   row('evidence', evidence.join('\n'));
+  row('metric', finding.series && formatSeries(finding.series));
+  row('alert', finding.alerts?.map(formatAlert).join('\n'));
   if (change) {
     row('changed', `${change.workload.name}, revision ${change.from_revision} → ${change.to_revision}`);
     for (const line of change.diff) print(MARGIN + line, ...(DIFF_LOOKS[line.charAt(0)] ?? []));

@@ -108,3 +108,13 @@ it.each([
   );
   expect(judgeFix({ target: WEB, otherFindings: new Set(['other']), waited, report }).outcome).toBe(outcome);
 });
+
+it('does not blame a fix for an alert that fires on, nor confirm one that only later metrics can', () => {
+  const evidence = { target: WEB, otherFindings: new Set(), waited: { text: '' } };
+  const alert = { ...finding('alert'), rule: 'alert-firing' };
+  expect(judgeFix({ ...evidence, report: reportOf([alert]) }).outcome).toBe('fixed');
+
+  const mended = { ...finding('slow'), rule: 'cpu-throttled' };
+  const outcomeWith = (findings) => judgeFix({ ...evidence, mended, report: reportOf(findings) }).outcome;
+  expect([[], [mended], [finding('new')]].map(outcomeWith)).toEqual(['unconfirmed', 'unconfirmed', 'not-fixed']);
+});

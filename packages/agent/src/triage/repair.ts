@@ -147,7 +147,15 @@ class Repair {
       if (undo && !['delete', 'restart'].includes(fix.arguments.action)) undos.unshift(undo);
 
       const waited = await this.#awaitEffect(fix);
-      const judge = () => judgeFix({ target, victims: errors?.victims, otherFindings, waited, report: this.#report });
+      const judge = () =>
+        judgeFix({
+          target,
+          mended: first.finding,
+          victims: errors?.victims,
+          otherFindings,
+          waited,
+          report: this.#report,
+        });
       const verdict = errors ? await this.#watchErrors(errors, judge) : judge();
       this.#emit({ type: 'verdict', object: target, ...verdict });
       if (verdict.outcome !== 'not-fixed') {

@@ -1,4 +1,4 @@
-import { oneLine, type Finding, type ResultData } from '@bowline/kit';
+import { oneLine, UNEXPLAINED_ALERT, type Finding, type ResultData } from '@bowline/kit';
 import type { Agent } from '../agent.ts';
 
 /** The name of the bundled server whose every tool searches a corpus. */
@@ -16,6 +16,12 @@ interface RunbookOptions {
   onWarning?: (message: string) => void;
 }
 
+/** Whether the passage has the name, also as "High error rate" or "high-error-rate.md" for HighErrorRate. */
+function mentions({ title, source, text }: Passage, name: string): boolean {
+  const lettersOf = (words: string): string => words.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  return [title, source, text].some((part = '') => lettersOf(part).includes(lettersOf(name)));
+}
+
 /** Makes a finder over the team's corpora. A corpus whose search needs a yes is left out. */
 export async function openRunbooks(agent: Agent, { signal, onWarning }: RunbookOptions = {}): Promise<RunbookFinder> {
   const corpora = new Set<string>();
@@ -25,9 +31,7 @@ export async function openRunbooks(agent: Agent, { signal, onWarning }: RunbookO
     if (action === 'allow') corpora.add(name);
   }
 
-  return async ({ rule, object, cause }) => {
-    // The evidence is left out: it may quote logs, and a corpus may be somebody else's service.
-    const query = `${rule.replaceAll('-', ' ')} ${object.kind} ${object.name} ${cause}`;
+  async function search(query: string): Promise<Passage | undefined> {
     for (const corpus of corpora) {
       const result = await agent.call(corpus, { query, top_k: 1 }, { signal, dataBytes: PASSAGE_BYTES });
       const passages = result.data?.passages;
@@ -40,5 +44,16 @@ export async function openRunbooks(agent: Agent, { signal, onWarning }: RunbookO
       }
     }
     return undefined;
+  }
+
+  return async ({ rule, object, cause, alerts = [] }) => {
+    // A page that was written for the alert beats one that only shares words with the cause.
+    for (const { name } of alerts) {
+      const passage = await search(name);
+      if (passage && mentions(passage, name)) return passage;
+    }
+    // The evidence is left out: it may quote logs, and a corpus may be somebody else's service.
+    if (rule === UNEXPLAINED_ALERT) return search(`${alerts.map(({ name }) => name).join(' ')} ${object.name}`);
+    return search(`${rule.replaceAll('-', ' ')} ${object.kind} ${object.name} ${cause}`);
   };
 }

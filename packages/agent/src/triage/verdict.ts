@@ -1,10 +1,20 @@
 // Whether a fix has helped. It is called fixed only if both the wait and a complete diagnosis say so.
-import { oneLine, type DiagnosisReport, type Finding, type ObjectRef, type ToolResult } from '@bowline/kit';
+import {
+  oneLine,
+  UNEXPLAINED_ALERT,
+  type DiagnosisReport,
+  type Finding,
+  type ObjectRef,
+  type ToolResult,
+} from '@bowline/kit';
 import { isSameObject } from './diagnose.ts';
+
+/** The findings that only metrics show. */
+const MEASURED_RULES = ['cpu-throttled', 'memory-near-limit', 'memory-growing', 'volume-filling'];
 
 export type FixVerdict =
   | { outcome: 'fixed' }
-  /** The problem no longer shows, but the object was not seen to work. */
+  /** Nothing shows that the fix failed, but it was not seen to work. */
   | { outcome: 'unconfirmed'; reason: string }
   /** `remaining` are the object's findings that the fix left or caused. */
   | { outcome: 'not-fixed'; reason: string; remaining: Finding[] };
@@ -14,6 +24,8 @@ interface Evidence {
   target: ObjectRef;
   /** The objects that logged errors because of the problem. They have to stop. */
   victims?: readonly ObjectRef[];
+  /** The finding that the fix was for. */
+  mended?: Finding;
   /** The IDs of the other findings from before the fix, which it was not meant to mend. */
   otherFindings: ReadonlySet<string>;
   /** The result of waiting for the object, if there was a wait. */
@@ -36,14 +48,20 @@ export function lastErrorAmong(objects: readonly ObjectRef[], { leads }: Diagnos
 }
 
 /** Judges a fix by what was seen after it. */
-export function judgeFix({ target, victims = [], otherFindings, waited, report }: Evidence): FixVerdict {
+export function judgeFix({ target, mended, victims = [], otherFindings, waited, report }: Evidence): FixVerdict {
   const hasVictim = (finding: Finding): boolean =>
     logsErrors(finding) && victims.some((victim) => involves(finding, victim));
-  const ofTarget = report.findings.filter((finding) => involves(finding, target) || hasVictim(finding));
+  // An alert fires on for some minutes after its cause has gone.
+  const causes = report.findings.filter(({ rule }) => rule !== UNEXPLAINED_ALERT);
+  const ofTarget = causes.filter((finding) => involves(finding, target) || hasVictim(finding));
   const remaining = ofTarget.filter(({ id }) => !otherFindings.has(id));
   const hasOtherProblem = ofTarget.length > remaining.length;
   const notFixed = (reason: string): FixVerdict => ({ outcome: 'not-fixed', reason, remaining });
 
+  // Prometheus has not yet seen what the change did: the old numbers may still stand, and new pods have none.
+  const isMeasured = mended && MEASURED_RULES.includes(mended.rule);
+  if (isMeasured && !waited?.failure && remaining.every(({ id }) => id === mended.id))
+    return { outcome: 'unconfirmed', reason: 'only the metrics of the next minutes can show that it worked' };
   if (remaining.length > 0) return notFixed(remaining.map(({ cause }) => cause).join('; '));
   // If another problem holds the pods up, a failed wait says nothing about this fix.
   if (waited?.failure === 'failed' && !hasOtherProblem) return notFixed(oneLine(waited.text));

@@ -1,4 +1,4 @@
-import type { Redactor } from '@bowline/kit';
+import type { Environment, Redactor } from '@bowline/kit';
 import { Connection } from './api/connection.ts';
 import { Discovery } from './api/discovery.ts';
 import type { CredentialDependencies } from './credentials/credentials.ts';
@@ -12,7 +12,8 @@ export interface LinkDependencies extends CredentialDependencies {
 export interface Link {
   connection: Connection;
   discovery: Discovery;
-  /** These two belong to the process, and outlast the link. */
+  /** These three belong to the process, and outlast the link. */
+  env: Environment;
   redactor: Redactor;
   seenSecrets: SeenSecrets;
 }
@@ -32,8 +33,8 @@ export class Links {
     if (open?.settings === settings) return open.link;
     open?.link.connection.close();
     const connection = new Connection(cluster, user, this.#dependencies);
-    const { redactor, seenSecrets } = this.#dependencies;
-    const link = { connection, discovery: new Discovery(connection), redactor, seenSecrets };
+    const { env, redactor, seenSecrets } = this.#dependencies;
+    const link = { connection, discovery: new Discovery(connection), env, redactor, seenSecrets };
     this.#open.set(name, { settings, link });
     return link;
   }

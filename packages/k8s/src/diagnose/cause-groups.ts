@@ -1,4 +1,5 @@
 // Collects what the rules report, and groups it by cause. Each group becomes one finding.
+import type { FindingAlert } from '@bowline/kit';
 import { isA, SERVICES, type Service } from '../objects/kinds.ts';
 import { controllerOf, type KubeObject } from '../objects/object.ts';
 import { ownersOf, topOwnerOf } from '../relations/owners.ts';
@@ -23,8 +24,16 @@ export interface CauseGroup {
   symptoms: Observation[];
   /** What the pods that suffer from it log, and the time between the rarest of those errors. */
   errors?: { lines: string[]; intervalMs: number };
+  /** The firing alerts that it explains, one of each name. */
+  alerts?: FindingAlert[];
   /** Every object that the cause touches, `object` included, by key. */
   involved: Map<string, ObjectRef>;
+}
+
+/** By when their subjects were made. */
+export function oldestFirst(observations: readonly Observation[]): Observation[] {
+  const madeAt = ({ subject }: Observation): string => subject.metadata.creationTimestamp ?? '';
+  return observations.toSorted((a, b) => madeAt(a).localeCompare(madeAt(b)));
 }
 
 export class CauseGroups {
@@ -102,6 +111,10 @@ export class CauseGroups {
     group.errors ??= { lines: [], intervalMs };
     group.errors.lines.push(...lines);
     group.errors.intervalMs = Math.max(group.errors.intervalMs, intervalMs);
+    this.addAffected(group, pods);
+  }
+
+  addAffected(group: CauseGroup, pods: readonly KubeObject[]): void {
     for (const pod of pods) this.#involve(group, this.#touchedBy(pod, group));
   }
 

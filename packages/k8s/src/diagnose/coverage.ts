@@ -3,11 +3,13 @@ import { plural } from '@bowline/kit';
 import { formatTime } from '../objects/time.ts';
 import type { LogSurvey } from './errors/survey-logs.ts';
 import { keyOf, refOf } from '../objects/object-ref.ts';
+import type { Gap } from './finding.ts';
+import type { Metrics, NoMetrics } from './sources/metrics-data.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { ReadLog } from './sources/source.ts';
 
 const NEVER_SEEN =
-  'Not looked at: metrics, traces, live traffic, the logs of pods that are gone, and anything outside the cluster.';
+  'Not looked at: traces, live traffic, the logs of pods that are gone, and anything outside the cluster.';
 
 function howFarBack(logs: readonly ReadLog[]): string {
   if (logs.some(({ readAt }) => readAt === undefined)) return 'as far as the dump has them';
@@ -28,8 +30,23 @@ function logsCovered({ sample }: LogSurvey, snapshot: Snapshot): string {
   return `the logs of ${sampled} of ${all}${others} (${plural(lines, 'line')}, ${howFarBack(logs)})`;
 }
 
+/** A Prometheus that is there and failed is a gap, like any read that failed. */
+export function metricsGaps(metrics: Metrics | NoMetrics): Gap[] {
+  if (!('why' in metrics)) return metrics.gaps;
+  return metrics.isAbsent ? [] : [{ what: 'metrics and alerts', why: metrics.why }];
+}
+
+function metricsCovered(metrics: Metrics | NoMetrics): string[] {
+  if ('why' in metrics) return metrics.isAbsent ? [`Metrics and alerts were not checked: ${metrics.why}.`] : [];
+  const { source, covered, absent } = metrics;
+  const lacks = absent.length > 0 ? `; it has nothing here on ${absent.toSorted().join(', ')}` : '';
+  return [`From ${source}: ${covered.toSorted().join(', ') || 'nothing'}${lacks}.`];
+}
+
 /** `logs` is undefined for a kind that has no pods. */
-export function coverageOf(logs: LogSurvey | undefined, snapshot: Snapshot): string {
+export function coverageOf(logs: LogSurvey | undefined, metrics: Metrics | NoMetrics, snapshot: Snapshot): string {
   const covered = logs ? logsCovered(logs, snapshot) : 'no log';
-  return `Looked at: the objects' state and warnings, and ${covered}. ${NEVER_SEEN}`;
+  return [`Looked at: the objects' state and warnings, and ${covered}.`, ...metricsCovered(metrics), NEVER_SEEN].join(
+    ' ',
+  );
 }

@@ -1,7 +1,7 @@
 import { didYouMean, listSome, UsageError, type Redactor } from '@bowline/kit';
 import { NAMESPACES, PODS } from '../objects/kinds.ts';
 import { isSameResource } from '../objects/resource.ts';
-import { coverageOf } from './coverage.ts';
+import { coverageOf, metricsGaps } from './coverage.ts';
 import { explain, tidyLine } from './explain.ts';
 import { keyOf, refOf } from '../objects/object-ref.ts';
 import { distinct, SEVERITIES, type Finding, type ObjectRef, type Report } from './finding.ts';
@@ -9,6 +9,8 @@ import { leadsIn, settingsIn } from './leads.ts';
 import { Snapshot } from './snapshot.ts';
 import { TimedOut } from './sources/read-limiter.ts';
 import { NotHeld, type Source } from './sources/source.ts';
+import type { Metrics, MetricsReading, NoMetrics } from './sources/metrics-data.ts';
+import { killedContainers } from './survey-metrics.ts';
 import { Survey, type Focus } from './survey.ts';
 
 export interface Question {
@@ -60,6 +62,29 @@ async function requireAnswers(source: Source, snapshot: Snapshot): Promise<void>
   throw new Error(`Namespace "${namespace}" was not found (${source.name}).${hint}`);
 }
 
+/** Surveys the objects while the metrics are read, and once more if those hold anything of note. */
+async function surveyWith(
+  reading: MetricsReading | undefined,
+  source: Source,
+  snapshot: Snapshot,
+  focus: Focus | undefined,
+): Promise<{ survey: Survey; metrics: Metrics | NoMetrics }> {
+  const runSurvey = () => repeatUntilLoaded(snapshot, () => new Survey(snapshot, focus));
+  try {
+    const survey = await runSurvey();
+    await requireAnswers(source, snapshot);
+    if (!reading) return { survey, metrics: { why: 'a dump has none', isAbsent: true } };
+    const metrics = await reading.finish(killedContainers(survey.groups, snapshot));
+    if ('why' in metrics) return { survey, metrics };
+    snapshot.metrics = metrics;
+    const { alerts, throttled, memory, volumes } = metrics;
+    const hasNews = [alerts, throttled, memory, volumes].some((list) => list.length > 0);
+    return { survey: hasNews ? await runSurvey() : survey, metrics };
+  } finally {
+    reading?.stop();
+  }
+}
+
 export async function diagnose(source: Source, question: Question, redactor: Redactor): Promise<Report> {
   const { kind, name } = question;
   if (name !== undefined && kind === undefined) throw new UsageError('A name needs its kind.');
@@ -72,8 +97,8 @@ export async function diagnose(source: Source, question: Question, redactor: Red
   const snapshot = new Snapshot(source, namespace, focus?.named && refOf(focus.named));
   // Asked for now, they are read while the pods are.
   if (resource?.namespaced !== false) settingsIn(snapshot);
-  const survey = await repeatUntilLoaded(snapshot, () => new Survey(snapshot, focus));
-  await requireAnswers(source, snapshot);
+  const reading = source.metrics?.({ namespace, name, hasPods: resource?.namespaced !== false });
+  const { survey, metrics } = await surveyWith(reading, source, snapshot, focus);
 
   const isAsked = (ref: ObjectRef): boolean =>
     !resource || (ref.kind === resource.kind && (name ?? ref.name) === ref.name);
@@ -82,7 +107,8 @@ export async function diagnose(source: Source, question: Question, redactor: Red
   const causeGroups = survey.groups.all().filter(({ involved }) => [...involved.values()].some(isWanted));
   const { findings, leads } = await repeatUntilLoaded(snapshot, () => {
     const knowingAll = redactor.knowing(snapshot.secretValues);
-    const found = survey.logs ? leadsIn(survey.logs, survey.groups, focus && isAsked, snapshot) : [];
+    const ofLogs = survey.logs ? leadsIn(survey.logs, survey.groups, focus && isAsked, snapshot) : [];
+    const found = [...survey.leads.filter(({ object }) => isWanted(object)), ...ofLogs];
     return {
       findings: causeGroups.map((group) => explain(group, snapshot, knowingAll)),
       leads: found.map((lead) => ({ ...lead, text: tidyLine(lead.text, knowingAll) })),
@@ -103,10 +129,10 @@ export async function diagnose(source: Source, question: Question, redactor: Red
     where: `${subject}${place}(${source.name})`,
     findings: findings.sort(byUrgency),
     leads,
-    coverage: coverageOf(survey.logs, snapshot),
+    coverage: coverageOf(survey.logs, metrics, snapshot),
     starting: starting.sort((a, b) => Number(a.kind === PODS.kind) - Number(b.kind === PODS.kind)),
-    not_checked: distinct([...failures, ...gaps, ...unmasked], ({ what }) => what)
-      .map(({ what, why }) => ({ what, why: redactor.redact(why) }))
+    not_checked: distinct([...failures, ...gaps, ...metricsGaps(metrics), ...unmasked], ({ what }) => what)
+      .map(({ what, why }) => ({ what, why: tidyLine(why, redactor) }))
       .sort((a, b) => a.what.localeCompare(b.what)),
     conclusive: !hasMissedReads && gaps.length === 0,
   };

@@ -1,7 +1,7 @@
 // Turns a group of observations into a finding: adds the log, the rollout, the manager and the fixes, and redacts it
 // all.
 import { createHash } from 'node:crypto';
-import { oneLine, REDACTED, shorten, type Redactor } from '@bowline/kit';
+import { oneLine, REDACTED, shorten, type FindingAlert, type Redactor } from '@bowline/kit';
 import { isA, JOBS, PODS } from '../objects/kinds.ts';
 import { changeLines } from '../objects/diff-lines.ts';
 import { parseJsonDocument, sameJson } from '../objects/json.ts';
@@ -9,7 +9,7 @@ import { Masker } from '../objects/masking/mask.ts';
 import { controllerOf, formatCondition } from '../objects/object.ts';
 import { countsOf, ownersOf, topOwnerOf, workloadOf } from '../relations/owners.ts';
 import { managerOf } from '../objects/workloads/managers.ts';
-import type { CauseGroup, Observation } from './cause-groups.ts';
+import { oldestFirst, type CauseGroup, type Observation } from './cause-groups.ts';
 import { decisiveLines } from './decisive-lines.ts';
 import { keyOf, refOf } from '../objects/object-ref.ts';
 import { distinct, SEVERITIES, type Change, type Finding, type Fix, type Severity } from './finding.ts';
@@ -21,6 +21,7 @@ import type { Snapshot } from './snapshot.ts';
 const LONGEST_LINE_BYTES = 400;
 const MOST_DIFF_LINES = 12;
 const MOST_QUOTED_ERRORS = 6;
+const MOST_ALERTS = 8;
 
 function severityOf({ subject, cause }: Observation, snapshot: Snapshot): Severity {
   if (cause.severity) return cause.severity;
@@ -81,13 +82,25 @@ function withoutPossiblePasswords(line: string): string {
 export const tidyLine = (text: string, redactor: Redactor): string =>
   shorten(oneLine(redactor.redact(text)), LONGEST_LINE_BYTES);
 
+function tidyAlert(
+  { name, severity, since, summary, runbook_url: runbook }: FindingAlert,
+  redactor: Redactor,
+): FindingAlert {
+  const tidy = (text: string | undefined) => text && tidyLine(text, redactor);
+  return {
+    name: tidyLine(name, redactor),
+    severity: tidy(severity),
+    since,
+    summary: tidy(summary),
+    runbook_url: tidy(runbook),
+  };
+}
+
 export function explain(group: CauseGroup, snapshot: Snapshot, redactor: Redactor): Finding {
-  const { key, object, observations, symptoms, errors, involved } = group;
+  const { key, object, observations, symptoms, errors, alerts, involved } = group;
   const tidy = (text: string): string => tidyLine(text, redactor);
   // The newest pod represents the others of its workload, since it is of the latest revision or run.
-  const byAge = observations.toSorted((a, b) =>
-    (a.subject.metadata.creationTimestamp ?? '').localeCompare(b.subject.metadata.creationTimestamp ?? ''),
-  );
+  const byAge = oldestFirst(observations);
   const representatives = distinct(
     byAge,
     ({ subject, cause }) => `${keyOf(refOf(topOwnerOf(subject, snapshot)))} ${JSON.stringify(cause.fix)}`,
@@ -124,6 +137,8 @@ export function explain(group: CauseGroup, snapshot: Snapshot, redactor: Redacto
     affected: [...involved.values()].filter((ref) => keyOf(ref) !== keyOf(object)),
     evidence: [...evidenceOf(main, snapshot), ...quoted, ...consequences].map(tidy),
     error_interval: errors && Math.ceil(errors.intervalMs / 1000),
+    alerts: alerts?.slice(0, MOST_ALERTS).map((alert) => tidyAlert(alert, redactor)),
+    series: main.cause.series,
     change: rollout && changeOf(rollout, redactor),
     managed_by: managedBy(main, snapshot),
     fixes,

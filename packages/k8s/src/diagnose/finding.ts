@@ -1,4 +1,4 @@
-import type { DiagnosisReport, Fix, ObjectRef, Severity } from '@bowline/kit';
+import type { DiagnosisReport, FindingSeries, Fix, ObjectRef, Severity } from '@bowline/kit';
 
 export { SEVERITIES, type Finding, type Fix, type ObjectRef, type Severity } from '@bowline/kit';
 export type { RolloutChange as Change } from '@bowline/kit';
@@ -19,6 +19,8 @@ export interface Cause {
   /** With `detail`: the cause is the same whichever object shows it. */
   isShared?: boolean;
   evidence?: (string | undefined)[];
+  /** The metric that shows it. */
+  series?: FindingSeries | undefined;
   /** The log that proves it. */
   log?: { container: string; isOfEndedRun: boolean } | undefined;
   /** The pods have a Secret's earlier value, which is not known and so cannot be masked by it. */
@@ -29,6 +31,11 @@ export interface Cause {
   follows?: ObjectRef | undefined;
   fix?: Fix | undefined;
   next?: string | undefined;
+}
+
+/** What a rule on metrics says where the data are worth a lead, and no finding. */
+export interface Hint {
+  hint: string;
 }
 
 /** A whole diagnosis, before it is cut to fit a result. */

@@ -4,6 +4,9 @@ import { fieldAt, formatJson, sameJson } from '../objects/json.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { workloadOf } from '../relations/owners.ts';
 import { isWorkload } from '../objects/workloads/rollout.ts';
+import { parseQuantity } from '../objects/quantity.ts';
+import { podLevelResourcesOf } from '../objects/workloads/requests.ts';
+import type { PodContainer } from './facts/containers.ts';
 import type { LastRollout } from './facts/rollouts.ts';
 import { refOf } from '../objects/object-ref.ts';
 import type { Fix } from './finding.ts';
@@ -62,4 +65,26 @@ export function containerFix(
   const written = containerIn(workloadOf(pod, snapshot)?.spec?.template.spec);
   if (!running || !written || !sameJson(faulty(running), faulty(written))) return undefined;
   return templateFix(summary, pod, { [list]: [{ name, ...change }] }, snapshot);
+}
+
+/** Raises the container's limit or, if it has none, that of the pod as a whole. `raise` gets the present one. */
+export function limitFix(
+  summary: string,
+  { pod, spec }: PodContainer,
+  resource: 'cpu' | 'memory',
+  raise: (limit: number) => string,
+  snapshot: Snapshot,
+): Fix | undefined {
+  const ownLimit = spec.resources?.limits?.[resource];
+  const podLimit = podLevelResourcesOf(pod.spec).limits?.[resource];
+  const raised = raise(parseQuantity(ownLimit ?? podLimit));
+  const change = { resources: { limits: { [resource]: raised } } };
+  if (ownLimit === undefined) {
+    const written = podLevelResourcesOf(workloadOf(pod, snapshot)?.spec?.template.spec).limits?.[resource];
+    return written === podLimit ? templateFix(summary, pod, change, snapshot) : undefined;
+  }
+  // The API server refuses a container's limit that is above the pod's.
+  if (podLimit !== undefined && parseQuantity(raised) > parseQuantity(podLimit)) return undefined;
+  const faulty = ({ resources }: Container) => resources?.limits?.[resource];
+  return containerFix(summary, { pod, name: spec.name, faulty }, change, snapshot);
 }

@@ -10,6 +10,7 @@ import { byName, lookUpBy } from '../relations/look-up.ts';
 import { keyOf, refOf } from '../objects/object-ref.ts';
 import type { Gap, ObjectRef } from './finding.ts';
 import { lastLines, LogBudget } from './sources/log-budget.ts';
+import type { Metrics } from './sources/metrics-data.ts';
 import { NotHeld, type LogPart, type Narrowing, type ReadLog, type Source } from './sources/source.ts';
 
 export const MINUTE = 60;
@@ -48,6 +49,8 @@ export class Snapshot implements KnownObjects {
   readonly secretValues = new Set<string>();
   /** The logs that `recentLog` has given. */
   readonly recentLogs = new Map<string, { pod: Pod; log: ReadLog }>();
+  /** Set once Prometheus has answered, after which the rules run again. */
+  metrics: Metrics | undefined;
   readonly #logBudget = new LogBudget();
   /** The object that the caller named. Rules report on it sooner than on an object that a survey only comes across. */
   readonly #named: string | undefined;

@@ -1,8 +1,11 @@
-// Runs the rules over a snapshot: first those on the objects' state, then those on what Ready pods log.
+// Runs the rules over a snapshot: first those on the objects' state, then those on what Ready pods log, then
+// those on metrics.
+import type { Lead } from '@bowline/kit';
 import { CONFIG_MAPS, isA, NAMESPACES, PODS } from '../objects/kinds.ts';
 import { isSameResource, type Resource } from '../objects/resource.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { ownersOf } from '../relations/owners.ts';
+import { joinAlerts } from './alerts.ts';
 import { CauseGroups } from './cause-groups.ts';
 import { CHECKS, refusal, SURVEYED } from './checks.ts';
 import { keyOf, refOf } from '../objects/object-ref.ts';
@@ -18,6 +21,7 @@ import { podResize } from './rules/pod-resize.ts';
 import { repeatedWarning, warnedIn } from './rules/repeated-warning.ts';
 import { stuckDeleting } from './rules/stuck-deleting.ts';
 import type { Snapshot } from './snapshot.ts';
+import { surveyMetrics } from './survey-metrics.ts';
 
 /** The kind that the caller asked about, and its objects. */
 export interface Focus {
@@ -34,6 +38,8 @@ export class Survey {
   readonly gaps: Gap[] = [];
   /** Undefined for a kind that has no pods, such as nodes. */
   readonly logs: LogSurvey | undefined;
+  /** From metrics and alerts. */
+  readonly leads: Lead[] = [];
   readonly #snapshot: Snapshot;
   readonly #focus: Focus | undefined;
 
@@ -54,6 +60,11 @@ export class Survey {
     }
     this.#judgeWarnings();
     if (!isClusterKind) this.logs = surveyLogs(snapshot, this.groups, focus?.named);
+    const { metrics } = snapshot;
+    if (metrics) {
+      this.leads.push(...surveyMetrics(metrics, this.groups, snapshot));
+      this.leads.push(...joinAlerts(metrics.alerts, this.groups, snapshot));
+    }
   }
 
   #runChecks(): void {

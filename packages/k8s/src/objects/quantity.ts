@@ -24,3 +24,12 @@ export function parseQuantity(quantity: string | number | undefined): number {
 
 export const formatCpu = (cores: number): string => `${Math.round(cores * 1000)}m`;
 export const formatMemory = (bytes: number): string => `${Math.round(bytes / 2 ** 20)}Mi`;
+
+/** For a reader: "300Ki", "64Mi", "1.5Gi". */
+export function formatSize(bytes: number): string {
+  const unit = ['Ti', 'Gi', 'Mi'].find((one) => bytes >= (FACTORS[one] ?? 0)) ?? 'Ki';
+  const count = bytes / (FACTORS[unit] ?? 1);
+  return `${Number(count.toFixed(count < 10 ? 1 : 0))}${unit}`;
+}
+
+export const formatShare = (share: number): string => `${Math.round(share * 100)}%`;

@@ -60,6 +60,7 @@ describeNode('the granular toolset', () => {
     ['k8s_changes', { kind: 'configmap' }, /ConfigMap settings/],
     ['k8s_reach', { from: 'pod/solo', to: 'web' }, /^Blocked at the endpoints/],
     ['k8s_access', { verb: 'get', resource: 'pods' }, /^Yes/],
+    ['k8s_metrics', {}, /no Prometheus was found/],
     ['helm_list', {}, /^No Helm releases/],
     ['helm_history', { release: 'web' }, /no Helm release "web"/],
     ['kustomize_build', {}, /needs k8s.scope.kustomize_paths/],

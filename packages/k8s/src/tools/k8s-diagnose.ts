@@ -6,7 +6,7 @@ export const k8sDiagnose = defineTool({
   name: 'k8s_diagnose',
   effect: 'read',
   description:
-    'Use first when something is wrong in a namespace, the cluster (all_namespaces) or one object. Reads state and logs, also when all pods are Ready. Gives each cause, worst first, with evidence and, if certain, a fix. To read more, use k8s_get.',
+    'Use first when something is wrong in a namespace, the cluster (all_namespaces) or one object. Reads state, logs and alerts, also when all pods are Ready. Gives each cause, worst first, with evidence and, if certain, a fix. To read more, use k8s_get.',
   input: {
     namespace,
     all_namespaces: z.boolean().optional(),

@@ -32,10 +32,11 @@ it('has one tool for health', async () => {
   expect([tools.map(({ name }) => name), catalogueFaults(tools)]).toEqual([['k8s_get_resources'], []]);
 });
 
-it.each(['kubernetes.md', 'kubernetes-teams.md'].flatMap((page) => Object.values(configSnippets(page))))(
-  'takes the docs’ config %#',
-  (snippet) => {
-    const { k8s } = parseConfig(snippet, 'snippet').data;
-    expect(k8sSection.schema(schemaParts('/', {})).parse(k8s)).toMatchObject(k8s);
-  },
-);
+it.each(
+  ['kubernetes.md', 'kubernetes-teams.md', 'kubernetes-metrics.md'].flatMap((page) =>
+    Object.values(configSnippets(page)),
+  ),
+)('takes the docs’ config %#', (snippet) => {
+  const { k8s } = parseConfig(snippet, 'snippet').data;
+  expect(k8sSection.schema(schemaParts('/', {})).parse(k8s)).toMatchObject(k8s);
+});

@@ -16,6 +16,7 @@ import { k8sExec } from './k8s-exec.ts';
 import { k8sGetResources } from './k8s-get-resources.ts';
 import { k8sGet } from './k8s-get.ts';
 import { k8sLogin } from './k8s-login.ts';
+import { k8sMetrics } from './k8s-metrics.ts';
 import { k8sPlan } from './k8s-plan.ts';
 import { k8sReach } from './k8s-reach.ts';
 import { k8sWait } from './k8s-wait.ts';
@@ -30,6 +31,7 @@ export function toolsetFor(config: K8sConfig): Pick<Backend<K8sContext>, 'tools'
   const writes = [k8sPlan, ...(isGranular ? granularWrites() : [k8sApply]), k8sExec, argocdAppSync];
   const tools = [
     ...reads,
+    ...(config.prometheus === false ? [] : [k8sMetrics]),
     helmList,
     helmHistory,
     kustomizeBuild,

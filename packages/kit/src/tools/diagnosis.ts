@@ -26,6 +26,30 @@ const rolloutChange = z.object({
   diff: z.array(z.string()),
 });
 
+/** The rule of a finding that is only a firing alert. */
+export const UNEXPLAINED_ALERT = 'alert-firing';
+
+const findingAlert = z.object({
+  name: z.string(),
+  /** As its rule has it, in any words. */
+  severity: z.string().optional(),
+  since: z.string().optional(),
+  summary: z.string().optional(),
+  runbook_url: z.string().optional(),
+});
+
+/** A few points of the metric that shows a problem, to be drawn. */
+const findingSeries = z.object({
+  /** Such as "memory". */
+  name: z.string(),
+  /** A share goes from 0 to 1. */
+  unit: z.enum(['bytes', 'share']),
+  /** In milliseconds, oldest first, one for each value. */
+  times: z.array(z.number()),
+  values: z.array(z.number()),
+  limit: z.number().optional(),
+});
+
 const finding = z.object({
   /** The same in each diagnosis, for as long as the cause lasts. */
   id: z.string(),
@@ -39,6 +63,9 @@ const finding = z.object({
   evidence: z.array(z.string()),
   /** Set if pods log errors because of it: the usual seconds between them. Only a longer silence shows that a fix worked. */
   error_interval: z.number().optional(),
+  /** The firing alerts that it explains, worst first. */
+  alerts: z.array(findingAlert).optional(),
+  series: findingSeries.optional(),
   change: rolloutChange.optional(),
   /** Such as "Helm release web". */
   managed_by: z.string().optional(),
@@ -77,9 +104,19 @@ export type Severity = (typeof SEVERITIES)[number];
 export type ObjectRef = z.output<typeof objectRef>;
 export type Fix = z.output<typeof fix>;
 export type RolloutChange = z.output<typeof rolloutChange>;
+export type FindingAlert = z.output<typeof findingAlert>;
+export type FindingSeries = z.output<typeof findingSeries>;
 export type Finding = z.output<typeof finding>;
 export type Lead = z.output<typeof lead>;
 export type DiagnosisReport = z.output<typeof diagnosisReport>;
+
+/** As "KubePodCrashLooping (warning, since 2025-01-31T09:00:00Z): Pod is crash looping. Runbook: https://…" */
+export function formatAlert({ name, severity, since, summary, runbook_url: runbook }: FindingAlert): string {
+  const details = [severity, since && `since ${since}`].filter(Boolean).join(', ');
+  return [name, details && ` (${details})`, summary && `: ${summary}`, runbook && ` Runbook: ${runbook}`]
+    .filter(Boolean)
+    .join('');
+}
 
 /** The first line of a diagnosis that has no finding. */
 export function formatAllClear(report: Omit<DiagnosisReport, 'version' | 'omitted'>): string {

@@ -49,6 +49,10 @@ function warningsOf(header: string | string[] = []): string[] {
   return quoted.map(([, text = '']) => text.replace(/\\(.)/g, '$1'));
 }
 
+function bodyOf({ headers, body }: Dispatcher.ResponseData): Readable {
+  return headers['content-encoding'] === 'gzip' ? pipeline(body, createGunzip(), () => {}) : body;
+}
+
 /** Authenticated requests to one API server, as one user. */
 export class Connection {
   readonly server: string;
@@ -95,8 +99,7 @@ export class Connection {
       });
       if (!response) continue;
       const { statusCode, headers } = response;
-      const body =
-        headers['content-encoding'] === 'gzip' ? pipeline(response.body, createGunzip(), () => {}) : response.body;
+      const body = bodyOf(response);
       if (statusCode < 300) return { body, warnings: warningsOf(headers.warning) };
 
       const text = await readBody(body, MAX_ERROR_BYTES).then(String, () => '');
@@ -111,6 +114,18 @@ export class Connection {
       busy = refusal;
       await sleep(wait, undefined, { signal }).catch(() => Promise.reject(refusal));
     }
+  }
+
+  /**
+   * One GET through the API server's proxy, whatever its status. The reply may be a Service's own, so a 401 renews no
+   * credential, and a Retry-After is not obeyed.
+   */
+  async proxied(path: string, signal: AbortSignal): Promise<{ status: number; body: Readable }> {
+    const credential = await this.credentials.current(signal);
+    const response = await this.#send(path, {}, credential, signal).catch((error: unknown) =>
+      this.#fail(error, signal),
+    );
+    return { status: response.statusCode, body: bodyOf(response) };
   }
 
   /**

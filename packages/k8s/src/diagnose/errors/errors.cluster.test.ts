@@ -71,7 +71,9 @@ describeNode('the errors of Ready pods', () => {
   it('are a lead once they have stopped, and the all-clear says so and what it covers', async () => {
     const text = await client.text('k8s_diagnose', { namespace, kind: 'deploy', name: 'recovered' });
     expect(text).toMatch(/^No problems found .*, but there is 1 lead\.\n/);
-    expect(text).toMatch(/the logs of 1 of 1 Ready pod \(51 lines, all that the node keeps\)\. Not looked at: metrics/);
+    expect(text).toMatch(
+      /the logs of 1 of 1 Ready pod \(51 lines, all that the node keeps\)\. Metrics and alerts were not/,
+    );
   });
 
   it('leave recent rollouts as leads, and a rollback is not dated by the revision that it brings back', async () => {

@@ -1,4 +1,4 @@
-import { byteLength, fitLines, formatAllClear, listSome, plural, shorten } from '@bowline/kit';
+import { byteLength, fitLines, formatAlert, formatAllClear, listSome, plural, shorten } from '@bowline/kit';
 import { groupBy } from '../../objects/group.ts';
 import { type Finding, type ObjectRef, type Report } from '../finding.ts';
 
@@ -25,13 +25,25 @@ function listRefs(refs: readonly ObjectRef[], home: string | undefined, most: nu
 }
 
 function formatFinding(finding: Finding, number: number, home: string | undefined, level: Level): string {
-  const { severity, object, cause, affected, evidence, change, managed_by: manager, fixes, next } = finding;
+  const {
+    severity,
+    object,
+    cause,
+    affected,
+    evidence,
+    alerts = [],
+    change,
+    managed_by: manager,
+    fixes,
+    next,
+  } = finding;
   const some = (lines: readonly string[]): string[] =>
     lines.slice(0, level.lines).map((line) => shorten(line, level.lineBytes));
   const unshown = fixes.slice(level.fixes);
   const details = [
     affected.length > 0 && `affects ${listRefs(affected, object.namespace ?? home, level.names)}`,
     ...some(evidence).map((line) => `> ${line}`),
+    ...some(alerts.map(formatAlert)).map((line) => `alert: ${line}`),
     change && `changed: ${change.workload.name}, revision ${change.from_revision} → ${change.to_revision}`,
     ...(level.fixes > 0 ? some(change?.diff ?? []) : []).map((line) => `  ${line}`),
     manager && `managed by ${manager}: the lasting fix belongs there`,

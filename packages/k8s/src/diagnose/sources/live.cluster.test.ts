@@ -10,7 +10,9 @@ describeCluster('diagnosis through injected faults', () => {
     const before = ({ url, response }) => url.includes('/services') && response.writeHead(500).end('etcd is unwell');
     const client = await connectK8s({ kubeconfig: await startRelay({ before }) });
     const text = await client.text('k8s_diagnose', { namespace: await freshNamespace() });
-    expect(text).toMatch(/^The diagnosis .* is incomplete\..*\nNot checked: services \(.*etcd is unwell\)/);
+    expect(text).toMatch(
+      /^The diagnosis .* is incomplete\..*\nNot checked: metrics and alerts, services \(.*etcd is unwell\)/,
+    );
   });
 
   it('gives up on a read that hangs, and reports the rest', async () => {

@@ -12,6 +12,8 @@ import { PodMasks, type PodMask } from '../../cluster/masking/pod-secrets.ts';
 import type { KubeObject } from '../../objects/object.ts';
 import { fieldSelector, formatSelector } from '../../objects/selector.ts';
 import { statusOf } from '../../objects/workloads/pods.ts';
+import type { MetricsQuestion, MetricsReading } from './metrics-data.ts';
+import { LiveMetricsReading } from './metrics.ts';
 import { ReadLimiter } from './read-limiter.ts';
 import { slim } from './slim.ts';
 import { NotHeld, type LogPart, type Narrowing, type ReadLog, type Source, type Suspects } from './source.ts';
@@ -97,6 +99,10 @@ export class LiveSource implements Source {
 
   suspects(namespace: string | undefined): Promise<Suspects> {
     return readSuspects(this.#limiter, namespace);
+  }
+
+  metrics(question: MetricsQuestion): MetricsReading {
+    return new LiveMetricsReading(this.#cluster, question);
   }
 
   maskFor(pod: Pod): Promise<PodMask> {

@@ -6,6 +6,7 @@ import type { Collection, Ref } from '../../cluster/api/urls.ts';
 import type { PodMask } from '../../cluster/masking/pod-secrets.ts';
 import type { KubeObject } from '../../objects/object.ts';
 import type { Gap } from '../finding.ts';
+import type { MetricsQuestion, MetricsReading } from './metrics-data.ts';
 
 export interface Narrowing {
   labels?: LabelSelector;
@@ -58,6 +59,8 @@ export interface Source {
   find<Type>(ref: Ref<Type>): Promise<Type | null>;
   names(collection: Collection): Promise<string[]>;
   suspects(namespace: string | undefined): Promise<Suspects>;
+  /** Starts to read them. A dump has none. */
+  metrics?(question: MetricsQuestion): MetricsReading;
   /** For what the pod prints. A pod with no spec is known only from an event. */
   maskFor(pod: Pod): Promise<PodMask>;
   /** The last lines, redacted. */

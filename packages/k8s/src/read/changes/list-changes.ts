@@ -1,5 +1,13 @@
 // `k8s_changes`: what changed, from what the cluster's objects and events still say of it.
-import { byteLength, listSome, mapInParallel, plural, UsageError, type ResultContext } from '@bowline/kit';
+import {
+  byteLength,
+  listSome,
+  mapInParallel,
+  plural,
+  UsageError,
+  type Redactor,
+  type ResultContext,
+} from '@bowline/kit';
 import { isAllKinds } from '../../cluster/api/catalogue.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { resolveKindList } from '../../cluster/kind-list.ts';
@@ -133,6 +141,16 @@ function notesOf(reader: ChangeReader, changes: readonly Change[], now: number):
   else
     notes.push('Not looked at: pods, Jobs and most custom kinds (name one as kind), and anything outside Kubernetes.');
   return notes;
+}
+
+/** The changes alone, for another answer to mark. It throws if it finds none and could not read everything. */
+export async function readChanges(cluster: Cluster, args: ChangesArguments, redactor: Redactor): Promise<Change[]> {
+  const question = await questionOf(cluster, args, Math.ceil(Date.now() / 1000));
+  const reader = new ChangeReader(cluster, question, redactor);
+  const all = await readClusterChanges(reader);
+  const changes = all.filter(({ time, namespace }) => time >= question.since && namespace === question.namespace);
+  if (changes.length === 0 && !reader.unread.isEmpty) throw new Error('some kinds could not be read. See k8s_changes.');
+  return changes;
 }
 
 export async function listChanges(

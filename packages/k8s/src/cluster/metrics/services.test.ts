@@ -1,0 +1,43 @@
+import { expect, it } from 'vitest';
+import { addressOf, parseAddress } from './services.ts';
+
+const NAME = 'app.kubernetes.io/name';
+const COMPONENT = 'app.kubernetes.io/component';
+const WEB = [{ name: 'web', port: 9090 }];
+
+function pathOf(labels, ports = WEB, name = 'p') {
+  const address = addressOf({ metadata: { namespace: 'n', name, labels }, spec: { ports } });
+  return address && address.target + address.prefix;
+}
+
+it.each([
+  [{ 'operated-prometheus': 'true' }, [{ name: 'grpc', port: 10_901 }, ...WEB], 'p:web'],
+  [
+    { app: 'kube-prometheus-stack-prometheus' },
+    [
+      { name: 'reloader-web', port: 8080 },
+      { name: 'http-web', port: 9090 },
+    ],
+    'p:http-web',
+  ],
+  [{ [NAME]: 'prometheus', [COMPONENT]: 'server' }, [{ port: 80 }], 'p:80'],
+  [{ [NAME]: 'thanos', [COMPONENT]: 'query' }, [{ name: 'https', port: 443 }], 'https:p:https'],
+  [{ [NAME]: 'vmselect' }, [{ name: 'http', port: 8481 }], 'p:http/select/0/prometheus'],
+])('finds the API behind %j', (labels, ports, path) => {
+  expect(pathOf(labels, ports)).toBe(path);
+});
+
+it('passes over what only looks like a Prometheus', () => {
+  expect(pathOf({ app: 'prometheus', component: 'node-exporter' })).toBeUndefined();
+  expect(pathOf({ [NAME]: 'thanos', [COMPONENT]: 'storegateway' })).toBeUndefined();
+  expect(pathOf({ [NAME]: 'prometheus-operator' })).toBeUndefined();
+  expect(pathOf({ app: 'prometheus', component: 'server' }, WEB, 'kubecost-prometheus-server')).toBeUndefined();
+});
+
+it('reads a path prefix after the port', () => {
+  expect(parseAddress('mimir/gateway:80/prometheus/')).toEqual({
+    namespace: 'mimir',
+    target: 'gateway:80',
+    prefix: '/prometheus',
+  });
+});

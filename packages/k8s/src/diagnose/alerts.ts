@@ -1,0 +1,116 @@
+// Joins each firing alert to the finding that explains it. An alert that none explains is a finding of its own.
+import { ageOf, formatTime, UNEXPLAINED_ALERT, type FindingAlert, type Lead } from '@bowline/kit';
+import { alertName, alertRunbook, alertSummary, groupAlerts, severityRank, type Alert } from '@bowline/kit/metrics';
+import { isA, NODES, PODS } from '../objects/kinds.ts';
+import { keyOf, refOf } from '../objects/object-ref.ts';
+import type { KubeObject } from '../objects/object.ts';
+import { topOwnerOf } from '../relations/owners.ts';
+import type { CauseGroup, CauseGroups } from './cause-groups.ts';
+import type { Snapshot } from './snapshot.ts';
+import { alertNamespaceOf, objectsNamedBy } from './sources/alert-labels.ts';
+
+/** Each costs a request. Further alerts about pods are reported by their name alone. */
+const MOST_PODS_READ = 60;
+
+/** An alert whose name says what it watches is explained only by a finding about the same thing. The first row counts. */
+const TOPICS = [
+  { alert: /throttl|cpu/i, rules: /^cpu-throttled$/ },
+  { alert: /memory|oom(?![a-z])|oomkill|heap/i, rules: /^(?:out-of-memory|memory-|evicted|node-pressure)/ },
+  {
+    alert: /volume|disk|pvc|filesystem|storage/i,
+    rules: /^(?:volume-filling|resize-failed|claim-unbound|node-pressure)/,
+  },
+  { alert: /cert/i, rules: /^certificate-/ },
+  { alert: /quota/i, rules: /^quota$/ },
+];
+/** Any other alert is explained by something that fails, and these also by such a warning. */
+const WARNINGS = [
+  { alert: /latency|slow|timeout|duration/i, rules: /^cpu-throttled$/ },
+  { alert: /crash|restart/i, rules: /^(?:crash|out-of-memory|probe-kills)$/ },
+  { alert: /rollout|generation/i, rules: /^rollout-/ },
+  { alert: /job/i, rules: /job-/ },
+  { alert: /hpa|autoscal/i, rules: /^autoscaler-/ },
+  { alert: /pdb|budget/i, rules: /^budget-blocks$/ },
+];
+
+function explains({ observations: [{ cause }], errors }: CauseGroup, name: string): boolean {
+  if (cause.rule === UNEXPLAINED_ALERT) return false;
+  const topic = TOPICS.find(({ alert }) => alert.test(name));
+  if (topic) return topic.rules.test(cause.rule);
+  if (cause.severity !== 'warning' || errors) return true;
+  return WARNINGS.some(({ alert, rules }) => alert.test(name) && rules.test(cause.rule));
+}
+
+/** Null if it is about a pod that no longer exists, and undefined if it names nothing that is known. */
+function subjectOf({ labels }: Alert, podsRead: Set<string>, snapshot: Snapshot): KubeObject | null | undefined {
+  const namespace = alertNamespaceOf(labels);
+  const named = namespace === undefined ? [] : objectsNamedBy(labels);
+  // The alerts about nodes come from an exporter in some namespace.
+  const isAboutNode = namespace === undefined || /^(?:Kube)?(?:Node|let)/.test(labels.alertname ?? '');
+  const node =
+    isAboutNode && labels.node && snapshot.namespace === undefined && snapshot.among(NODES, undefined, labels.node);
+  if (node) return node;
+  for (const { resource, name } of named) {
+    if (resource !== PODS) {
+      const object = snapshot.among(resource, namespace, name);
+      if (object) return object;
+      continue;
+    }
+    const key = keyOf({ kind: PODS.kind, namespace, name });
+    if (podsRead.size < MOST_PODS_READ) podsRead.add(key);
+    if (podsRead.has(key)) return snapshot.find(PODS, namespace, name);
+  }
+  return undefined;
+}
+
+function describe(alert: Alert): FindingAlert {
+  return {
+    name: alertName(alert),
+    severity: alert.labels.severity,
+    since: alert.activeAt === undefined ? undefined : formatTime(alert.activeAt),
+    summary: alertSummary(alert),
+    runbook_url: alertRunbook(alert),
+  };
+}
+
+/** Adds the alerts to `groups`. Gives as leads those that only inform, or whose pod is gone. */
+export function joinAlerts(alerts: readonly Alert[], groups: CauseGroups, snapshot: Snapshot): Lead[] {
+  const leads = new Map<string, Lead>();
+  const podsRead = new Set<string>();
+  for (const alert of groupAlerts(alerts).flatMap((group) => group.alerts)) {
+    const described = describe(alert);
+    const { name, severity, since } = described;
+    const rank = severityRank(severity);
+    // Watchdog and its like always fire, to show that alerting works.
+    if (rank >= severityRank('none')) continue;
+
+    const found = subjectOf(alert, podsRead, snapshot);
+    const subject = found ?? {
+      apiVersion: '',
+      kind: 'Alert',
+      metadata: { namespace: alertNamespaceOf(alert.labels), name },
+    };
+    const owner = refOf(topOwnerOf(subject, snapshot));
+    const near = [...groups.touching(refOf(subject)), ...(isA(PODS, subject) ? groups.touching(owner) : [])];
+    let group = near.find((one) => explains(one, name));
+    const firing = `alert ${name} ${since ? `has been active for ${ageOf(since, snapshot.now)}` : 'is firing'}`;
+    if (!group && (found === null || rank >= severityRank('info'))) {
+      const why = found === null ? 'for a pod that is gone' : 'and only informs';
+      leads.set(`${keyOf(owner)} ${name}`, { object: owner, text: `${firing}, ${why}` });
+      continue;
+    }
+    group ??= groups.add({
+      subject,
+      cause: {
+        rule: UNEXPLAINED_ALERT,
+        detail: name,
+        severity: rank <= severityRank('error') ? 'error' : 'warning',
+        cause: `${firing}, and no finding explains it`,
+        next: "Follow the alert's runbook, or look at the metrics with k8s_metrics.",
+      },
+    });
+    group.alerts ??= [];
+    if (!group.alerts.some((known) => known.name === name)) group.alerts.push(described);
+  }
+  return [...leads.values()];
+}

@@ -1,0 +1,67 @@
+import { formatDuration } from '@bowline/kit';
+import { formatMemory, formatShare, formatSize, parseQuantity } from '../../objects/quantity.ts';
+import type { PodContainer } from '../facts/containers.ts';
+import { between, foresightOf, growthOf, lengthOf, quantile } from '../facts/growth.ts';
+import { formatGrowth, limitFor, memorySeries, presentRunOf } from '../facts/memory.ts';
+import type { Cause, Hint } from '../finding.ts';
+import { limitFix } from '../fixes.ts';
+import type { Snapshot } from '../snapshot.ts';
+import type { MemoryHistory } from '../sources/metrics-data.ts';
+
+const MINUTE_MS = 60_000;
+const FURTHEST_MS = 24 * 60 * MINUTE_MS;
+const NEAR = 0.9;
+
+/** A container that will reach its memory limit, or stays close to it. */
+export function memoryUse(
+  container: PodContainer,
+  history: MemoryHistory,
+  snapshot: Snapshot,
+): Cause | Hint | undefined {
+  const { spec, title } = container;
+  const written = spec.resources?.limits?.memory;
+  const limit = parseQuantity(written);
+  const run = presentRunOf(container, history);
+  const recent = between(run, snapshot.now - 10 * MINUTE_MS);
+  const used = recent.values.at(-1);
+  if (!limit || used === undefined) return undefined;
+  // A database fills its limit with cached files, which the kernel drops before it kills.
+  const { cached, resident = used } = history;
+  if (cached !== undefined && cached > used / 2) return undefined;
+  const common = { detail: spec.name, severity: 'warning', series: memorySeries(run, limit) } as const;
+
+  const growth = growthOf(run);
+  const msLeft = growth ? Math.max(limit - growth.to, 0) / growth.perMs : Infinity;
+  const forecast = `at this rate it reaches its limit of ${written} in about ${formatDuration(Math.min(msLeft, FURTHEST_MS))}`;
+  if (growth && msLeft <= Math.min(foresightOf(growth), FURTHEST_MS)) {
+    const mayBeCache = cached === undefined && resident < used / 2;
+    return {
+      ...common,
+      rule: 'memory-growing',
+      cause: `the memory of ${title} keeps growing, as with a leak: ${forecast}`,
+      evidence: [
+        `It grew steadily ${formatGrowth(growth)}.`,
+        mayBeCache ? 'Most of it is files. The kernel can drop cached files, but not those in a tmpfs.' : undefined,
+      ],
+      mayBeRollout: true,
+      next: 'Find what it holds on to. A restart or a higher limit only buys time.',
+    };
+  }
+
+  const level = quantile(recent, 0.25);
+  const held = cached === undefined ? Math.min(level, resident / 0.75) : level - cached;
+  if (held >= NEAR * limit && lengthOf(recent) >= MINUTE_MS / 2) {
+    const wanted = formatMemory(limitFor(quantile(run, 1)));
+    return {
+      ...common,
+      rule: 'memory-near-limit',
+      cause: `${title} stays at ${formatSize(level)}, ${formatShare(level / limit)} of its memory limit of ${written}`,
+      fix: limitFix('Raise the memory limit to fit its use', container, 'memory', () => wanted, snapshot),
+      next: `Raise the limit to about ${wanted}, or find what uses the memory.`,
+    };
+  }
+  if (!growth || msLeft > Math.min(10 * foresightOf(growth), FURTHEST_MS)) return undefined;
+  return {
+    hint: `the memory of ${title} grew ${formatGrowth(growth)}, too briefly to tell a leak from a warm-up; ${forecast}`,
+  };
+}

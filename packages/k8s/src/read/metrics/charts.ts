@@ -1,0 +1,110 @@
+// The queries behind `k8s_metrics`, one for each section of its answer.
+import { equals, oneOf, selector, type Matcher, type ValueFormat } from '@bowline/kit/metrics';
+import {
+  CLAIM_LABELS,
+  CONTAINER_LABELS,
+  CPU_SECONDS,
+  ofContainers,
+  throttledShare,
+  VOLUME_AVAILABLE,
+  VOLUME_USED,
+  WORKING_SET,
+} from '../../cluster/metrics/queries.ts';
+import { formatCpu, formatShare, formatSize } from '../../objects/quantity.ts';
+
+export interface Chart {
+  title: string;
+  promql: string;
+  format: ValueFormat;
+  /** The limit that a row is held against. */
+  resource?: 'cpu' | 'memory';
+  /** Rows that are always zero are only counted. */
+  hidesZero?: boolean;
+  /** What it means if there is no series. */
+  ifEmpty: string;
+}
+
+/** The durations in a query, as PromQL writes them. */
+export interface Windows {
+  /** From one point to the next. Memory is the most of each, so that no peak is lost. */
+  step: string;
+  /** For a rate, which needs two scrapes. */
+  rate: string;
+}
+
+const NOT_SCRAPED = "no series: Prometheus does not scrape the kubelet's cAdvisor, or nothing ran in this period";
+
+export function containerCharts(matchers: readonly Matcher[], { step, rate }: Windows): Chart[] {
+  const each = (expression: string): string => `max by (${CONTAINER_LABELS}) (${expression})`;
+  const memory = ofContainers(WORKING_SET, matchers);
+  const restarts = ofContainers('kube_pod_container_status_restarts_total', matchers);
+  return [
+    {
+      title: 'CPU',
+      promql: each(`rate(${ofContainers(CPU_SECONDS, matchers)}[${rate}])`),
+      format: formatCpu,
+      resource: 'cpu',
+      ifEmpty: NOT_SCRAPED,
+    },
+    {
+      title: 'Throttled share of CPU periods',
+      promql: throttledShare(matchers, rate),
+      format: formatShare,
+      hidesZero: true,
+      ifEmpty: 'no series, as for containers that are idle or have no CPU limit',
+    },
+    {
+      title: 'Memory (working set)',
+      promql: `${each(`max_over_time(${memory}[${step}])`)} or ${each(`last_over_time(${memory}[1m])`)}`,
+      format: formatSize,
+      resource: 'memory',
+      ifEmpty: NOT_SCRAPED,
+    },
+    {
+      title: 'Restarts',
+      promql: each(restarts),
+      format: String,
+      hidesZero: true,
+      ifEmpty: 'no history, which takes kube-state-metrics',
+    },
+  ];
+}
+
+/** Of these claims, or of all that the matchers leave. */
+export function volumeChart(matchers: readonly Matcher[], claims?: readonly string[]): Chart {
+  const chosen = claims ? [...matchers, oneOf('persistentvolumeclaim', claims)] : matchers;
+  const of = (metric: string): string => `max by (${CLAIM_LABELS}) (${selector(metric, chosen)})`;
+  return {
+    title: 'Volumes, share used',
+    promql: `${of(VOLUME_USED)} / (${of(VOLUME_USED)} + ${of(VOLUME_AVAILABLE)})`,
+    format: formatShare,
+    ifEmpty: 'no series: no claim is mounted, or its driver reports no use',
+  };
+}
+
+/** The whole machine, which is the root cgroup. Scrape configs put the node's name in one of these labels. */
+export function nodeCharts(matchers: readonly Matcher[], node: string, { rate }: Windows): Chart[] {
+  function ofNode(expressionFor: (matchers: Matcher[]) => string): string {
+    const labels = ['node', 'instance', 'kubernetes_io_hostname'];
+    return labels
+      .map((label) => `max(${expressionFor([...matchers, equals(label, node), equals('id', '/')])})`)
+      .join(' or ');
+  }
+  const ifEmpty = "no series of the node's root cgroup";
+  return [
+    {
+      title: 'CPU of the node',
+      promql: ofNode((root) => `rate(${selector(CPU_SECONDS, root)}[${rate}])`),
+      format: formatCpu,
+      resource: 'cpu',
+      ifEmpty,
+    },
+    {
+      title: 'Memory of the node (working set)',
+      promql: ofNode((root) => selector(WORKING_SET, root)),
+      format: formatSize,
+      resource: 'memory',
+      ifEmpty,
+    },
+  ];
+}

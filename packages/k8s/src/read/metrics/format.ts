@@ -1,0 +1,93 @@
+// One chart as text: its highest rows, each with a sparkline and its summary.
+import { plural } from '@bowline/kit';
+import { formatSummary, sparkline, summarizeSeries, type Labels, type Series, type Steps } from '@bowline/kit/metrics';
+import { formatShare, parseQuantity } from '../../objects/quantity.ts';
+import { containersOf } from '../../objects/workloads/pods.ts';
+import type { Chart } from './charts.ts';
+import type { Subject } from './subject.ts';
+
+export const WIDTH = 20;
+/** Only this many series of a chart are held. */
+const MOST_ROWS = 8;
+
+interface Row {
+  series: Series;
+  most: number;
+  /** As the object has it now, a limit, or a node's capacity. */
+  bound: { name: string; quantity: string } | undefined;
+}
+
+/** What is near its limit comes first, and then what is large. */
+function urgencyOf({ most, bound }: Row): number {
+  const share = bound ? most / parseQuantity(bound.quantity) : 0;
+  return share >= 0.5 ? share : 0;
+}
+
+/** Takes a chart's series one by one, and keeps the few that matter most. */
+export class ChartRows {
+  readonly #chart: Chart;
+  readonly #subject: Subject;
+  readonly #rows: Row[] = [];
+  #count = 0;
+  #zeros = 0;
+
+  constructor(chart: Chart, subject: Subject) {
+    this.#chart = chart;
+    this.#subject = subject;
+  }
+
+  get isEmpty(): boolean {
+    return this.#count + this.#zeros === 0;
+  }
+
+  add(series: Series): void {
+    // A node's pods are chosen by name and by namespace, which may pair up in further ways.
+    if (this.#subject.node && series.labels.pod !== undefined && !this.#podOf(series.labels)) return;
+    const most = Math.max(0, ...series.values.filter(Number.isFinite));
+    if (most === 0 && this.#chart.hidesZero) {
+      this.#zeros++;
+      return;
+    }
+    this.#count++;
+    this.#rows.push({ series, most, bound: this.#boundOf(series.labels) });
+    this.#rows.sort((a, b) => urgencyOf(b) - urgencyOf(a) || b.most - a.most);
+    this.#rows.splice(MOST_ROWS);
+  }
+
+  format(steps: Steps, mostRows: number): string[] {
+    const { title, ifEmpty } = this.#chart;
+    if (this.isEmpty) return [`${title}: ${ifEmpty}.`];
+    if (this.#count === 0) return [`${title}: 0 in ${plural(this.#zeros, 'container')}.`];
+    const shown = this.#rows.slice(0, mostRows);
+    const cut = this.#count > shown.length ? `, the highest ${shown.length} of ${this.#count}` : '';
+    const zeros = this.#zeros > 0 ? ` (0 in ${this.#zeros} more)` : '';
+    return [`${title}${cut}${zeros}:`, ...shown.map((row) => this.#formatRow(row, steps))];
+  }
+
+  #formatRow({ series, most, bound }: Row, steps: Steps): string {
+    const { namespace, pod, container, persistentvolumeclaim: claim } = series.labels;
+    const name = [this.#subject.node && namespace, pod, container, claim].filter(Boolean).join('/');
+    const summary = formatSummary(summarizeSeries(series), steps, this.#chart.format);
+    const share =
+      bound &&
+      `; peak ${formatShare(most / parseQuantity(bound.quantity))} of its ${bound.name} of ${this.#chart.format(parseQuantity(bound.quantity))}`;
+    return `  ${sparkline(series, steps, WIDTH)} ${name && `${name}: `}${summary}${share ?? ''}`;
+  }
+
+  #podOf({ namespace, pod }: Labels) {
+    return this.#subject.pods.find(({ metadata }) => metadata.name === pod && metadata.namespace === namespace);
+  }
+
+  #boundOf(labels: Labels): Row['bound'] {
+    const { resource } = this.#chart;
+    if (!resource) return undefined;
+    if (labels.pod === undefined) {
+      const quantity = this.#subject.node?.status?.capacity?.[resource];
+      return quantity === undefined ? undefined : { name: 'capacity', quantity };
+    }
+    const pod = this.#podOf(labels);
+    const container = pod && containersOf(pod).find(({ name }) => name === labels.container);
+    const quantity = container?.resources?.limits?.[resource];
+    return quantity === undefined || parseQuantity(quantity) === 0 ? undefined : { name: 'limit', quantity };
+  }
+}
