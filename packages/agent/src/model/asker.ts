@@ -3,7 +3,7 @@ import type { CallServices } from '../call/judge.ts';
 import type { CatalogueEntry } from '../catalogue/catalogue.ts';
 import { compact, type Notes } from './context/compact.ts';
 import { fewestTokens, type RequestSize } from './context/tokens.ts';
-import { contextTooSmall, ENLARGE_OLLAMA, formatTokens, promptTooLarge, type Limits } from './context/too-large.ts';
+import { contextTooSmall, enlargeOllama, formatTokens, promptTooLarge, type Limits } from './context/too-large.ts';
 import { TruncationWatch } from './context/truncation.ts';
 import { LEAST_ROOM_BYTES, type ContextWindow } from './context/window.ts';
 import { OverflowError } from './errors.ts';
@@ -100,7 +100,7 @@ export class Asker {
       throw new Error(`${error.message}\n${cause}`);
     }
     const size = window.isLearnt ? ` of ${formatTokens(window.tokens)} tokens` : '';
-    const advice = limits.isOllama ? ` ${ENLARGE_OLLAMA} to keep more.` : '';
+    const advice = limits.isOllama ? ` ${enlargeOllama(window)} to keep more.` : '';
     this.#notify(turn, `The conversation does not fit the model’s context${size}. Making room.${advice}`);
   }
 

@@ -1,7 +1,8 @@
 // What the user is told when no compaction can help.
 import type { ContextWindow } from './window.ts';
 
-export const ENLARGE_OLLAMA = 'Start Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more';
+export const enlargeOllama = ({ tokens }: ContextWindow): string =>
+  `Start Ollama with OLLAMA_CONTEXT_LENGTH=${Math.max(32_768, 2 * tokens)}`;
 
 export const formatTokens = (tokens: number): string => tokens.toLocaleString('en');
 
@@ -14,7 +15,7 @@ export interface Limits {
 
 function howToEnlarge({ window, isOllama }: Limits): string {
   if (!window.isLearnt) return 'Raise model.context_tokens if the model takes more';
-  return isOllama ? ENLARGE_OLLAMA : 'Give the model a larger context';
+  return isOllama ? enlargeOllama(window) : 'Give the model a larger context';
 }
 
 /** There is no room for any conversation. */
