@@ -1,4 +1,5 @@
 import { messageOf, plural, type Check } from '@bowline/kit';
+import { NAME_LABEL, NO_METRICS } from '@bowline/kit/metrics';
 import type { Backends } from './backends.ts';
 import type { MonitoringConfig } from './config.ts';
 import { toNanoseconds, type LogStore } from './logs/store.ts';
@@ -20,7 +21,11 @@ export function doctor(backends: Backends, config: MonitoringConfig, signal: Abo
   const probes = {
     async prometheus() {
       const answer = await prometheus?.instant('count(up)', signal);
-      return plural(answer?.samples[0]?.value ?? 0, 'target');
+      const targets = answer?.samples[0]?.value ?? 0;
+      // A server that only receives metrics has no targets, but a wrong tenant has no metrics either.
+      const names = targets > 0 ? undefined : await prometheus?.labelValues(NAME_LABEL, {}, signal);
+      if (names?.length === 0) throw new Error(NO_METRICS);
+      return plural(targets, 'target');
     },
     async alertmanager() {
       const alerts = await alertmanager?.alerts([], signal);

@@ -57,6 +57,7 @@ export class Endpoint {
   readonly key: string;
   /** Its URL, without the parts that could hold a credential. */
   readonly address: string;
+  readonly tenant: string | undefined;
   readonly #settings: EndpointSettings;
   readonly #runtime: Runtime;
   readonly #timeoutSeconds: number;
@@ -65,6 +66,7 @@ export class Endpoint {
   constructor(name: string, settings: EndpointSettings, timeoutSeconds: number, runtime: Runtime) {
     this.key = `monitoring.${name}`;
     this.address = endpointOf(new URL(settings.url)).replace(/\/+$/, '');
+    this.tenant = settings.tenant;
     this.#settings = settings;
     this.#runtime = runtime;
     this.#timeoutSeconds = timeoutSeconds;
@@ -96,7 +98,9 @@ export class Endpoint {
         throw new Error(`${this.address} gave no answer within ${this.#timeoutSeconds} s (timeout_seconds).`);
       }),
     );
-    if (STATUSES_OF_PROMETHEUS.includes(reply.status)) return reply;
+    // Behind a gateway, these also come as plain text, such as "no healthy upstream".
+    const isFromProxy = reply.status >= 500 && !String(reply.headers['content-type']).includes('json');
+    if (STATUSES_OF_PROMETHEUS.includes(reply.status) && !isFromProxy) return reply;
     throw this.#failure({ ...reply, body: await readBody(reply.body, MAX_REPLY_BYTES) });
   };
 

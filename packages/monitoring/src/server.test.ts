@@ -69,6 +69,8 @@ it.each([
   [success(ONE, { isPartial: true }), 'The answer is partial'],
   [{ body: gzipSync(JSON.stringify(success(ONE).body)), headers: { 'content-encoding': 'gzip' } }, 'steady at 7'],
   [{ body: '<html>Sign in</html>' }, 'is not that of a Prometheus'],
+  [{ body: { status: 'success' } }, 'is not that of a Prometheus'],
+  [{ status: 503, body: 'no healthy upstream', headers: { 'content-type': 'text/plain' } }, 'no healthy upstream'],
   [{ status: 302, headers: { location: '/login' } }, 'redirect was not followed'],
   [{ body: JSON.stringify(success(ONE).body).slice(0, -3), breaksOff: 'dies' }, 'query_range failed'],
   [() => new Promise(() => {}), 'no answer within 1 s'],
@@ -76,6 +78,48 @@ it.each([
   backend.answer(countOf(1), reply);
   const client = await open({ prometheus: url, timeout_seconds: part.includes('within') ? 1 : 30 });
   expect((await client.call('metrics_query', { query: 'up' })).text).toContain(part);
+});
+
+it('does not take a wrong tenant or a partial list of names for a missing metric', async () => {
+  const client = await open({ prometheus: url });
+  const answers = async (more) => {
+    const names = { body: { status: 'success', data: [], ...more } };
+    backend.answer(({ url: { pathname } }) => (pathname.includes('/query') ? success([]) : names));
+    return [await client.text('metrics_query', { query: 'up' }), await client.text('metrics_find', { text: 'up' })];
+  };
+  for (const text of await answers({})) expect(text).toContain('no metrics at all');
+  expect(JSON.stringify(await client.doctor())).toMatch(/"fail".*no metrics at all/);
+  for (const text of await answers({ isPartial: true })) expect(text).toContain('partial');
+});
+
+it('joins an alert only to its own value, and misses none that has not reached Alertmanager', async () => {
+  const alert = (instance, more) => ({
+    labels: { alertname: 'Disk', instance, ...more },
+    state: 'firing',
+    value: '97',
+  });
+  const rules = [{ type: 'alerting', name: 'Disk', query: 'disk', alerts: [alert('db1'), alert('db2')] }];
+  backend.answer(({ url: { pathname } }) => ({
+    body: pathname.endsWith('/rules')
+      ? { status: 'success', data: { groups: [{ rules }] } }
+      : [alert('db1', { cluster: 'prod' }), alert('db1', { cluster: 'staging' })],
+  }));
+  const text = await (await open({ prometheus: url, alertmanager: url })).text('alerts_list');
+  expect(text).toMatch(/^3 alerts firing.\nFiring in Prometheus, but not in this Alertmanager: Disk/);
+  expect(text.match(/.*value 97/g)).toEqual(['  - instance=db2, value 97']);
+});
+
+it('does not call it quiet where there are no rules to fire', async () => {
+  backend.answer({ body: { status: 'success', data: { groups: [] } } });
+  expect(await (await open({ prometheus: url })).text('alerts_list')).toMatch(/^0 alerts firing as far as could be/);
+});
+
+it('does not undo a silence in another tenant', async () => {
+  backend.answer(({ method }) => ({ body: method === 'POST' ? { silenceID: 'one' } : [] }));
+  const as = (tenant) => open({ alertmanager: { url, tenant }, allow_writes: true }, { approve: () => true });
+  const made = await (await as('a')).text('alerts_silence', { matchers: 'Disk', duration: '1h', comment: 'Resizing.' });
+  const [, change] = /change (\w+)/.exec(made);
+  expect(await (await as('b')).error('alerts_unsilence', { change })).toContain('(tenant a), and this is');
 });
 
 it('refuses too many series before it asks for their points', async () => {

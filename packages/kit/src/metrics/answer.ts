@@ -69,7 +69,9 @@ function notesOn(promql: string, steps: Steps, overview: Overview): string[] {
   if (overview.hasHistograms)
     notes.push('A native histogram is shown by its count of observations. Use histogram_quantile() for its values.');
   if (overview.count > 0 && PLAIN_COUNTER.test(promql))
-    notes.push('By its name this is a counter, which only adds up. rate(…[5m]) shows how fast.');
+    notes.push(
+      'By its name this is a counter, which adds up, and starts again when its process does. rate(…[5m]) shows how fast.',
+    );
   return notes;
 }
 

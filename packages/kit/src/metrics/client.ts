@@ -49,6 +49,8 @@ export interface Scanned extends Warned {
 export interface SeriesChoice extends Partial<Period> {
   /** A selector. All series by default. */
   match?: string | undefined;
+  /** Gets what the server said about its answer, such as that it is partial. */
+  onWarning?: (warning: string) => void;
 }
 
 export interface MetricDescription {
@@ -72,13 +74,17 @@ function parseJson(text: string): unknown {
   }
 }
 
+function notOfPrometheus(status: number): PrometheusError {
+  return new PrometheusError(`The reply, with HTTP status ${status}, is not that of a Prometheus API.`, status);
+}
+
 /** The envelope of a successful reply. Any other reply is thrown, without its body, which may be anything. */
 function envelopeOf(status: number, text: string): JsonObject {
   const envelope = parseJson(text);
   if (isJsonObject(envelope) && envelope.status === 'success') return envelope;
   const { error, errorType = 'error' } = textsOf(envelope);
   if (error !== undefined) throw new PrometheusError(`Prometheus answered: ${error}`, status, errorType);
-  throw new PrometheusError(`The reply, with HTTP status ${status}, is not that of a Prometheus API.`, status);
+  throw notOfPrometheus(status);
 }
 
 function queryOf({ match, start, end }: SeriesChoice): URLSearchParams {
@@ -145,6 +151,7 @@ export class Prometheus {
     const envelope = envelopeOf(status, splitter.envelope());
     const warnings = warningsOf(envelope);
     const { resultType, result } = isJsonObject(envelope.data) ? envelope.data : {};
+    if (typeof resultType !== 'string') throw notOfPrometheus(status);
     if (resultType === 'string') return { warnings, text: textsIn(result)[0] ?? '' };
     if (resultType === 'scalar') onSeries(seriesOf({ value: result }));
     return { warnings };
@@ -163,15 +170,13 @@ export class Prometheus {
   }
 
   /** The names of the chosen series' labels. The server may count series from a few hours outside the period. */
-  async labelNames(choice: SeriesChoice, signal: AbortSignal): Promise<string[]> {
-    const { data } = await this.#get('/api/v1/labels', queryOf(choice), signal);
-    return textsIn(data);
+  labelNames(choice: SeriesChoice, signal: AbortSignal): Promise<string[]> {
+    return this.#lookUp('/api/v1/labels', choice, signal);
   }
 
   /** The values of one label among the chosen series. Those of `NAME_LABEL` are the names of the metrics. */
-  async labelValues(label: string, choice: SeriesChoice, signal: AbortSignal): Promise<string[]> {
-    const { data } = await this.#get(`/api/v1/label/${encodeURIComponent(label)}/values`, queryOf(choice), signal);
-    return textsIn(data);
+  labelValues(label: string, choice: SeriesChoice, signal: AbortSignal): Promise<string[]> {
+    return this.#lookUp(`/api/v1/label/${encodeURIComponent(label)}/values`, choice, signal);
   }
 
   /** The type and help of the metrics that are scraped now, by name. A histogram's name has no `_bucket` here. */
@@ -183,6 +188,12 @@ export class Prometheus {
       descriptions.set(name, { type, help });
     }
     return descriptions;
+  }
+
+  async #lookUp(path: string, choice: SeriesChoice, signal: AbortSignal): Promise<string[]> {
+    const { data, warnings } = await this.#get(path, queryOf(choice), signal);
+    for (const warning of warnings) choice.onWarning?.(warning);
+    return textsIn(data);
   }
 
   async #get(path: string, query: URLSearchParams, signal: AbortSignal): Promise<Warned & { data: unknown }> {

@@ -4,11 +4,14 @@ import type { Redactor } from '../redaction/redactor.ts';
 import { didYouMean } from '../text/nearest.ts';
 import { listSome } from '../text/units.ts';
 import type { Prometheus } from './client.ts';
+import { explainExpression, hasOffset } from './explain-expression.ts';
 import { formatLabels } from './labels.ts';
 import { nearNames } from './names.ts';
 import { formatMatcher, selector, type Matcher } from './promql.ts';
 import { selectorsIn, type Selector } from './selectors.ts';
 import { NAME_LABEL, type Period } from './series.ts';
+
+export const NO_METRICS = 'The server has no metrics at all. Check its URL, and the tenant if it has tenants.';
 
 const MOST_SELECTORS = 6;
 const MOST_MATCHERS = 12;
@@ -40,7 +43,11 @@ async function countInPeriod({ prometheus, period, signal }: Inquiry, chosen: Se
 }
 
 async function explainName({ prometheus, signal }: Inquiry, name: string): Promise<string> {
-  const names = await prometheus.labelValues(NAME_LABEL, {}, signal);
+  let isPartial = false;
+  const names = await prometheus.labelValues(NAME_LABEL, { onWarning: () => (isPartial = true) }, signal);
+  if (isPartial && !names.includes(name))
+    return `${name} was not found, but the server's list of names may be partial.`;
+  if (names.length === 0) return NO_METRICS;
   if (names.includes(name)) return `The metric ${name} exists, but has no samples in this period.`;
   const near = nearNames(name, names);
   const advice = near.length > 0 ? `Near names: ${near.join(', ')}.` : `None of the ${names.length} names is near.`;
@@ -93,12 +100,9 @@ export async function explainEmpty(promql: string, inquiry: Inquiry): Promise<st
     const answers = await Promise.all(checked.map((one) => explainSelector(inquiry, one)));
     const lines = [...new Set(answers.map(({ text }) => text))];
     if (all.length > checked.length) lines.push(`${all.length - checked.length} more selectors were not checked.`);
-    else if (answers.every(({ hasSeries }) => hasSeries)) {
-      lines.push(
-        'So the rest of the expression left nothing: a comparison that never held, two sides whose labels do not ' +
-          'match, or a range too short to hold two samples.',
-      );
-    }
+    else if (hasOffset(promql)) lines.push('That is for this period. The time that offset or @ names was not checked.');
+    else if (answers.every(({ hasSeries }) => hasSeries))
+      lines.push(await explainExpression(inquiry.prometheus, promql, inquiry.period, inquiry.signal));
     return lines.join('\n');
   } catch (error) {
     inquiry.signal.throwIfAborted();

@@ -1,7 +1,7 @@
 // Turns any number of series into a text of a given size.
 import type { Redactor } from '../redaction/redactor.ts';
-import { byteLength, fitLines, shorten } from '../text/bounded.ts';
-import { formatSummary, formatValue } from './format.ts';
+import { byteLength, fitLines } from '../text/bounded.ts';
+import { formatBetween, formatSummary, formatValue } from './format.ts';
 import { commonLabels, formatLabels, labelsBesides } from './labels.ts';
 import type { Labels, Series, Steps } from './series.ts';
 import { sizeOfShift, sparkline, summarizeSeries, type SeriesSummary } from './summary.ts';
@@ -11,6 +11,7 @@ const MOST_SHOWN = 30;
 const TOP_FEW = 10;
 const OTHER_FEW = 5;
 const LOWEST_FEW = 3;
+const ENDED_FEW = 3;
 const MOST_GROUPINGS = 4;
 const MOST_GROUPS = 5;
 const LONGEST_LABELS_BYTES = 400;
@@ -63,6 +64,7 @@ export class Overview {
   readonly #highest = new Leaders(heightOf, MOST_SHOWN);
   readonly #unsteadiest = new Leaders(unrestOf, TOP_FEW + OTHER_FEW);
   readonly #lowest = new Leaders(depthOf, TOP_FEW + OTHER_FEW + LOWEST_FEW);
+  readonly #lastToEnd = new Leaders(({ lastTime }) => lastTime, TOP_FEW + OTHER_FEW + LOWEST_FEW + ENDED_FEW);
   hasHistograms = false;
 
   constructor(steps: Steps) {
@@ -78,17 +80,19 @@ export class Overview {
     this.#summaries.push(summary);
     this.hasHistograms ||= series.isHistogram === true;
     for (const leaders of [this.#highest, this.#unsteadiest, this.#lowest]) leaders.add({ summary, series });
+    if (!this.#hasValueAtEnd(summary)) this.#lastToEnd.add({ summary, series });
   }
 
   /** Every series if they fit, and otherwise the top few and a summary by label. */
   format(maxBytes: number, redactor: Redactor): string {
     const common = commonLabels(this.#summaries.map(({ labels }) => labels));
-    const shared = this.count > 1 ? shorten(formatLabels(common, redactor), LONGEST_LABELS_BYTES) : '';
+    const shared = this.count > 1 ? formatLabels(common, redactor, LONGEST_LABELS_BYTES) : '';
     const heading = shared ? [`All have: ${shared}`] : [];
     const lineOf = ({ summary, series }: Drawn): string => {
-      const labels = formatLabels(this.count > 1 ? labelsBesides(summary.labels, common) : summary.labels, redactor);
+      const own = this.count > 1 ? labelsBesides(summary.labels, common) : summary.labels;
+      const labels = formatLabels(own, redactor, LONGEST_LABELS_BYTES);
       const numbers = `${sparkline(series, this.#steps)}  ${formatSummary(summary, this.#steps)}`;
-      return labels ? `${shorten(labels, LONGEST_LABELS_BYTES)}\n  ${numbers}` : numbers;
+      return labels ? `${labels}\n  ${numbers}` : numbers;
     };
 
     const highest = this.#highest.besides([]);
@@ -101,6 +105,7 @@ export class Overview {
     const unsteady = this.#unsteadiest.besides(top).filter(({ summary }) => summary.shiftCount > 0);
     const shifted = unsteady.slice(0, OTHER_FEW);
     const lowest = this.#lowest.besides([...top, ...shifted]).slice(0, LOWEST_FEW);
+    const ended = this.#lastToEnd.besides([...top, ...shifted, ...lowest]).slice(0, ENDED_FEW);
     const opening = [...heading, this.#totals()];
     const room = maxBytes - byteLength(opening.join('\n'));
     const section = (title: string, lines: string[], share: number): string[] => {
@@ -109,22 +114,32 @@ export class Overview {
     };
     return [
       ...opening,
-      ...section('Highest:', top.map(lineOf), 0.4),
-      ...section('Others with a step or a spike:', shifted.map(lineOf), 0.22),
+      ...section('Highest:', top.map(lineOf), 0.36),
+      ...section('Others with a step or a spike:', shifted.map(lineOf), 0.2),
       ...section('Lowest:', lowest.map(lineOf), 0.13),
-      ...section('By label, highest first:', this.#groupings(common, redactor), 0.25),
+      ...section('Others with no value at the end:', ended.map(lineOf), 0.13),
+      ...section('By label, highest first:', this.#groupings(common, redactor), 0.18),
     ].join('\n');
+  }
+
+  #hasValueAtEnd({ lastTime, latest }: SeriesSummary): boolean {
+    return lastTime >= this.#steps.end - this.#steps.step && Number.isFinite(latest);
   }
 
   /** The latest values of the series that last to the period's end. */
   #currentValues(summaries: readonly SeriesSummary[]): number[] {
-    const current = summaries.filter(({ lastTime }) => lastTime >= this.#steps.end - this.#steps.step);
-    return current.map(({ latest }) => latest).filter(Number.isFinite);
+    return summaries.filter((summary) => this.#hasValueAtEnd(summary)).map(({ latest }) => latest);
   }
 
   #totals(): string {
     const values = this.#currentValues(this.#summaries).sort((a, b) => a - b);
-    const at = (share: number): string => formatValue(values[Math.round(share * (values.length - 1))] ?? Number.NaN);
+    const format = formatBetween(values[0] ?? 0, values.at(-1) ?? 0);
+    const at = (share: number): string => {
+      const value = values[Math.round(share * (values.length - 1))] ?? Number.NaN;
+      // How many are at the least is how many targets are down, if the query is `up`.
+      const count = values.filter((other) => other === value).length;
+      return count > 1 ? `${format(value)} (${count} series)` : format(value);
+    };
     const shifted = this.#summaries.filter(({ shiftCount }) => shiftCount > 0).length;
     const parts = ['Only some are shown.'];
     if (values.length > 0) parts.push(`Latest values: least ${at(0)}, median ${at(0.5)}, most ${at(1)}.`);

@@ -47,9 +47,29 @@ function selectorOf(name: string | undefined, tokens: string[]): Selector {
   return selector;
 }
 
+/** The words, strings, ranges and signs of a query, without its comments. */
+export function tokensOf(promql: string): string[] {
+  return (promql.match(TOKEN) ?? []).filter((token) => !token.startsWith('#'));
+}
+
+/** For a query that compares something to a number, as `a / b > 0.9` does: that something. Otherwise undefined. */
+export function comparedIn(promql: string): string | undefined {
+  let depth = 0;
+  let signAt: number | undefined;
+  for (const { 0: token, index } of promql.matchAll(TOKEN)) {
+    if (token === '(' || token === '{') depth++;
+    if (token === ')' || token === '}') depth--;
+    if (depth > 0) continue;
+    if (/^(?:and|or|unless|bool)$/i.test(token)) return undefined;
+    if (/^(?:[<>=]|!=)$/.test(token)) signAt ??= index;
+  }
+  if (signAt === undefined || selectorsIn(promql.slice(signAt)).length > 0) return undefined;
+  return promql.slice(0, signAt);
+}
+
 /** The selectors of a query, in their order. */
 export function selectorsIn(promql: string): Selector[] {
-  const tokens = (promql.match(TOKEN) ?? []).filter((token) => !token.startsWith('#'));
+  const tokens = tokensOf(promql);
   const selectors: Selector[] = [];
   let name: string | undefined;
   while (tokens.length > 0) {

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Redactor } from '../redaction/redactor.ts';
 import { formatSummary, formatValue } from './format.ts';
+import { formatLabels } from './labels.ts';
 import { Overview } from './overview.ts';
 import { selectorsIn } from './selectors.ts';
 import { selector } from './promql.ts';
@@ -49,7 +50,7 @@ it('draws a spike, a dip and a gap', () => {
 it('says that a series has a gap and has ended, and that values are not numbers', () => {
   const series = { labels: {}, times: [0, 30_000, 120_000], values: [1, Number.NaN, 2] };
   expect(formatSummary(summarizeSeries(series), steps)).toBe(
-    'latest 2, least 1, most 2; NaN or infinite at 1 of its points; longest gap from 1970-01-01T00:00:30Z to 1970-01-01T00:02:00Z; no data after 1970-01-01T00:02:00Z',
+    'latest 2, least 1, most 2; NaN or infinite at 1 of its points, first at 1970-01-01T00:00:30Z; longest gap from 1970-01-01T00:00:30Z to 1970-01-01T00:02:00Z; no data after 1970-01-01T00:02:00Z',
   );
   expect([0.000_123_456, 12_345, 1_234_567, -Infinity].map(formatValue)).toEqual([
     '0.0001235',
@@ -57,6 +58,27 @@ it('says that a series has a gap and has ended, and that values are not numbers'
     '1.235M',
     '-Inf',
   ]);
+});
+
+it('does not round away the difference that matters', () => {
+  expect([0.999_96, 99.9991, 1 - 1e-15, 0.123_456].map(formatValue)).toEqual(['0.99996', '99.999', '1', '0.1235']);
+  const summary = summarizeSeries(seriesOf((i) => 4e9 + i * 5));
+  expect(formatSummary(summary, steps)).toBe('latest 4.0000036G, least 4G, most 4.0000036G');
+});
+
+it('cuts long labels, and not the short ones after them', () => {
+  const long = (end) => `${'/kubepods.slice'.repeat(9)}/${end}`;
+  const labels = { id: long('one'), image: long('two'), name: long('three'), node: long('four'), pod: 'checkout-1' };
+  const text = formatLabels(labels, new Redactor(), 400);
+  expect(text).toMatch(/^id=\/kubepods\S+…\S+one .* pod=checkout-1$/);
+  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(400);
+});
+
+it('counts the series that are down among many, and names one that has ended', () => {
+  const overview = new Overview(steps);
+  for (let host = 0; host < 96; host++) overview.add(seriesOf(() => (host % 8 ? 1 : 0), { host: `h${host}` }));
+  overview.add({ labels: { host: 'gone' }, times: [0, 30_000], values: [1, 1] });
+  expect(overview.format(7000, new Redactor())).toMatch(/least 0 \(12 series\).*no value at the end:\nhost=gone\n/s);
 });
 
 it('keeps steps within a minute for a week, and within the limit of points beyond', () => {

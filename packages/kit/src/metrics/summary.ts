@@ -25,6 +25,8 @@ export interface SeriesSummary {
   shiftCount: number;
   /** How many values are NaN or infinite. */
   notFinite: number;
+  /** When the first of those was. */
+  notFiniteTime: number | undefined;
 }
 
 type Points = Pick<Series, 'times' | 'values'>;
@@ -85,6 +87,7 @@ export function summarizeSeries(series: Series): SeriesSummary {
   const { least, most } = extremesOf(values);
   const shifts = findShifts(times, new Float64Array(values), least, most);
   const largest = shifts.toSorted((a, b) => sizeOfShift(b) - sizeOfShift(a)).slice(0, MOST_SHIFTS);
+  const notFinite = series.values.length - values.length;
   return {
     labels: series.labels,
     latest: series.values.at(-1) ?? Number.NaN,
@@ -96,6 +99,8 @@ export function summarizeSeries(series: Series): SeriesSummary {
     longestGap: longestGapIn(series.times),
     shifts: largest.sort((a, b) => a.time - b.time),
     shiftCount: shifts.length,
-    notFinite: series.values.length - values.length,
+    notFinite,
+    notFiniteTime:
+      notFinite > 0 ? series.times[series.values.findIndex((value) => !Number.isFinite(value))] : undefined,
   };
 }

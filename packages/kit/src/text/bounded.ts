@@ -15,7 +15,7 @@ export function headBytes(text: string, maxBytes: number): string {
 }
 
 /** The end of a text, up to this many bytes. It never cuts a character in two. */
-function tailBytes(text: string, maxBytes: number): string {
+export function tailBytes(text: string, maxBytes: number): string {
   if (maxBytes <= 0) return '';
   const bytes = Buffer.from(text.slice(-maxBytes - 1));
   let start = Math.max(bytes.length - maxBytes, 0);

@@ -2,7 +2,7 @@
 import { isJsonObject, objectsIn, type JsonObject } from '@bowline/kit';
 import { textsOf, type Alert, type Matcher } from '@bowline/kit/metrics';
 import type { Endpoint } from '../endpoint.ts';
-import { asFilter } from './matchers.ts';
+import { asFilter, matcherOf } from './matchers.ts';
 
 export interface ManagedAlert extends Alert {
   fingerprint: string;
@@ -46,13 +46,6 @@ function alertOf(alert: JsonObject): ManagedAlert {
   };
 }
 
-function matcherOf(matcher: JsonObject): Matcher {
-  const { name = '', value = '' } = textsOf(matcher);
-  const isEqual = matcher.isEqual !== false;
-  if (matcher.isRegex === true) return { label: name, operator: isEqual ? '=~' : '!~', value };
-  return { label: name, operator: isEqual ? '=' : '!=', value };
-}
-
 function silenceOf(silence: JsonObject): Silence {
   const { id = '', startsAt = '', endsAt = '', createdBy = '', comment = '' } = textsOf(silence);
   const matchers = objectsIn(silence.matchers).map(matcherOf);
@@ -60,11 +53,13 @@ function silenceOf(silence: JsonObject): Silence {
 }
 
 export class Alertmanager {
+  /** With its tenant, since each has alerts and silences of its own. */
   readonly address: string;
   readonly #endpoint: Endpoint;
 
   constructor(endpoint: Endpoint) {
-    this.address = endpoint.address;
+    const { address, tenant } = endpoint;
+    this.address = tenant === undefined ? address : `${address} (tenant ${tenant})`;
     this.#endpoint = endpoint;
   }
 

@@ -9,7 +9,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { server } from '../server.ts';
 import { open } from '../testing/open.ts';
 
-const ODD = 'a "b", c=\\d ü';
+const ODD = 'a "b", c=\\d ü\n\t.';
 const rules = [
   {
     alert: 'DiskFull',
@@ -73,9 +73,16 @@ describeWith(
       ['nearly FULL', 2],
       ['instance=db2', 1],
       ['{severity=~"warn.*|critical", instance!="db1"}', 2],
+      [['alertname=DiskFull', 'instance=db2'], 1],
+      [{ alertname: 'DiskFull' }, 2],
+      [[{ name: 'instance', value: 'db.*', isRegex: true, isEqual: false }], 1],
       ['zebra', 0],
     ])('filters by %s', async (filter, count) => {
       expect(await (await open(both)).text('alerts_list', { filter })).toContain(`the filter keeps ${count}.`);
+    });
+
+    it('says that no alert has a misspelt label', async () => {
+      expect(await (await open(both)).text('alerts_list', { filter: 'instnce=db1' })).toContain('mean "instance"?');
     });
 
     it('finds a scraped metric by its help, with its type', async () => {
@@ -114,6 +121,9 @@ describeWith(
       [{ matchers: 'alertname=~".+"' }, 'every alert'],
       [{ matchers: 'alertname=~"Disk|.*", severity!=none' }, 'every alert'],
       [{ matchers: 'alertname=~"(Disk)?[A-Z].*"' }, 'every alert'],
+      [{ matchers: 'alertname=~".*er.*|.*in.*"' }, 'every alert'],
+      [{ matchers: 'severity=~"critical|warning|info"' }, 'every alert'],
+      [{ matchers: [{ name: 'alertname', value: 'Slow', operator: '!=' }] }, 'cannot be read'],
       [{ matchers: 'nothing=""' }, 'every alert'],
       [{ matchers: 'alertname=Disk Full' }, 'cannot be read at: Full'],
       [{ matchers: 'alertname=Slow, a=~"("' }, 'HTTP 400'],
@@ -144,6 +154,31 @@ describeWith(
       await client.text('alerts_silence', odd);
       expect(await inForce()).toMatchObject([{ matchers: [{ name: 'path', value: ODD, isRegex: false }] }]);
       await client.text('alerts_unsilence');
+    });
+
+    it('ends a silence whose author somebody has edited', async () => {
+      const client = await open(both, yes);
+      await client.text('alerts_silence', args);
+      const [made] = await inForce();
+      await fetch(`${alertmanager.url}/api/v2/silences`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify({ ...made, createdBy: 'lead' }),
+      });
+      expect(await inForce()).toMatchObject([{ createdBy: 'lead' }]);
+      await client.text('alerts_unsilence');
+      expect(await inForce()).toEqual([]);
+    });
+
+    it('refuses a label that every alert has, unless the alerts are named', async () => {
+      const own = await startAlertmanager();
+      onTestFinished(own.stop);
+      await own.post(['Aa', 'Bb', 'Cc', 'Dd', 'Ee'].map((alertname) => ({ labels: { alertname, cluster: 'prod' } })));
+      const client = await open({ alertmanager: own.url, allow_writes: true }, yes);
+      expect(await client.error('alerts_silence', { ...args, matchers: 'cluster=prod' })).toContain('all 5');
+      expect(await client.text('alerts_silence', { ...args, matchers: 'alertname=~"Aa|Bb|Cc|Dd|Ee"' })).toContain(
+        '5 alerts',
+      );
     });
 
     it('takes back a silence of format 1, and only in its own Alertmanager', async () => {

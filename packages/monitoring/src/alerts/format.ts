@@ -49,10 +49,10 @@ function formatGroup(group: Group, mostAlerts: number, redactor: Redactor): stri
   add('runbook', alertRunbook, 300);
 
   const common = commonLabels(alerts.map(({ labels }) => labels));
-  const shared = shorten(formatLabels(labelsBesides(common, IN_THE_TITLE), redactor), LONGEST_LABELS_BYTES);
+  const shared = formatLabels(labelsBesides(common, IN_THE_TITLE), redactor, LONGEST_LABELS_BYTES);
   if (shared) lines.push(`labels: ${shared}`);
   for (const { labels, value, activeAt } of alerts.slice(0, mostAlerts)) {
-    const own = shorten(formatLabels(labelsBesides(labels, common), redactor), LONGEST_LABELS_BYTES);
+    const own = formatLabels(labelsBesides(labels, common), redactor, LONGEST_LABELS_BYTES);
     const facts = value === undefined ? [] : [`value ${formatValue(value)}`];
     if (own && activeAt !== undefined) facts.push(`for ${ageOf(activeAt)}`);
     if (own || facts.length > 0) lines.push(own ? `- ${[own, ...facts].join(', ')}` : facts.join(', '));

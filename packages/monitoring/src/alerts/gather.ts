@@ -18,6 +18,8 @@ export interface Gathered {
   alerts: ListedAlert[];
   /** What could not be checked, and what keeps alerts from firing or arriving. */
   notes: string[];
+  /** False if alerts may be firing that no backend could tell of. */
+  isWhole: boolean;
 }
 
 function alertsOfRules(rules: readonly AlertingRule[]): ListedAlert[] {
@@ -43,15 +45,21 @@ function twinFinder(evaluated: readonly ListedAlert[]): (alert: Alert) => Listed
   };
 }
 
-function join(managed: readonly ManagedAlert[], evaluated: readonly ListedAlert[]): Gathered {
-  const twinOf = twinFinder(evaluated);
-  const alerts = managed.map((alert): ListedAlert => {
-    const twin = twinOf(alert);
-    return { ...alert, expression: twin?.expression ?? alert.expression, value: twin?.value };
+function join(managed: readonly ManagedAlert[], evaluated: readonly ListedAlert[]): Omit<Gathered, 'isWhole'> {
+  const firing = evaluated.filter(({ state }) => state === 'firing');
+  const twins = managed.map(twinFinder(firing));
+  const claims = new Map<ListedAlert | undefined, number>();
+  for (const twin of twins) claims.set(twin, (claims.get(twin) ?? 0) + 1);
+
+  const alerts = managed.map((alert, index): ListedAlert => {
+    const twin = twins[index];
+    // Alerts of several clusters may differ only in external labels, and nothing tells which is this Prometheus's.
+    if (!twin || claims.get(twin) !== 1) return { ...alert, expression: alert.expression ?? twin?.expression };
+    return { ...alert, expression: twin.expression, value: twin.value };
   });
-  // Judged by name, since relabelling can change the other labels.
-  const arrived = new Set(managed.map(alertName));
-  const missing = evaluated.filter((alert) => alert.state === 'firing' && !arrived.has(alertName(alert)));
+  // Relabelling can change labels, so an alert with no twin may be any other of its name.
+  const maybeRelabelled = new Set(managed.filter((_, index) => !twins[index]).map(alertName));
+  const missing = firing.filter((alert) => !claims.has(alert) && !maybeRelabelled.has(alertName(alert)));
   const names = listSome([...new Set(missing.map(alertName))], 5);
   const notes = missing.length > 0 ? [`Firing in Prometheus, but not in this Alertmanager: ${names}.`] : [];
   return { alerts: [...alerts, ...missing, ...evaluated.filter(({ state }) => state === 'pending')], notes };
@@ -91,5 +99,7 @@ export async function gatherAlerts(
   const { alerts, notes } = managed ? join(managed, evaluated) : { alerts: evaluated, notes: [] };
   if (!alertmanager) notes.push('No Alertmanager is configured, so silences were not checked.');
   if (ruled) notes.push(...formatWarnings(ruled.warnings, redactor), ...noteOnRules(ruled.rules, context));
-  return { alerts, notes: [...failures, ...notes] };
+  const hasAllRules = ruled !== undefined && ruled.rules.length > 0 && ruled.warnings.length === 0;
+  const isWhole = failures.length === 0 && (managed !== undefined || hasAllRules);
+  return { alerts, notes: [...failures, ...notes], isWhole };
 }

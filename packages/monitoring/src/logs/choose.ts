@@ -6,8 +6,10 @@ import type { Choice, OpenStore, Role, TimeSpan } from './store.ts';
 
 const KIND =
   /^(?:deploy(?:ment)?s?|sts|statefulsets?|ds|daemonsets?|rs|replicasets?|jobs?|cj|cronjobs?|pods?|po|svc|services?)\//i;
+/** Kubernetes makes hashes and random suffixes with no vowels, which tells them from words such as "cache". */
+const GENERATED = '[0-9bcdfghjklmnpqrstvwxz]';
 /** What controllers add to a name: an ordinal, or five random characters, perhaps after a hash, a time or an index. */
-const POD_SUFFIX = '(-[0-9]+|(-[0-9]+|-[0-9a-hj-np-tv-xz]{4,10})?-[a-z0-9]{5})?';
+const POD_SUFFIX = `(-[0-9]+|(-[0-9]+|-${GENERATED}{4,10})?-${GENERATED}{5})?`;
 
 export interface Subject {
   namespace?: string | undefined;

@@ -18,6 +18,7 @@ const TRACE =
 const LINES = [
   ...linesOf('shop', WEB, 600, ['INFO starting', `WARN odd ${ODD}`, 'ERROR out of memory']),
   ...linesOf('shop', 'web-worker-6c5d4b7f9-b7wzq', 600, ['INFO working']),
+  ...linesOf('shop', 'web-cache-b7wzq', 600, ['INFO cached']),
   ...linesOf('shop', 'web-0', 7200, ['INFO long ago']),
   ...linesOf('shop', 'vault-0', 500, [
     ...SECRETS,
@@ -101,6 +102,14 @@ describe.each(STORES)('%s', (_, start) => {
     expect(text).toMatch(
       /A limit was met.*\n--- 2 lines match ---\n.*greeting: \[bowline:redacted\]\n.*ERROR NullPointer/,
     );
+  });
+
+  it('skips no line between a limit and the search that goes on from it', async () => {
+    const first = await search({ namespace: 'busy' });
+    const until = /lines before (\S+) were not read/.exec(first)[1];
+    const rest = await search({ namespace: 'busy', until });
+    const [newer, older] = [first, rest].map((text) => Number(/Read \D*(\d+) lines/.exec(text)[1]));
+    expect(newer + older).toBeGreaterThanOrEqual(LINES.filter(({ namespace }) => namespace === 'busy').length);
   });
 
   it('says what there is instead of a wrong name', async () => {

@@ -77,7 +77,8 @@ async function readFirstWithLines(
  */
 async function readEarlier(store: OpenStore, read: Attempt & Newest, span: TimeSpan, filter: string | undefined) {
   if (read.cutAt === undefined) return { runs: [], note: 'No limit was met.' };
-  const cut = formatTime(toMilliseconds(read.cutAt));
+  // To the millisecond, or a search up to this time would skip the rest of its second.
+  const cut = new Date(toMilliseconds(read.cutAt)).toISOString();
   const unread = `A limit was met: lines before ${cut} were not read. Pass that as until for those, or narrow the search.`;
   const holding = filter?.split('|').filter(Boolean) ?? [];
   if (holding.length === 0) return { runs: [], note: unread };

@@ -2,8 +2,10 @@
 import { fitLines, listSome, mapInParallel, messageOf, oneLine, plural, shorten, UsageError } from '@bowline/kit';
 import type { CallContext } from '@bowline/kit';
 import {
+  formatWarnings,
   NAME_LABEL,
   nearNames,
+  NO_METRICS,
   selector,
   wordsOf,
   type MetricDescription,
@@ -62,13 +64,16 @@ export async function findMetrics(prometheus: Prometheus, text: string, context:
   const { signal, maxBytes } = context;
   if (wordsOf(text).length === 0) throw new UsageError('text must have a word, such as "memory" or "http requests".');
   let note = '';
+  const warnings: string[] = [];
   const [names, descriptions] = await Promise.all([
-    prometheus.labelValues(NAME_LABEL, {}, signal),
+    prometheus.labelValues(NAME_LABEL, { onWarning: (warning) => warnings.push(warning) }, signal),
     prometheus.descriptions(signal).catch((error: unknown) => {
       note = `\nTypes and help could not be read, so only names were searched: ${messageOf(error)}`;
       return new Map<string, MetricDescription>();
     }),
   ]);
+  for (const line of formatWarnings(warnings, context.redactor)) note += `\n${line}`;
+  if (names.length === 0) return NO_METRICS + note;
   const candidates = names.map((name) => ({
     name,
     description: descriptions.get(name) ?? descriptions.get(name.replace(PART_OF_A_FAMILY, '')),
@@ -79,7 +84,7 @@ export async function findMetrics(prometheus: Prometheus, text: string, context:
     const near = nearNames(text, names);
     const families = [...new Set(names.map((name) => name.split(/[_:.]/)[0] ?? ''))];
     const advice = near.length > 0 ? `Near names: ${near.join(', ')}.` : `Names begin with: ${listSome(families, 40)}.`;
-    return `None of ${total} has any of these words. ${names.length > 0 ? advice : ''}${note}`;
+    return `None of ${total} has any of these words. ${advice}${note}`;
   }
 
   const best = found.slice(0, MOST_DESCRIBED);

@@ -57,7 +57,18 @@ describeWith(prometheusRoot, 'a real Prometheus', () => {
     ['latency_seconds{pod=~"cal"}', 'must match the whole value'],
     ['{job="apu"}', 'They have job=api'],
     ['retired', 'exists, but has no samples in this period'],
-    ['latency_seconds > 100 # slow', 'latency_seconds has 2 series.\nSo the rest of the expression left nothing'],
+    [
+      'latency_seconds > 100 # slow',
+      'latency_seconds has 2 series.\nThe comparison never held: the values that it compares are from 0.2 to 0.2.',
+    ],
+    ['latency_seconds{pod!="a>b"} / cpu_throttled_seconds_total > 0.9', 'empty without its comparison too'],
+    ['latency_seconds * 0 / 0 >= 1e-3', 'is always NaN'],
+    ['latency_seconds > 1 and latency_seconds', 'The cause was not checked'],
+    [
+      'histogram_quantile(0.9, sum(latency_seconds{job="api"}))',
+      'It may be buckets without their label le, which sum by (le) keeps.',
+    ],
+    ['latency_seconds offset 2d', 'The time that offset or @ names was not checked.'],
     ['latency_seconds / on (pod) limit_seconds', 'has 2 series.\nThere is no metric named limit_seconds.'],
   ])('explains why %s is empty', async (promql, reason) => {
     const text = await query(promql);

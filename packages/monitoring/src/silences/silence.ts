@@ -13,15 +13,17 @@ import {
   type Preview,
   type ToolResult,
 } from '@bowline/kit';
-import { quote, type Matcher } from '@bowline/kit/metrics';
+import { alertName, quote, type Matcher } from '@bowline/kit/metrics';
 import type { Alertmanager, ManagedAlert } from '../alerts/alertmanager.ts';
 import { formatNames } from '../alerts/format.ts';
-import { isNarrowing, parseMatchers } from '../alerts/matchers.ts';
+import { isNarrowing, namesAlerts, parseMatchers } from '../alerts/matchers.ts';
 import { StatusError } from '../endpoint.ts';
 import { formatMatched, formatMatchers } from './describe.ts';
-import { FORMAT_VERSION, type SilenceStore } from './store.ts';
+import { FORMAT_VERSION, type SilenceRecord, type SilenceStore } from './store.ts';
 
 const HOUR_MS = 3_600_000;
+/** With fewer kinds of alert than this, matching them all is usual: one machine that is down can cause them. */
+const MANY_NAMES = 5;
 
 export interface Silencer {
   alertmanager: Alertmanager;
@@ -39,11 +41,13 @@ interface Plan {
   matchers: Matcher[];
   milliseconds: number;
   matched: ManagedAlert[];
+  /** How many alerts there are in all. Undefined if the matchers name their alerts. */
+  total: number | undefined;
   /** Changes with the arguments, and with the alerts that match. */
   id: string;
 }
 
-/** The author of a change's silence. An undo finds it by this, even if the reply was lost or somebody has edited it. */
+/** The author of a change's silence. An undo finds it by this if the reply was lost, or an edit has given it a new ID. */
 export const authorOf = (change: string): string => `bowline (change ${change})`;
 
 function lengthOf(duration: string, maxHours: number): number {
@@ -64,6 +68,13 @@ async function plan({ alertmanager, maxHours }: Silencer, args: SilenceArguments
   }
   const milliseconds = lengthOf(args.duration, maxHours);
   const matched = await alertmanager.alerts(matchers, signal);
+  const total = matchers.some(namesAlerts) ? undefined : (await alertmanager.alerts([], signal)).length;
+  if (matched.length === total && new Set(matched.map(alertName)).size >= MANY_NAMES) {
+    throw new RefusedError(
+      `Refused: these matchers would silence every alert that there is now, all ${total}. ` +
+        'Narrow them, or name the alerts, as alertname=~"DiskFull|NodeDown" does.',
+    );
+  }
   const shown = [
     alertmanager.address,
     matchers,
@@ -72,7 +83,7 @@ async function plan({ alertmanager, maxHours }: Silencer, args: SilenceArguments
     matched.map((one) => one.fingerprint).sort(),
   ];
   const id = createHash('sha256').update(JSON.stringify(shown)).digest('hex').slice(0, 16);
-  return { matchers, milliseconds, matched, id };
+  return { matchers, milliseconds, matched, total, id };
 }
 
 export async function previewSilence(
@@ -81,7 +92,7 @@ export async function previewSilence(
   context: CallContext,
 ): Promise<Preview> {
   const { alertmanager } = silencer;
-  const { matchers, milliseconds, matched, id } = await plan(silencer, args, context.signal);
+  const { matchers, milliseconds, matched, total, id } = await plan(silencer, args, context.signal);
   const lines = [
     `Alertmanager ${alertmanager.address}`,
     `Silence ${formatMatchers(matchers)}`,
@@ -90,11 +101,9 @@ export async function previewSilence(
     ...formatMatched(matched, context.redactor),
   ];
   if (matched.length === 0) lines.push('! Check the spelling, unless the alert is still to come.');
-  if (!matchers.some((matcher) => matcher.label === 'alertname' && isNarrowing(matcher))) {
-    const isAll = matched.length > 0 && matched.length === (await alertmanager.alerts([], context.signal)).length;
-    lines.push(
-      `! It names no alert, so it covers any with these labels${isAll ? ', and all that there are now' : ''}.`,
-    );
+  if (total !== undefined) {
+    const share = matched.length > 0 ? `: now ${matched.length} of all ${total}` : '';
+    lines.push(`! It names no alert, so it covers any with these labels${share}.`);
   }
   lines.push('Alerts that match later are silenced too. An undo ends the silence early.');
   return { text: lines.join('\n'), id, startsWithTarget: true };
@@ -113,20 +122,22 @@ export async function silence(silencer: Silencer, args: SilenceArguments, contex
   const change = newChangeId();
   const time = new Date(now).toISOString();
   const endsAt = new Date(now + milliseconds).toISOString();
-  // Written first, so that no silence exists which cannot be undone.
-  await store.save({
+  const record: SilenceRecord = {
     version: FORMAT_VERSION,
     id: change,
     time,
     alertmanager: alertmanager.address,
     endsAt,
     isUndone: false,
-  });
+  };
+  // Written first, so that no silence exists which cannot be undone.
+  await store.save(record);
   try {
-    await alertmanager.addSilence(
+    const silenceId = await alertmanager.addSilence(
       { matchers, startsAt: time, endsAt, createdBy: authorOf(change), comment: args.comment },
       signal,
     );
+    await store.save({ ...record, silenceId });
   } catch (error) {
     if (error instanceof StatusError && error.status < 500) {
       await store.remove(change);

@@ -13,6 +13,8 @@ const silenceRecord = z.object({
   id: z.string(),
   time: z.iso.datetime(),
   alertmanager: z.string(),
+  /** Alertmanager's own ID, once it has answered. */
+  silenceId: z.string().optional(),
   endsAt: z.iso.datetime(),
   isUndone: z.boolean(),
 });

@@ -28,7 +28,8 @@ async function findSilences(
     );
   if (record.isUndone) throw new UsageError(`Change ${record.id} has been undone already.`);
   const all = await alertmanager.silences(signal);
-  const silences = all.filter(({ createdBy, isExpired }) => createdBy === authorOf(record.id) && !isExpired);
+  const own = all.filter(({ id, createdBy }) => id === record.silenceId || createdBy === authorOf(record.id));
+  const silences = own.filter(({ isExpired }) => !isExpired);
   return { record, silences, id: [record.id, ...silences.map(({ id }) => id).sort()].join() };
 }
 

@@ -1,7 +1,7 @@
 import { defineTool } from '@bowline/kit';
-import { z } from 'zod';
 import type { AlertSources } from '../alerts/gather.ts';
 import { listAlerts } from '../alerts/list.ts';
+import { matchersText } from './arguments.ts';
 
 export const alertsList = (sources: AlertSources) =>
   defineTool({
@@ -11,7 +11,7 @@ export const alertsList = (sources: AlertSources) =>
       'Use first in an incident, to see which alerts are firing. Gives them grouped and worst first, each with its ' +
       'start, expression, current value and runbook. Silenced and inhibited alerts are counted apart.',
     input: {
-      filter: z.string().max(2000).optional().describe('A text to look for, or matchers such as namespace="shop".'),
+      filter: matchersText.optional().describe('A text to look for, or matchers such as namespace="shop".'),
     },
     run: ({ filter }, context) => listAlerts(sources, filter, context),
   });

@@ -1,9 +1,7 @@
 import { defineTool } from '@bowline/kit';
 import { z } from 'zod';
 import { previewSilence, silence, type Silencer } from '../silences/silence.ts';
-
-const isListOfTexts = (value: unknown): value is string[] =>
-  Array.isArray(value) && value.every((item) => typeof item === 'string');
+import { matchersText } from './arguments.ts';
 
 export const alertsSilence = (silencer: Silencer) =>
   defineTool({
@@ -13,9 +11,7 @@ export const alertsSilence = (silencer: Silencer) =>
       'Use to stop the notifications of alerts for a while, when the user wants that. It fixes nothing. The user is ' +
       'shown the alerts that match, and asked. To end a silence early, use alerts_unsilence.',
     input: {
-      matchers: z
-        .preprocess((value) => (isListOfTexts(value) ? value.join(', ') : value), z.string().max(4000))
-        .describe('All must match, such as alertname="DiskFull", instance=~"db.*".'),
+      matchers: matchersText.describe('All must match, such as alertname="DiskFull", instance=~"db.*".'),
       duration: z.string().max(100).describe('Such as 30m, 2h or 1d.'),
       comment: z.string().trim().min(1).max(2000).describe('Why, for the others who are on call.'),
     },
