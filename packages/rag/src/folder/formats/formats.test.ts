@@ -138,3 +138,13 @@ it('loses no word of HTML, however its tags are nested or left open', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+it.each([
+  '|===\n|User |Password\n\n|ops\n|SECRET\n|===',
+  '|===\n|User |Password |Note\n\n|ops |SECRET |a \\| b\n|===',
+  '[cols="1,2"]\n.Logins\n|===\n|*Host*\n|*Password*\n\na|db1, and\nits replica\n|`SECRET`\n|===',
+  '[%autowidth,cols=2]\n|===\n|User\n|ops\n\n|Password\n|SECRET\n|===',
+])('masks a password in the AsciiDoc table %j, and changes nothing else', (table) => {
+  const { lines } = read('logins.adoc', table.replace('SECRET', 'Pp09wnd3KkD'));
+  expect(lines.join('\n')).toBe(table.replace('SECRET', '[bowline:redacted]'));
+});

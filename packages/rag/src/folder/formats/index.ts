@@ -3,6 +3,7 @@ import { UsageError } from '@bowline/kit';
 import type { Outline, Redact } from '../outline.ts';
 import { OTHER_TYPE } from '../skipped-files.ts';
 import { alertRulesOutline } from './alert-rules.ts';
+import { maskTableCells } from './asciidoc-tables.ts';
 import { asciidocOutline } from './asciidoc.ts';
 import { htmlOutline } from './html.ts';
 import { markdownOutline, plainTextOutline } from './markdown.ts';
@@ -11,7 +12,10 @@ import { markdownOutline, plainTextOutline } from './markdown.ts';
 const FORMATS: { extensions: string[]; read: (document: string, redact: Redact) => Outline }[] = [
   { extensions: ['.md', '.markdown', '.mdx'], read: (document, redact) => markdownOutline(redact(document)) },
   { extensions: ['.txt', '.text', '.rst'], read: (document, redact) => plainTextOutline(redact(document)) },
-  { extensions: ['.adoc', '.asciidoc'], read: (document, redact) => asciidocOutline(redact(document)) },
+  {
+    extensions: ['.adoc', '.asciidoc'],
+    read: (document, redact) => asciidocOutline(maskTableCells(redact(document), redact)),
+  },
   { extensions: ['.html', '.htm', '.xhtml'], read: htmlOutline },
   { extensions: ['.yaml', '.yml', '.rules'], read: alertRulesOutline },
 ];
