@@ -4,6 +4,8 @@ import { splitLines, type Redact } from '../outline.ts';
 const TABLE_DELIMITER = /^\|={3,}\s*$/;
 /** The part of a cell that is on its first line. */
 const CELL = /(?<!\\)\|((?:\\\||[^|])*)/g;
+/** What stands before a cell's bar: `2+` spans columns, `.2+` spans rows, and `2*` repeats the cell. */
+const SPAN = /(?:^|\s)(\d{1,2})?(?:\.(\d{1,2}))?[+*][<^>.]{0,3}[a-z]?$/;
 /** Spaces, and the marks of bold and of code. */
 const AROUND_TEXT = ' \t*`';
 
@@ -12,6 +14,9 @@ interface Cell {
   line: number;
   start: number;
   text: string;
+  /** How many columns and rows it fills. */
+  width: number;
+  height: number;
 }
 
 function cellsIn(text: string, line: number): Cell[] {
@@ -20,7 +25,9 @@ function cellsIn(text: string, line: number): Cell[] {
     let to = content.length;
     while (from < to && AROUND_TEXT.includes(content.charAt(from))) from++;
     while (from < to && AROUND_TEXT.includes(content.charAt(to - 1))) to--;
-    return { line, start: index + 1 + from, text: content.slice(from, to) };
+    const [, width, height] = SPAN.exec(text.slice(Math.max(index - 12, 0), index)) ?? [];
+    const size = { width: Number(width) || 1, height: Number(height) || 1 };
+    return { line, start: index + 1 + from, text: content.slice(from, to), ...size };
   });
 }
 
@@ -33,18 +40,37 @@ function declaredColumns(attributes: string): number | undefined {
   return written.split(/[,;]/).reduce((count, column) => count + Number(/^\s*(\d+)\*/.exec(column)?.[1] ?? 1), 0);
 }
 
+/** Where each cell goes, counted along the rows. It passes over the places that a cell above or before it fills. */
+function placesOf(cells: readonly Cell[], columns: number): number[] {
+  /** For each column, the first row that is free. */
+  const freeFrom = new Map<number, number>();
+  let place = 0;
+  return cells.map(({ width, height }) => {
+    while ((freeFrom.get(place % columns) ?? 0) > Math.floor(place / columns)) place++;
+    const own = place;
+    while (place < own + width) {
+      freeFrom.set(place % columns, Math.floor(place / columns) + height);
+      place++;
+    }
+    return own;
+  });
+}
+
 /** Shows the redactor the table with one row a line, and masks in `lines` the cells that it masks there. */
 function maskTable(lines: string[], cells: readonly Cell[], columns: number, redact: Redact): void {
-  const shown = cells.map(({ text }) => text.replaceAll('\\|', '¦'));
+  const places = placesOf(cells, columns);
+  const shown = Array.from({ length: (places.at(-1) ?? -1) + 1 }, () => '');
+  for (const [index, { text }] of cells.entries()) shown[places[index] ?? 0] = text.replaceAll('\\|', '¦');
   const rows: string[] = [];
-  for (let first = 0; first < cells.length; first += columns)
+  for (let first = 0; first < shown.length; first += columns)
     rows.push(`| ${shown.slice(first, first + columns).join(' | ')} |`);
   const maskedRows = splitLines(redact(rows.join('\n'))).map((row) => row.split('|').slice(1, -1));
 
   // From the end, so that a mask does not move the cells that are still to come.
   for (const [index, { line, start, text }] of [...cells.entries()].reverse()) {
-    const masked = maskedRows[Math.floor(index / columns)]?.[index % columns]?.trim();
-    if (masked === undefined || masked === shown[index]) continue;
+    const place = places[index] ?? 0;
+    const masked = maskedRows[Math.floor(place / columns)]?.[place % columns]?.trim();
+    if (masked === undefined || masked === shown[place]) continue;
     const whole = lines[line] ?? '';
     lines[line] = whole.slice(0, start) + masked + whole.slice(start + text.length);
   }
@@ -64,7 +90,7 @@ export function maskTableCells(document: string, redact: Redact): string {
     } else {
       // If none are declared, the first line has a cell for each column.
       const firstLine = cells[0]?.line;
-      columns ||= cells.filter((cell) => cell.line === firstLine).length;
+      columns ||= cells.filter((cell) => cell.line === firstLine).reduce((sum, { width }) => sum + width, 0);
       maskTable(lines, cells, columns, redact);
       cells = undefined;
       columns = undefined;

@@ -143,6 +143,8 @@ it.each([
   '|===\n|User |Password\n\n|ops\n|SECRET\n|===',
   '|===\n|User |Password |Note\n\n|ops |SECRET |a \\| b\n|===',
   '[cols="1,2"]\n.Logins\n|===\n|*Host*\n|*Password*\n\na|db1, and\nits replica\n|`SECRET`\n|===',
+  '|===\n|Host |User |Password\n\n3+^|Production\n\n|db1\n|ops\n|SECRET\n|===',
+  '|===\n|Host |User |Password\n\n.2+|db1\n|guest\n|\n\n|ops\n|SECRET\n|===',
   '[%autowidth,cols=2]\n|===\n|User\n|ops\n\n|Password\n|SECRET\n|===',
 ])('masks a password in the AsciiDoc table %j, and changes nothing else', (table) => {
   const { lines } = read('logins.adoc', table.replace('SECRET', 'Pp09wnd3KkD'));
