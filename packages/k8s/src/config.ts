@@ -79,7 +79,7 @@ export const k8sSection = defineSection({
         scope: scopeSchema(parts).prefault({}),
         prometheus: z
           .union([z.literal(false), prometheusSchema(parts)], {
-            error: 'must be false, or an object with url or service',
+            error: 'must be false, or an object with url or service, whose values are text',
           })
           .optional()
           .describe("Where metrics and alerts come from, or false for none. Default: found by its Service's labels."),

@@ -1,16 +1,19 @@
 // Joins each firing alert to the finding that explains it. An alert that none explains is a finding of its own.
 import { ageOf, formatTime, UNEXPLAINED_ALERT, type FindingAlert, type Lead } from '@bowline/kit';
 import { alertName, alertRunbook, alertSummary, groupAlerts, severityRank, type Alert } from '@bowline/kit/metrics';
-import { isA, NODES, PODS } from '../objects/kinds.ts';
+import { isA, NODES, PODS, SERVICES, type Node } from '../objects/kinds.ts';
 import { keyOf, refOf } from '../objects/object-ref.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { topOwnerOf } from '../relations/owners.ts';
+import { hasSelector, podMakersBehind } from '../relations/traffic.ts';
 import type { CauseGroup, CauseGroups } from './cause-groups.ts';
 import type { Snapshot } from './snapshot.ts';
-import { alertNamespaceOf, objectsNamedBy } from './sources/alert-labels.ts';
+import { alertNamespaceOf, isAboutNode, mayNameExporter, nodeNamedBy, objectsNamedBy } from './sources/alert-labels.ts';
 
 /** Each costs a request. Further alerts about pods are reported by their name alone. */
 const MOST_PODS_READ = 60;
+/** They fire by design: to show that alerting works, or to hold other alerts back. */
+const ALWAYS_FIRING = /^(?:Watchdog|DeadMansSwitch|InfoInhibitor)$/i;
 
 /** An alert whose name says what it watches is explained only by a finding about the same thing. The first row counts. */
 const TOPICS = [
@@ -41,16 +44,21 @@ function explains({ observations: [{ cause }], errors }: CauseGroup, name: strin
   return WARNINGS.some(({ alert, rules }) => alert.test(name) && rules.test(cause.rule));
 }
 
+/** The exporter of a node is often known only by the node's address. */
+function nodeOf({ labels }: Alert, snapshot: Snapshot): KubeObject | undefined {
+  const named = nodeNamedBy(labels);
+  if (named === undefined) return undefined;
+  const hasAddress = ({ status }: Node) => status?.addresses?.some(({ address }) => address === named);
+  return snapshot.among(NODES, undefined, named) ?? snapshot.all(NODES)?.find(hasAddress);
+}
+
 /** Null if it is about a pod that no longer exists, and undefined if it names nothing that is known. */
-function subjectOf({ labels }: Alert, podsRead: Set<string>, snapshot: Snapshot): KubeObject | null | undefined {
+function subjectOf(alert: Alert, podsRead: Set<string>, snapshot: Snapshot): KubeObject | null | undefined {
+  const { labels } = alert;
   const namespace = alertNamespaceOf(labels);
-  const named = namespace === undefined ? [] : objectsNamedBy(labels);
-  // The alerts about nodes come from an exporter in some namespace.
-  const isAboutNode = namespace === undefined || /^(?:Kube)?(?:Node|let)/.test(labels.alertname ?? '');
-  const node =
-    isAboutNode && labels.node && snapshot.namespace === undefined && snapshot.among(NODES, undefined, labels.node);
-  if (node) return node;
-  for (const { resource, name } of named) {
+  if (snapshot.namespace === undefined && (namespace === undefined || isAboutNode(labels)))
+    return nodeOf(alert, snapshot);
+  for (const { resource, name } of objectsNamedBy(labels)) {
     if (resource !== PODS) {
       const object = snapshot.among(resource, namespace, name);
       if (object) return object;
@@ -58,7 +66,9 @@ function subjectOf({ labels }: Alert, podsRead: Set<string>, snapshot: Snapshot)
     }
     const key = keyOf({ kind: PODS.kind, namespace, name });
     if (podsRead.size < MOST_PODS_READ) podsRead.add(key);
-    if (podsRead.has(key)) return snapshot.find(PODS, namespace, name);
+    if (!podsRead.has(key)) continue;
+    const pod = snapshot.find(PODS, namespace, name);
+    if (pod !== null || !mayNameExporter(labels)) return pod;
   }
   return undefined;
 }
@@ -81,8 +91,7 @@ export function joinAlerts(alerts: readonly Alert[], groups: CauseGroups, snapsh
     const described = describe(alert);
     const { name, severity, since } = described;
     const rank = severityRank(severity);
-    // Watchdog and its like always fire, to show that alerting works.
-    if (rank >= severityRank('none')) continue;
+    if (rank >= severityRank('none') || ALWAYS_FIRING.test(name)) continue;
 
     const found = subjectOf(alert, podsRead, snapshot);
     const subject = found ?? {
@@ -109,6 +118,9 @@ export function joinAlerts(alerts: readonly Alert[], groups: CauseGroups, snapsh
         next: "Follow the alert's runbook, or look at the metrics with k8s_metrics.",
       },
     });
+    // Somebody who asks about a workload must hear of an alert that names only its Service.
+    if (group.observations[0].cause.rule === UNEXPLAINED_ALERT && isA(SERVICES, subject) && hasSelector(subject))
+      groups.addAffected(group, podMakersBehind(subject, snapshot));
     group.alerts ??= [];
     if (!group.alerts.some((known) => known.name === name)) group.alerts.push(described);
   }

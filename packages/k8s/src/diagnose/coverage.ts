@@ -1,5 +1,5 @@
 // What a diagnosis has looked at, so that an all-clear claims no more than that.
-import { plural } from '@bowline/kit';
+import { listSome, plural } from '@bowline/kit';
 import { formatTime } from '../objects/time.ts';
 import type { LogSurvey } from './errors/survey-logs.ts';
 import { keyOf, refOf } from '../objects/object-ref.ts';
@@ -30,16 +30,25 @@ function logsCovered({ sample }: LogSurvey, snapshot: Snapshot): string {
   return `the logs of ${sampled} of ${all}${others} (${plural(lines, 'line')}, ${howFarBack(logs)})`;
 }
 
+/** Prometheus may lack a node's kubelet, or not have scraped a new pod yet. Only the sampled pods are compared. */
+function unmeasuredPods({ measuredPods }: Metrics, logs: LogSurvey | undefined): Gap[] {
+  if (!measuredPods || !logs) return [];
+  const names = logs.sample.pods.map(({ metadata }) => metadata.name).filter((name) => !measuredPods.has(name));
+  if (names.length === 0) return [];
+  return [{ what: `the CPU and memory of ${listSome(names, 3)}`, why: 'no series in Prometheus' }];
+}
+
 /** A Prometheus that is there and failed is a gap, like any read that failed. */
-export function metricsGaps(metrics: Metrics | NoMetrics): Gap[] {
-  if (!('why' in metrics)) return metrics.gaps;
+export function metricsGaps(metrics: Metrics | NoMetrics, logs: LogSurvey | undefined): Gap[] {
+  if (!('why' in metrics)) return [...metrics.gaps, ...unmeasuredPods(metrics, logs)];
   return metrics.isAbsent ? [] : [{ what: 'metrics and alerts', why: metrics.why }];
 }
 
 function metricsCovered(metrics: Metrics | NoMetrics): string[] {
   if ('why' in metrics) return metrics.isAbsent ? [`Metrics and alerts were not checked: ${metrics.why}.`] : [];
   const { source, covered, absent } = metrics;
-  const lacks = absent.length > 0 ? `; it has nothing here on ${absent.toSorted().join(', ')}` : '';
+  const lacks =
+    absent.length > 0 ? `; not checked, since it has no data on them here: ${absent.toSorted().join(', ')}` : '';
   return [`From ${source}: ${covered.toSorted().join(', ') || 'nothing'}${lacks}.`];
 }
 

@@ -131,7 +131,7 @@ export async function diagnose(source: Source, question: Question, redactor: Red
     leads,
     coverage: coverageOf(survey.logs, metrics, snapshot),
     starting: starting.sort((a, b) => Number(a.kind === PODS.kind) - Number(b.kind === PODS.kind)),
-    not_checked: distinct([...failures, ...gaps, ...metricsGaps(metrics), ...unmasked], ({ what }) => what)
+    not_checked: distinct([...failures, ...gaps, ...metricsGaps(metrics, survey.logs), ...unmasked], ({ what }) => what)
       .map(({ what, why }) => ({ what, why: tidyLine(why, redactor) }))
       .sort((a, b) => a.what.localeCompare(b.what)),
     conclusive: !hasMissedReads && gaps.length === 0,

@@ -197,7 +197,7 @@ describeNode('metrics', () => {
         fixes: [],
       });
       expect(findings['killed-low out-of-memory'].cause).toContain('the limit is too low');
-      expect(patchOf('killed-low out-of-memory')).toContain('"44Mi"');
+      expect(patchOf('killed-low out-of-memory')).toContain('"48Mi"');
       expect(patchOf('tight memory-near-limit')).toContain('"44Mi"');
       expect(patchOf('throttled cpu-throttled')).toContain('"400m"');
     });

@@ -121,6 +121,7 @@ export const INGRESS_CLASSES = builtin<Stored<networking.IngressClass>>(
 );
 export const HTTP_ROUTES = builtin<HttpRoute>(GATEWAY_API, 'HTTPRoute', 'httproutes');
 export const GATEWAYS = builtin<Gateway>(GATEWAY_API, 'Gateway', 'gateways');
+export const QUOTAS = builtin<Stored<core.ResourceQuota>>('v1', 'ResourceQuota', 'resourcequotas');
 export const BUDGETS = builtin<Budget>('policy/v1', 'PodDisruptionBudget', 'poddisruptionbudgets');
 export const API_SERVICES = builtin<ApiService>('apiregistration.k8s.io/v1', 'APIService', 'apiservices', false);
 export const WEBHOOKS = ['Validating', 'Mutating'].map((type) =>

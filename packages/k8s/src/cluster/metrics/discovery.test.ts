@@ -96,6 +96,19 @@ describeWith(
       expect(text).toMatch(/forbidden: .* takes get on services\/proxy/);
     });
 
+    it('says what to do about one that wants a login, although another has failed first', async () => {
+      const down = await startStandIn();
+      onTestFinished(down.stop);
+      down.answer({ status: 503 });
+      planted.answer({ status: 401 });
+      await exposeAsService(cluster, { namespace: 'monitoring', name: 'down', url: down.url, labels: LABELS });
+      onTestFinished(() => objects.remove('service', 'down', 'monitoring'));
+      await eventually(async () => {
+        expect((await call('k8s_metrics', {})).text).toContain('wants a login, which takes url and headers_env');
+        expect(down.requests.length).toBeGreaterThan(0);
+      });
+    });
+
     it('names a pod that is throttled and one that leaks, in one call, and not their twins', async ({ skip }) => {
       if (!cluster.node.name) skip();
       await exposeAsService(cluster, { namespace: 'telemetry', name: 'real', url: prometheus.url, labels: LABELS });

@@ -35,6 +35,9 @@ export class NoPrometheus extends Error {}
 /** It answers, and is not this cluster's, or cannot show that it is. */
 class NotOurs extends Error {}
 
+/** Of all failures, this one tells the user best what to do. */
+class WantsLogin extends Error {}
+
 /** For a caller that will not wait long for a Prometheus that is silent. */
 export interface Progress {
   /** The first request is on its way to one. */
@@ -84,7 +87,8 @@ function whyNot({ name, origin }: Candidate, error: unknown): Error {
     return new Error(`${name} gave no usable answer${origin === 'url' ? `: ${messageOf(error)}` : ' in time'}`);
   const { status } = error;
   if (status === 403 && origin !== 'url') return new Error(`forbidden: ${name} takes get on services/proxy`);
-  if (status === 401 || status === 403) return new Error(`${name} wants a login: see k8s.prometheus.headers_env`);
+  if (status === 401 || status === 403)
+    return new WantsLogin(`${name} wants a login, which takes url and headers_env in k8s.prometheus`);
   if (status >= 500) return new Error(`${name} is not available: HTTP ${status}`);
   return new Error(`${name} does not answer as a Prometheus does: HTTP ${status}`);
 }
@@ -135,7 +139,7 @@ async function examine(
   if (!ours && origin === 'any service')
     throw new NotOurs(`${name} was not used: anyone can make such a Service, and it does not know these pods`);
   if (!ours && Math.max(watched.length, ofCluster?.watched.length ?? 0) > 1)
-    throw new NotOurs(`${name} holds several clusters: say which this is in k8s.prometheus.labels`);
+    throw new NotOurs(`${name} holds several clusters: name it in k8s.prometheus, with this cluster's labels`);
   if (!ours && origin === 'url' && watched.length > 0 && hasCompared)
     throw new NotOurs(`${name} has none of these pods, and may watch another cluster`);
   const matchers = matchersOf({ ...ours?.labels, ...givenLabels(cluster, candidate) });
@@ -158,15 +162,16 @@ async function choose(
     return settled(client.scan('1', undefined, signal, () => {}, MAX_PING_BYTES).then(() => progress.onAnswer()));
   });
   let fallback: FoundPrometheus | undefined;
-  let failure: Error | undefined;
+  const failures: Error[] = [];
   for (const [index, candidate] of candidates.entries()) {
     const failedPing = await pings[index];
     const outcome = failedPing || (await settled(examine(cluster, candidate, namespace)));
-    if ('error' in outcome) failure ??= whyNot(candidate, outcome.error);
+    if ('error' in outcome) failures.push(whyNot(candidate, outcome.error));
     else if (outcome.hasPods) return outcome;
     else fallback ??= outcome;
   }
   if (fallback) return fallback;
+  const failure = failures.find((one) => one instanceof WantsLogin) ?? failures[0];
   throw failure ?? new NoPrometheus('no Prometheus was found');
 }
 

@@ -23,13 +23,24 @@ it.each([
   [{ [NAME]: 'prometheus', [COMPONENT]: 'server' }, [{ port: 80 }], 'p:80'],
   [{ [NAME]: 'thanos', [COMPONENT]: 'query' }, [{ name: 'https', port: 443 }], 'https:p:https'],
   [{ [NAME]: 'vmselect' }, [{ name: 'http', port: 8481 }], 'p:http/select/0/prometheus'],
+  [{ [NAME]: 'victoria-metrics-cluster', app: 'vmselect' }, WEB, 'p:web/select/0/prometheus'],
+  [{ [NAME]: 'victoria-metrics-cluster', [COMPONENT]: 'vmselect' }, WEB, 'p:web/select/0/prometheus'],
+  [{ [NAME]: 'vmsingle', [COMPONENT]: 'monitoring' }, [{ name: 'http', port: 8429 }], 'p:http'],
 ])('finds the API behind %j', (labels, ports, path) => {
   expect(pathOf(labels, ports)).toBe(path);
+});
+
+it("speaks TLS to OpenShift's querier", () => {
+  const labels = { [NAME]: 'thanos-query', [COMPONENT]: 'query-layer' };
+  const annotations = { 'service.beta.openshift.io/serving-cert-secret-name': 'thanos-querier-tls' };
+  const service = { metadata: { name: 'thanos-querier', labels, annotations }, spec: { ports: WEB } };
+  expect(addressOf(service).target).toBe('https:thanos-querier:web');
 });
 
 it('passes over what only looks like a Prometheus', () => {
   expect(pathOf({ app: 'prometheus', component: 'node-exporter' })).toBeUndefined();
   expect(pathOf({ [NAME]: 'thanos', [COMPONENT]: 'storegateway' })).toBeUndefined();
+  expect(pathOf({ [NAME]: 'victoria-metrics-cluster', app: 'vminsert' })).toBeUndefined();
   expect(pathOf({ [NAME]: 'prometheus-operator' })).toBeUndefined();
   expect(pathOf({ app: 'prometheus', component: 'server' }, WEB, 'kubecost-prometheus-server')).toBeUndefined();
 });

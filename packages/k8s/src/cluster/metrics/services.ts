@@ -35,12 +35,15 @@ const APPS = [
   'thanos-query',
   'vmsingle',
   'victoria-metrics-single',
+  'victoria-metrics-cluster',
   'vmselect',
 ];
 /** A selector cannot say "or" across labels. */
 const SELECTORS = ['operated-prometheus=true', `${NAME} in (${APPS.join()})`, `app in (${APPS.join()})`];
 /** Some charts give their exporters, stores and Alertmanager the same name, and another component. */
-const QUERY_COMPONENTS = /^(?:server|prometheus|query|query-layer|monitoring)$/;
+const QUERY_COMPONENTS = /^(?:server|prometheus|query|query-layer|monitoring|vmselect|vmsingle)$/;
+/** OpenShift makes a certificate for such a Service, whose ports then speak TLS. */
+const SERVING_CERTIFICATE = 'service.beta.openshift.io/serving-cert-secret-name';
 const PORT_NAMES = ['web', 'http-web', 'http', 'https'];
 const PORT_NUMBERS = [9090, 10902, 8428, 8429, 8481, 80];
 const MOST_CANDIDATES = 8;
@@ -50,14 +53,21 @@ export const isMonitoringNamespace = (namespace: string): boolean => MONITORING_
 const appOf = ({ metadata: { labels = {} } }: Service): string | undefined =>
   [labels[NAME], labels.app].find((app) => APPS.includes(app ?? ''));
 
+const componentOf = ({ metadata: { labels = {} } }: Service): string | undefined =>
+  labels['app.kubernetes.io/component'] ?? labels.component;
+
+const isVmselect = (service: Service): boolean =>
+  [appOf(service), componentOf(service), service.metadata.labels?.app].includes('vmselect');
+
 function answersQueries(service: Service): boolean {
   const { name, namespace, labels = {} } = service.metadata;
   // Kubecost's own Prometheus keeps only what a bill needs.
   if (/kubecost|cost-analyzer/.test(`${namespace}/${name}`)) return false;
   if (labels['operated-prometheus'] === 'true') return true;
   const app = appOf(service);
-  const component = labels['app.kubernetes.io/component'] ?? labels.component;
+  const component = componentOf(service);
   if (app === 'thanos') return component === 'query';
+  if (app === 'victoria-metrics-cluster') return isVmselect(service);
   return app !== undefined && (component === undefined || QUERY_COMPONENTS.test(component));
 }
 
@@ -71,9 +81,10 @@ function queryPortOf({ spec }: Service): ServicePort | undefined {
 export function addressOf(service: Service): ServiceAddress | undefined {
   const port = queryPortOf(service);
   if (!port || !answersQueries(service)) return undefined;
-  const { name, namespace = '' } = service.metadata;
-  const scheme = [port.name, port.appProtocol].includes('https') ? 'https:' : '';
-  const prefix = appOf(service) === 'vmselect' ? '/select/0/prometheus' : '';
+  const { name, namespace = '', annotations = {} } = service.metadata;
+  const speaksTls = [port.name, port.appProtocol].includes('https') || SERVING_CERTIFICATE in annotations;
+  const scheme = speaksTls ? 'https:' : '';
+  const prefix = isVmselect(service) ? '/select/0/prometheus' : '';
   return { namespace, target: `${scheme}${name}:${port.name ?? port.port}`, prefix };
 }
 

@@ -1,6 +1,7 @@
 // What a container's history of memory says: of its present run, and of the runs that were killed.
 import { formatDuration, type FindingSeries } from '@bowline/kit';
 import { mayBeCgroupOf } from '../../cluster/metrics/queries.ts';
+import { conditionOf } from '../../objects/object.ts';
 import { formatSize } from '../../objects/quantity.ts';
 import { startOf } from '../../objects/workloads/ready.ts';
 import type { Snapshot } from '../snapshot.ts';
@@ -11,6 +12,8 @@ import { between, growthOf, lengthOf, quantile, seriesToDraw, type Growth } from
 const MINUTE_MS = 60_000;
 /** Growth from the start to the limit in less time may be a start-up that needs more. */
 const SHORTEST_LEAK_MS = 10 * MINUTE_MS;
+/** A probe that passes sooner has not waited for a start-up. */
+const SHORTEST_START_UP_MS = 15_000;
 
 /** How the runs that were killed went. */
 export type KilledCourse =
@@ -45,6 +48,15 @@ export function presentRunOf(container: PodContainer, history: MemoryHistory): P
   );
   const points = allRunsOf(container, { ...history, runs: new Map(runs) });
   return status.restartCount === 0 ? points : between(points, startOf(pod, spec));
+}
+
+/** Leaves out what a container took while its probe kept its pod from being Ready. */
+export function withoutStartUp({ pod, spec }: PodContainer, run: Points): Points {
+  const ready = conditionOf(pod, 'Ready');
+  const readyAt = Date.parse(ready?.lastTransitionTime ?? '');
+  const hasProbe = (spec.readinessProbe ?? spec.startupProbe) !== undefined;
+  const hadStartUp = hasProbe && ready?.status === 'True' && readyAt - startOf(pod, spec) >= SHORTEST_START_UP_MS;
+  return hadStartUp ? between(run, readyAt) : run;
 }
 
 /** Where Prometheus drops the cgroup, a restart shows only as a fall. */

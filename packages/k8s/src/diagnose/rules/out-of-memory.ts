@@ -60,7 +60,8 @@ function judgeHistory(container: PodContainer, history: MemoryHistory, limit: nu
   return {
     verdict: 'the limit is too low, and no leak shows',
     evidence,
-    needed: limitFor(Math.max(peak, course.level)),
+    // The samples miss the moment of the kill, at which it wanted the whole limit and more.
+    needed: limitFor(Math.max(peak, limit)),
   };
 }
 

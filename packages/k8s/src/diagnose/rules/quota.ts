@@ -1,13 +1,11 @@
-import type { PodSpec, ResourceQuota } from 'kubernetes-types/core/v1.d.ts';
-import { builtin } from '../../objects/kinds.ts';
-import type { KubeObject, Stored } from '../../objects/object.ts';
+import type { PodSpec } from 'kubernetes-types/core/v1.d.ts';
+import { QUOTAS } from '../../objects/kinds.ts';
+import type { KubeObject } from '../../objects/object.ts';
 import { parseQuantity } from '../../objects/quantity.ts';
 import { resourceRequestOf } from '../../objects/workloads/requests.ts';
 import type { Cause } from '../finding.ts';
 import { refusalOf, unmadePodOf } from '../facts/refusals.ts';
 import type { Snapshot } from '../snapshot.ts';
-
-const QUOTAS = builtin<Stored<ResourceQuota>>('v1', 'ResourceQuota', 'resourcequotas');
 
 interface Verdict {
   name: string;

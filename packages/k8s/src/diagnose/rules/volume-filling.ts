@@ -1,12 +1,12 @@
 import { formatDuration, formatTime } from '@bowline/kit';
 import { STORAGE_CLASSES, type Claim } from '../../objects/kinds.ts';
-import { formatShare, formatSize, parseQuantity } from '../../objects/quantity.ts';
-import { foresightOf, growthOf, seriesToDraw } from '../facts/growth.ts';
+import { formatMemory, formatShare, formatSize, parseQuantity } from '../../objects/quantity.ts';
+import { between, foresightOf, growthOf, quantile, seriesToDraw, type Growth } from '../facts/growth.ts';
 import { formatGrowth } from '../facts/memory.ts';
 import type { Cause, Fix } from '../finding.ts';
 import { patchFix } from '../fixes.ts';
 import type { Snapshot } from '../snapshot.ts';
-import type { VolumeHistory } from '../sources/metrics-data.ts';
+import type { Points, VolumeHistory } from '../sources/metrics-data.ts';
 
 const DAY_MS = 86_400_000;
 const FURTHEST_MS = 4 * DAY_MS;
@@ -23,16 +23,28 @@ function expansionFix(claim: Claim, needed: number, snapshot: Snapshot): Fix | u
   if (!className || isResizing || !snapshot.find(STORAGE_CLASSES, undefined, className)?.allowVolumeExpansion)
     return undefined;
   const wanted = Math.min(Math.max(needed / 0.8, 1.25 * size), 2 * size);
-  const storage = `${Math.ceil(wanted / GI)}Gi`;
+  const rounded = Math.min(Math.ceil(wanted / GI) * GI, 2 * size);
+  const storage = rounded % GI === 0 ? `${rounded / GI}Gi` : formatMemory(rounded);
   return patchFix('Expand the volume', claim, { spec: { resources: { requests: { storage } } } }, 'merge');
+}
+
+/** Growth back to an earlier level is no news, unless the volume was full at that level and had to be cleared. */
+function growthSinceCleared(used: Points, size: number): Growth | undefined {
+  const lastFullAt = used.times[used.values.findLastIndex((value) => value >= NEARLY_FULL * size)];
+  if (lastFullAt === undefined) return undefined;
+  const since = between(used, lastFullAt);
+  const clearedAt = since.times[since.values.indexOf(quantile(since, 0))] ?? lastFullAt;
+  return growthOf(between(since, clearedAt));
 }
 
 export function volumeFilling(claim: Claim, { used, available }: VolumeHistory, snapshot: Snapshot): Cause | undefined {
   const now = used.values.at(-1);
-  if (now === undefined) return undefined;
+  // A volume that nobody can write to is often made just large enough.
+  const isReadOnly = claim.spec?.accessModes?.every((mode) => mode === 'ReadOnlyMany');
+  if (now === undefined || isReadOnly) return undefined;
   // The blocks that are reserved for root are neither used nor available.
   const size = now + available;
-  const growth = growthOf(used);
+  const growth = growthOf(used) ?? growthSinceCleared(used, size);
   const msLeft = growth ? available / growth.perMs : Infinity;
   const willFill = growth !== undefined && msLeft <= Math.min(foresightOf(growth), FURTHEST_MS);
   if (!willFill && now < NEARLY_FULL * size) return undefined;

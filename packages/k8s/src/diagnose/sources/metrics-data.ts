@@ -1,9 +1,12 @@
 // What a diagnosis has read from Prometheus, as the rules get it.
-import type { PrometheusAlert, Series } from '@bowline/kit/metrics';
+import type { Alert, Series } from '@bowline/kit/metrics';
 import type { Gap } from '../finding.ts';
 
 /** Oldest first, with times in milliseconds. They are closer together towards the end. */
 export type Points = Pick<Series, 'times' | 'values'>;
+
+/** Memory that grows for this long after a start may be a warm-up. */
+export const WARM_UP_MS = 30 * 60_000;
 
 export interface ContainerName {
   namespace: string;
@@ -24,6 +27,8 @@ export interface MemoryHistory extends ContainerName {
   runs: Map<string, Points>;
   /** The most that this container has used in the last day, in any pod of its workload. */
   peak: number | undefined;
+  /** For a run that has just begun: the highest level at which this container has stayed in its workload's other runs. */
+  settled: number | undefined;
   /** What the program itself holds now, without files. */
   resident: number | undefined;
   /** The part of the working set that is cached files, which the kernel can drop. Older kubelets do not give it. */
@@ -42,10 +47,12 @@ export interface Metrics {
   source: string;
   /** What was looked at, such as "firing alerts". */
   covered: string[];
-  /** What it has no series of. */
+  /** What it has no series or rules for. */
   absent: string[];
   gaps: Gap[];
-  alerts: PrometheusAlert[];
+  /** The pods of the namespace whose containers have series. Undefined if that was not asked. */
+  measuredPods: Set<string> | undefined;
+  alerts: Alert[];
   /** These three hold only what may be in trouble. */
   throttled: Throttling[];
   memory: MemoryHistory[];

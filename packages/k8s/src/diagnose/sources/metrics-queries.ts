@@ -1,12 +1,14 @@
 // The queries of a diagnosis. Prometheus first picks out what may be in trouble, and only those histories are read.
 import { plural } from '@bowline/kit';
-import { NAME_LABEL, oneOf, selector, type Labels, type Matcher, type Sample } from '@bowline/kit/metrics';
+import { escapeRegex, NAME_LABEL, oneOf, selector } from '@bowline/kit/metrics';
+import type { Alert, Labels, Matcher, Sample } from '@bowline/kit/metrics';
 import type { FoundPrometheus } from '../../cluster/metrics/find-prometheus.ts';
 import {
   CLAIM_LABELS,
   CONTAINER_LABELS,
   inNamespace,
   ofContainers,
+  PERIODS,
   THROTTLED_PERIODS,
   throttledShare,
   VOLUME_AVAILABLE,
@@ -14,7 +16,10 @@ import {
   WORKING_SET,
 } from '../../cluster/metrics/queries.ts';
 import { groupBy } from '../../objects/group.ts';
+import { workloadNameOf } from '../../objects/workloads/pod-names.ts';
 import type { Gap } from '../finding.ts';
+import { readFiringAlerts } from './firing-alerts.ts';
+import { WARM_UP_MS } from './metrics-data.ts';
 import type {
   ContainerName,
   KilledContainer,
@@ -29,18 +34,22 @@ import { familyOf } from './ready-pods.ts';
 /** Of each kind of trouble. */
 const MOST_HISTORIES = 40;
 const MOST_OF_ONE_WORKLOAD = 3;
-/** In seconds. A day shows a slow leak and a daily rhythm, and the last minutes show a quick leak. */
+/** In seconds. 26 hours show a slow leak and the last peak of a daily rhythm, and the last minutes a quick leak. */
 const RESOLUTIONS = [
-  { length: 86_400, step: 300 },
+  { length: 93_600, step: 300 },
   { length: 7200, step: 60 },
   { length: 600, step: 3 },
 ];
 const RESIDENT = 'container_memory_rss';
 const CACHED = 'container_memory_total_active_file_bytes';
+/** Of kube-state-metrics, for which a sidecar is an init container. */
+const LIMITS = ['kube_pod_container_resource_limits', 'kube_pod_init_container_resource_limits'];
 const NO_POINTS: Points = { times: [], values: [] };
 
 const nameOf = ({ namespace = '', pod = '', container = '' }: Labels): ContainerName => ({ namespace, pod, container });
 const containerKey = ({ namespace, pod, container }: Partial<ContainerName>) => `${namespace}/${pod}/${container}`;
+const workloadKey = ({ namespace, pod = '', container }: Partial<ContainerName>) =>
+  containerKey({ namespace, pod: workloadNameOf(pod), container });
 const claimKey = ({ namespace, persistentvolumeclaim }: Labels): string => `${namespace}/${persistentvolumeclaim}`;
 
 function anyOf(label: string, items: readonly Labels[]): Matcher {
@@ -53,21 +62,38 @@ export class MetricsQueries {
   readonly #prometheus: FoundPrometheus;
   readonly #question: MetricsQuestion;
   readonly #signal: AbortSignal;
+  readonly #onAnswer: () => void;
   readonly #place: Matcher[];
 
-  constructor(prometheus: FoundPrometheus, question: MetricsQuestion, signal: AbortSignal) {
+  constructor(prometheus: FoundPrometheus, question: MetricsQuestion, signal: AbortSignal, onAnswer: () => void) {
     this.#prometheus = prometheus;
     this.#question = question;
     this.#signal = signal;
+    this.#onAnswer = onAnswer;
     this.#place = [...prometheus.matchers, ...inNamespace(question.namespace)];
   }
 
-  async has(metric: string): Promise<boolean> {
-    const samples = await this.#instant(`count(${selector(metric, this.#place)})`);
-    return samples.length > 0;
+  /** Undefined if it evaluates no rules. */
+  async firingAlerts(): Promise<Alert[] | undefined> {
+    const { alerts, warnings } = await readFiringAlerts(this.#prometheus, this.#signal);
+    this.#onAnswer();
+    this.#note(warnings);
+    return alerts;
   }
 
-  async throttled(): Promise<Throttling[]> {
+  /**
+   * The pods whose containers have series. Some runtimes give only those of whole pods, which no rule reads. For the
+   * whole cluster, one empty name stands for them all.
+   */
+  async measuredPods(): Promise<string[]> {
+    const each = this.#question.namespace === undefined ? '' : ' by (pod)';
+    const samples = await this.#instant(`count${each} (${ofContainers(WORKING_SET, this.#place)})`);
+    return samples.map(({ labels }) => labels.pod ?? '');
+  }
+
+  /** Undefined if there are no such series. */
+  async throttled(): Promise<Throttling[] | undefined> {
+    if (!(await this.#has(ofContainers(PERIODS, this.#place)))) return undefined;
     const periods = ofContainers(THROTTLED_PERIODS, this.#place);
     const each = `${CONTAINER_LABELS}, id`;
     // A sidecar that wakes once a minute may be throttled each time. One period a second is a tenth of all time.
@@ -95,7 +121,7 @@ export class MetricsQueries {
     const forecast = `((${forecasts[0]} > ${forecasts[1]}) or ${forecasts[1]})`;
     // kube-prometheus drops the kubelet's series of limits, and has those of kube-state-metrics.
     const ofKubelet = ofContainers('container_spec_memory_limit_bytes', this.#place);
-    const ofState = selector('kube_pod_container_resource_limits', [...this.#place, oneOf('resource', ['memory'])]);
+    const ofState = selector(undefined, [oneOf(NAME_LABEL, LIMITS), ...this.#place, oneOf('resource', ['memory'])]);
     const limits = `max by (${CONTAINER_LABELS}) (${ofKubelet} or ${ofState})`;
     const now = `max by (${CONTAINER_LABELS}) (${used})`;
     // Ranked by how full each is now. A start-up makes a steep forecast, and must not crowd out the others.
@@ -122,6 +148,9 @@ export class MetricsQueries {
     ]);
     const runsOf = groupBy(histories.values(), ({ labels }) => containerKey(labels));
     const sharesOf = groupBy(shares, ({ labels }) => containerKey(labels));
+    const hasJustStarted = (name: ContainerName) =>
+      runsOf.get(containerKey(name))?.some(({ points }) => Date.now() - (points.times[0] ?? 0) < WARM_UP_MS);
+    const levels = await this.#settledLevels(suspects.filter(hasJustStarted));
     return wanted.map(({ namespace, pod, container }) => {
       const key = containerKey({ namespace, pod, container });
       const runs = new Map(runsOf.get(key)?.map(({ labels, points }) => [labels.id ?? '', points]));
@@ -132,15 +161,18 @@ export class MetricsQueries {
         container,
         runs,
         peak: peaks.get(key),
+        settled: levels.get(workloadKey({ namespace, pod, container })),
         resident: valueOf(RESIDENT),
         cached: valueOf(CACHED),
       };
     });
   }
 
-  async volumes(): Promise<VolumeHistory[]> {
+  /** Undefined if there are no such series. */
+  async volumes(): Promise<VolumeHistory[] | undefined> {
     const of = (expression: string): string => `max by (${CLAIM_LABELS}) (${expression})`;
     const used = selector(VOLUME_USED, this.#place);
+    if (!(await this.#has(used))) return undefined;
     const available = of(selector(VOLUME_AVAILABLE, this.#place));
     const fullness = `${of(used)} / (${of(used)} + ${available})`;
     const mayFill = ['6h', '30m'].map((window) => `${of(`deriv(${used}[${window}])`)} * 7 * 86400 > ${available}`);
@@ -156,6 +188,26 @@ export class MetricsQueries {
       const { namespace = '', persistentvolumeclaim: claim = '' } = labels;
       return { namespace, claim, available: value, used: histories.get(claimKey(labels))?.points ?? NO_POINTS };
     });
+  }
+
+  /** By `workloadKey`, the highest level that a container of these workloads has kept for half an hour in the last day. */
+  async #settledLevels(containers: readonly ContainerName[]): Promise<Map<string, number>> {
+    const levels = new Map<string, number>();
+    if (containers.length === 0) return levels;
+    const workloads = new Set(containers.map(({ pod }) => escapeRegex(workloadNameOf(pod))));
+    const used = ofContainers(WORKING_SET, [
+      ...this.#place,
+      { label: 'pod', operator: '=~', value: `(?:${[...workloads].join('|')})(?:-.*)?` },
+    ]);
+    const level = `avg_over_time(${used}[15m])`;
+    const levelBefore = `avg_over_time(${used}[15m] offset 30m)`;
+    const kept = `${level} and abs(${level} / ${levelBefore} - 1) <= 0.02`;
+    const samples = await this.#instant(`max by (${CONTAINER_LABELS}) (max_over_time((${kept})[1d:15m]))`);
+    for (const { labels, value } of samples) {
+      const key = workloadKey(labels);
+      levels.set(key, Math.max(levels.get(key) ?? 0, value));
+    }
+    return levels;
   }
 
   /** By the key of each killed container. */
@@ -199,8 +251,14 @@ export class MetricsQueries {
     return [...workloads.values()].slice(0, MOST_HISTORIES).flatMap((alike) => alike.slice(0, each));
   }
 
+  async #has(series: string): Promise<boolean> {
+    const samples = await this.#instant(`count(${series})`);
+    return samples.length > 0;
+  }
+
   async #instant(promql: string): Promise<Sample[]> {
     const { samples, warnings } = await this.#prometheus.client.instant(promql, this.#signal);
+    this.#onAnswer();
     this.#note(warnings);
     return samples;
   }

@@ -1,19 +1,11 @@
 // Reads Prometheus beside the other reads of a diagnosis, and sees to it that a slow one does not hold that up.
 import { setMaxListeners } from 'node:events';
 import { messageOf, oneLine } from '@bowline/kit';
-import { alertNamespaceOf } from './alert-labels.ts';
-import type { PrometheusAlert } from '@bowline/kit/metrics';
 import type { Cluster } from '../../cluster/cluster.ts';
 import type { Link } from '../../cluster/links.ts';
-import {
-  findPrometheus,
-  forgetPrometheus,
-  NoPrometheus,
-  type FoundPrometheus,
-} from '../../cluster/metrics/find-prometheus.ts';
-import { PERIODS, VOLUME_USED, WORKING_SET } from '../../cluster/metrics/queries.ts';
-import { allowsNamespace } from '../../cluster/scope.ts';
+import { findPrometheus, forgetPrometheus, NoPrometheus } from '../../cluster/metrics/find-prometheus.ts';
 import { PODS } from '../../objects/kinds.ts';
+import { isWantedAlert } from './alert-labels.ts';
 import type { KilledContainer, Metrics, MetricsQuestion, MetricsReading, NoMetrics } from './metrics-data.ts';
 import { MetricsQueries } from './metrics-queries.ts';
 
@@ -23,9 +15,17 @@ const WAIT_FOR_FIRST_ANSWER_MS = 750;
 const WAIT_FOR_ALL_ANSWERS_MS = 8000;
 /** For this long after a wait in vain, only a Prometheus that has answered by then is waited for. */
 const IMPATIENT_MS = 60_000;
+/** And only for this long, if last time it stalled after a first answer. */
+const WAIT_AFTER_STALL_MS = 750;
+const ALERTS = 'firing alerts';
 const TOO_SLOW = 'Prometheus gave no answer in time';
 
-const gaveUpAt = new WeakMap<Link, number>();
+const lastWaitInVain = new WeakMap<Link, { at: number; hadStalled: boolean }>();
+
+/** Whether a query about use got through. Alerts do not count, since a Prometheus that is overloaded still lists them. */
+function hasReadSeries(result: Metrics | NoMetrics): boolean {
+  return !('why' in result) && [...result.covered, ...result.absent].some((what) => what !== ALERTS);
+}
 
 export class LiveMetricsReading implements MetricsReading {
   readonly #cluster: Cluster;
@@ -54,8 +54,10 @@ export class LiveMetricsReading implements MetricsReading {
   async finish(killed: readonly KilledContainer[]): Promise<Metrics | NoMetrics> {
     this.#giveKilled(killed);
     const { link } = this.#cluster;
-    const isImpatient = performance.now() - (gaveUpAt.get(link) ?? -Infinity) < IMPATIENT_MS;
-    const timers = [setTimeout(() => this.stop(), WAIT_FOR_ALL_ANSWERS_MS)];
+    const last = lastWaitInVain.get(link);
+    const isImpatient = last !== undefined && performance.now() - last.at < IMPATIENT_MS;
+    const waitMs = isImpatient && last.hadStalled ? WAIT_AFTER_STALL_MS : WAIT_FOR_ALL_ANSWERS_MS;
+    const timers = [setTimeout(() => this.stop(), waitMs)];
     const stopIfSilent = (): void => {
       if (!this.#hasAnswered) this.stop();
     };
@@ -65,8 +67,10 @@ export class LiveMetricsReading implements MetricsReading {
 
     const result = await this.#result;
     for (const timer of timers) clearTimeout(timer);
-    if (!this.#stopper.signal.aborted) gaveUpAt.delete(link);
-    else if (!isImpatient) gaveUpAt.set(link, performance.now());
+    const hadStalled = this.#hasAnswered && !hasReadSeries(result);
+    if (!this.#stopper.signal.aborted) lastWaitInVain.delete(link);
+    else if (!isImpatient) lastWaitInVain.set(link, { at: performance.now(), hadStalled });
+    else last.hadStalled ||= hadStalled;
     return result;
   }
 
@@ -89,57 +93,49 @@ export class LiveMetricsReading implements MetricsReading {
       this.#isAsking = true;
     };
     const prometheus = await findPrometheus(this.#cluster, namespace, { onAsking, onAnswer });
-    const queries = new MetricsQueries(prometheus, this.#question, this.#cluster.signal);
+    const queries = new MetricsQueries(prometheus, this.#question, this.#cluster.signal, onAnswer);
     const metrics: Metrics = {
       source: prometheus.name,
       covered: [],
       absent: [],
       gaps: queries.gaps,
+      measuredPods: undefined,
       alerts: [],
       throttled: [],
       memory: [],
       volumes: [],
     };
 
-    /** One part that fails must not cost the others. `metric` is what the part needs. */
-    const attempt = async <Item>(
-      what: string,
-      metric: string | undefined,
-      read: () => Promise<Item[]>,
-    ): Promise<Item[]> => {
+    /** One part that fails must not cost the others. `read` gives undefined if Prometheus has nothing to go by. */
+    const attempt = async <Item>(what: string, read: () => Promise<Item[] | undefined>): Promise<Item[]> => {
       try {
-        const isThere = metric === undefined || (await queries.has(metric).finally(onAnswer));
-        const items = isThere ? await read() : [];
-        (isThere ? metrics.covered : metrics.absent).push(what);
-        return items;
+        const items = await read();
+        (items ? metrics.covered : metrics.absent).push(what);
+        return items ?? [];
       } catch (error) {
         forgetPrometheus(this.#cluster);
         metrics.gaps.push({ what, why: this.#whyOf(error) });
         return [];
       }
     };
-    const readMemory = async () => queries.memory(await queries.memorySuspects(), await this.#killed);
+    const readAlerts = async () => {
+      const alerts = await queries.firingAlerts();
+      return alerts?.filter(({ labels }) => isWantedAlert(labels, namespace, this.#cluster.config.scope));
+    };
+    const readMemory = async () => {
+      const pods = await queries.measuredPods();
+      if (pods.length === 0) return undefined;
+      if (namespace !== undefined) metrics.measuredPods = new Set(pods);
+      return queries.memory(await queries.memorySuspects(), await this.#killed);
+    };
     [metrics.alerts, metrics.throttled, metrics.memory, metrics.volumes] = await Promise.all([
-      attempt('firing alerts', undefined, () => this.#firingAlerts(prometheus).finally(onAnswer)),
-      hasPods ? attempt('CPU throttling', PERIODS, () => queries.throttled()) : [],
-      hasPods ? attempt('memory use', WORKING_SET, readMemory) : [],
-      hasPods ? attempt('volume use', VOLUME_USED, () => queries.volumes()) : [],
+      attempt(ALERTS, readAlerts),
+      hasPods ? attempt('CPU throttling', () => queries.throttled()) : [],
+      hasPods ? attempt('memory use', readMemory) : [],
+      hasPods ? attempt('volume use', () => queries.volumes()) : [],
     ]);
     const [gap] = metrics.gaps;
     if (gap && metrics.covered.length + metrics.absent.length === 0) throw new Error(gap.why);
     return metrics;
-  }
-
-  async #firingAlerts({ client, matchers }: FoundPrometheus): Promise<PrometheusAlert[]> {
-    const { alerts } = await client.alerts(this.#cluster.signal);
-    const { scope } = this.#cluster.config;
-    return alerts.filter(({ state, labels }) => {
-      // A rule may have summed the cluster's label away.
-      const isOfOtherCluster = matchers.some(({ label, value }) => (labels[label] ?? value) !== value);
-      const namespace = alertNamespaceOf(labels);
-      const isInScope = namespace === undefined || allowsNamespace(scope, namespace);
-      const isAsked = this.#question.namespace === undefined || namespace === this.#question.namespace;
-      return state === 'firing' && !isOfOtherCluster && isInScope && isAsked;
-    });
   }
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { podNamePattern } from './pod-names.ts';
+import { podNamePattern, workloadNameOf } from './pod-names.ts';
 
 const LONG = 'a'.repeat(52);
 
@@ -13,4 +13,15 @@ it.each([
 ])('tells the pods of %s %s from those of a neighbour', (kind, name, own, other) => {
   const pattern = new RegExp(`^(?:${podNamePattern(kind, name)})$`);
   expect([pattern.test(own), pattern.test(other)]).toEqual([true, false]);
+});
+
+it.each([
+  ['web-7d4b9c6f8-x2x7k', 'web'],
+  ['web-worker-7d4b9c6f8-x2x7k', 'web-worker'],
+  ['agent-x2x7k', 'agent'],
+  ['db-12', 'db'],
+  ['report-29301840-x2x7k', 'report'],
+  ['web-debug', 'web-debug'],
+])('takes %s for a pod of %s', (pod, workload) => {
+  expect(workloadNameOf(pod)).toBe(workload);
 });

@@ -22,3 +22,8 @@ export function podNamePattern(kind: string, name: string): string | undefined {
   // The pods of an indexed Job have their index in between.
   return kind === 'Job' ? `${stem}-(?:[0-9]+-)?${SUFFIX}` : `${stem}-${SUFFIX}`;
 }
+
+/** The name of the workload that made a pod, as far as the pod's name tells: "web" for "web-7d4b9c6f8-x2x7k". */
+export function workloadNameOf(pod: string): string {
+  return pod.replace(new RegExp(`-(?:(?:${RANDOM}{6,${LONGEST_HASH}}-|[0-9]+-)?${SUFFIX}|[0-9]+)$`), '');
+}

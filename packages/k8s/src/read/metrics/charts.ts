@@ -82,26 +82,30 @@ export function volumeChart(matchers: readonly Matcher[], claims?: readonly stri
   };
 }
 
-/** The whole machine, which is the root cgroup. Scrape configs put the node's name in one of these labels. */
+/** Scrape configs put the node's name in one of these. */
+const NODE_LABELS = ['node', 'instance', 'kubernetes_io_hostname'];
+
+/** The whole machine, which is the root cgroup. kube-prometheus-stack drops that, so then its containers are summed. */
 export function nodeCharts(matchers: readonly Matcher[], node: string, { rate }: Windows): Chart[] {
-  function ofNode(expressionFor: (matchers: Matcher[]) => string): string {
-    const labels = ['node', 'instance', 'kubernetes_io_hostname'];
-    return labels
-      .map((label) => `max(${expressionFor([...matchers, equals(label, node), equals('id', '/')])})`)
-      .join(' or ');
+  function ofNode(metric: string, valueOf: (series: string) => string): string {
+    const places = NODE_LABELS.map((label) => [...matchers, equals(label, node)]);
+    const roots = places.map((place) => `max(${valueOf(selector(metric, [...place, equals('id', '/')]))})`);
+    const containers = places.map((place) => `max by (${CONTAINER_LABELS}) (${valueOf(ofContainers(metric, place))})`);
+    const sum = `label_replace(sum(${containers.join(' or ')}), "container", "the sum of its containers", "", "")`;
+    return `(${roots.join(' or ')}) or on () ${sum}`;
   }
-  const ifEmpty = "no series of the node's root cgroup";
+  const ifEmpty = "no series with the node's name";
   return [
     {
       title: 'CPU of the node',
-      promql: ofNode((root) => `rate(${selector(CPU_SECONDS, root)}[${rate}])`),
+      promql: ofNode(CPU_SECONDS, (series) => `rate(${series}[${rate}])`),
       format: formatCpu,
       resource: 'cpu',
       ifEmpty,
     },
     {
       title: 'Memory of the node (working set)',
-      promql: ofNode((root) => selector(WORKING_SET, root)),
+      promql: ofNode(WORKING_SET, (series) => series),
       format: formatSize,
       resource: 'memory',
       ifEmpty,

@@ -23,11 +23,15 @@ function urgencyOf({ most, bound }: Row): number {
   return share >= 0.5 ? share : 0;
 }
 
+const byWeight = (a: Row, b: Row): number => urgencyOf(b) - urgencyOf(a) || b.most - a.most;
+
 /** Takes a chart's series one by one, and keeps the few that matter most. */
 export class ChartRows {
   readonly #chart: Chart;
   readonly #subject: Subject;
   readonly #rows: Row[] = [];
+  /** It is always shown, however many pods that are gone have used more. */
+  #highestOfPresentPod: Row | undefined;
   #count = 0;
   #zeros = 0;
 
@@ -49,8 +53,11 @@ export class ChartRows {
       return;
     }
     this.#count++;
-    this.#rows.push({ series, most, bound: this.#boundOf(series.labels) });
-    this.#rows.sort((a, b) => urgencyOf(b) - urgencyOf(a) || b.most - a.most);
+    const row = { series, most, bound: this.#boundOf(series.labels) };
+    const highest = this.#highestOfPresentPod;
+    if (this.#podOf(series.labels) && (!highest || byWeight(row, highest) < 0)) this.#highestOfPresentPod = row;
+    this.#rows.push(row);
+    this.#rows.sort(byWeight);
     this.#rows.splice(MOST_ROWS);
   }
 
@@ -59,7 +66,9 @@ export class ChartRows {
     if (this.isEmpty) return [`${title}: ${ifEmpty}.`];
     if (this.#count === 0) return [`${title}: 0 in ${plural(this.#zeros, 'container')}.`];
     const shown = this.#rows.slice(0, mostRows);
-    const cut = this.#count > shown.length ? `, the highest ${shown.length} of ${this.#count}` : '';
+    const present = this.#highestOfPresentPod;
+    if (present && !shown.includes(present)) shown.splice(-1, 1, present);
+    const cut = this.#count > shown.length ? `, ${shown.length} of ${this.#count}, the highest first` : '';
     const zeros = this.#zeros > 0 ? ` (0 in ${this.#zeros} more)` : '';
     return [`${title}${cut}${zeros}:`, ...shown.map((row) => this.#formatRow(row, steps))];
   }
