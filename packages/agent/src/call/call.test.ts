@@ -66,6 +66,7 @@ it('asks one question at a time, and drops one that is cancelled', async () => {
 
 it.each([
   ['send', { dry_run: true }, 'unknown argument "dry_run"'],
+  ['send', { txt: 'a' }, 'Did you mean "text"? Its arguments are: text'],
   ['send', { text: 5 }, 'text:'],
   ['send', [], 'one JSON object'],
   ['send', { text: JSON.parse(`${'['.repeat(200)}${']'.repeat(200)}`) }, 'nest more than 100'],

@@ -9,6 +9,7 @@ const MAX_ARGUMENT_BYTES = MAX_MESSAGE_BYTES - 4096;
 const WIDENING = ['patternProperties', 'allOf', 'anyOf', 'oneOf', '$ref'];
 /** Keywords whose errors only say that something within them failed. */
 const ENCLOSING = new Set(['properties', 'items', 'additionalProperties', 'allOf', '$ref', 'false']);
+const MOST_PROBLEMS = 5;
 
 const validators = new WeakMap<JsonObject, Validator>();
 
@@ -31,10 +32,12 @@ function unknownArguments(schema: JsonObject, args: JsonObject): string[] {
   const isOpen = schema.additionalProperties ?? known.length === 0;
   if (isOpen || WIDENING.some((keyword) => keyword in schema)) return [];
   const unknown = Object.keys(args).filter((name) => !known.includes(name));
-  return unknown.map((name) => {
-    const advice = didYouMean(name, known) || ` Known: ${listSome(known, 24) || 'none'}.`;
-    return `unknown argument "${name}".${advice}`;
-  });
+  if (unknown.length === 0) return [];
+  // The nearest name may be the wrong one, and a model that is given no other keeps trying it.
+  const problems = unknown
+    .slice(0, MOST_PROBLEMS)
+    .map((name) => `unknown argument "${name}".${didYouMean(name, known)}`);
+  return [`${problems.join(' ')} Its arguments are: ${listSome(known, 24) || 'none'}.`];
 }
 
 function errorsOf(schema: JsonObject, args: JsonObject): OutputUnit[] {
@@ -63,5 +66,5 @@ export function validateArguments({ name, tool }: CatalogueEntry, args: JsonObje
     const causes = errors.filter(({ keyword }) => !ENCLOSING.has(keyword));
     problems = (causes.length > 0 ? causes : errors).map(describe);
   }
-  if (problems.length > 0) throw new UsageError(`${name} was not run: ${problems.slice(0, 5).join('; ')}`);
+  if (problems.length > 0) throw new UsageError(`${name} was not run: ${problems.slice(0, MOST_PROBLEMS).join('; ')}`);
 }

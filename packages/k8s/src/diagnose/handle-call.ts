@@ -1,7 +1,7 @@
 import { UsageError, type Redactor, type ToolResult } from '@bowline/kit';
 import { isAllKinds } from '../cluster/api/catalogue.ts';
 import type { Clusters } from '../cluster/reachable-clusters.ts';
-import { requireNamespace } from '../cluster/scope.ts';
+import { mayWrite, requireNamespace } from '../cluster/scope.ts';
 import { SURVEYED } from './checks.ts';
 import { diagnose } from './diagnose.ts';
 import type { Report } from './finding.ts';
@@ -31,20 +31,21 @@ interface Call {
 async function openSource(
   args: DiagnoseArguments,
   { clusters, redactor, signal }: Call,
-): Promise<{ source: Source; namespace: string | undefined }> {
+): Promise<{ source: Source; namespace: string | undefined; canApply: boolean }> {
   const { from, scope } = clusters.config;
   if (from !== undefined) {
     if (args.context !== undefined) throw new UsageError('A dump has no contexts. Leave context out.');
     if (args.namespace !== undefined) requireNamespace(scope, args.namespace);
     const source = await DumpSource.open(from, { scope, redactor, knownKinds: SURVEYED }, signal);
-    return { source, namespace: args.namespace };
+    return { source, namespace: args.namespace, canApply: false };
   }
   const cluster = await clusters.open(args.context, signal);
   const namespace = args.all_namespaces ? undefined : (args.namespace ?? cluster.defaultNamespace);
   const resource = args.kind === undefined ? undefined : await cluster.resolve(args.kind);
   if (resource?.namespaced !== false) requireNamespace(scope, namespace);
   else if (resource.kind === 'Namespace' && args.name !== undefined) requireNamespace(scope, args.name);
-  return { source: new LiveSource(cluster), namespace };
+  const canApply = clusters.config.toolset === 'compact' && mayWrite(clusters.config, cluster.context.name);
+  return { source: new LiveSource(cluster), namespace, canApply };
 }
 
 /** A fix must go to the cluster in which its fault was found. */
@@ -61,13 +62,13 @@ export async function handleDiagnoseCall(given: DiagnoseArguments, call: Call): 
   if (args.kind?.includes(',')) throw new UsageError('A diagnosis takes one kind. Leave kind out to cover them all.');
   if (args.all_namespaces && args.namespace !== undefined)
     throw new UsageError('Give namespace or all_namespaces, not both.');
-  const { source, namespace } = await openSource(args, call);
+  const { source, namespace, canApply } = await openSource(args, call);
   const report = await diagnose(source, { namespace, kind: args.kind, name: args.name }, call.redactor);
   call.signal.throwIfAborted();
   if (args.context !== undefined) pinFixes(report, args.context);
   const text =
     args.format === 'json'
       ? JSON.stringify(fitReport(report, call.maxBytes))
-      : formatText(report, namespace, call.maxBytes);
+      : formatText(report, namespace, { maxBytes: call.maxBytes, canApply });
   return { text, data: call.dataBytes > 0 ? { report: fitReport(report, call.dataBytes) } : undefined };
 }

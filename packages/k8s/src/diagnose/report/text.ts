@@ -10,6 +10,8 @@ const LEVELS = [
 ] as const;
 type Level = (typeof LEVELS)[number];
 const NOTE_BYTES = 200;
+/** A small model that reads only the fix, among the evidence, asks for the diagnosis again. */
+const HOW_TO_FIX = 'To fix it, call k8s_apply with the arguments of the fix.';
 
 /** The namespace is left out if it is `home`. */
 const nameOf = ({ namespace, name }: ObjectRef, home: string | undefined): string =>
@@ -71,7 +73,13 @@ function formatLeads({ leads, findings }: Report, home: string | undefined): str
   return ['Leads, which are no problem now:', ...lines, ...more];
 }
 
-export function formatText(report: Report, home: string | undefined, maxBytes: number): string {
+interface TextOptions {
+  maxBytes: number;
+  /** Whether `k8s_apply` is offered for the cluster that was diagnosed. */
+  canApply: boolean;
+}
+
+export function formatText(report: Report, home: string | undefined, { maxBytes, canApply }: TextOptions): string {
   const gaps = [...groupBy(report.not_checked, ({ why }) => why)].map(([why, alike]) => {
     const subjects = alike.map(({ what }) => what);
     return `${listSome(subjects, 30)} (${why})`;
@@ -83,7 +91,7 @@ export function formatText(report: Report, home: string | undefined, maxBytes: n
     report.coverage,
   ];
   const heading = headingOf(report);
-  const room = maxBytes - byteLength([heading, ...footer].join('\n')) - NOTE_BYTES;
+  const room = maxBytes - byteLength([heading, ...footer, HOW_TO_FIX].join('\n')) - NOTE_BYTES;
   const blocksAt = (level: Level): string[] =>
     report.findings.map((finding, index) => formatFinding(finding, index + 1, home, level));
   const level = LEVELS.find((one) => fitLines(blocksAt(one), room).length === report.findings.length) ?? LEVELS[2];
@@ -91,5 +99,8 @@ export function formatText(report: Report, home: string | undefined, maxBytes: n
   const left = report.findings.length - blocks.length;
   const subject = left > 0 ? `${plural(left, 'more problem')} left out, and these` : 'These';
   const note = `[${subject} are shortened. Narrow with namespace, or kind and name, for all of one.]`;
-  return [heading, ...blocks, ...(level === LEVELS[0] ? [] : [note]), ...footer].join('\n');
+  const lines = [heading, ...blocks, ...(level === LEVELS[0] ? [] : [note]), ...footer];
+  const showsFix = level.fixes > 0 && report.findings.some(({ fixes }) => fixes.length > 0);
+  if (canApply && showsFix) lines.push(HOW_TO_FIX);
+  return lines.join('\n');
 }
