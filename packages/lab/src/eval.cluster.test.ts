@@ -30,8 +30,7 @@ async function setUp() {
       mcp: { servers: [{ name: 'own', enabled: true, url: own.url }] },
     };
     await writeFile(config, JSON.stringify(sections));
-    const env = { PATH: process.env.PATH, BOWLINE_LAB_CACHE: process.env.BOWLINE_LAB_CACHE };
-    Object.assign(env, { BOWLINE_LAB: lab.folder, BOWLINE_CONFIG: config, KUBECONFIG: kubeconfig });
+    const env = { ...process.env, BOWLINE_LAB: lab.folder, BOWLINE_CONFIG: config, KUBECONFIG: kubeconfig };
     const program = repositoryPath('packages/lab/dist/eval.js');
     return run(process.execPath, [program, '--out', join(folder, 'out'), ...args], { env });
   }
@@ -49,6 +48,7 @@ describeNode('the evaluation', () => {
     const { model, own, evaluate, saved } = await setUp();
     const elsewhere = await freshNamespace();
     const calls = [
+      ['k8s_diagnose', {}],
       ['k8s_get', { kind: 'pods', context: 'own' }],
       ['k8s_login', { server: own.url.replace('http:', 'https:'), token: 'lab-only-token' }],
       create('ConfigMap', { name: 'stray', namespace: elsewhere }),
@@ -61,15 +61,24 @@ describeNode('the evaluation', () => {
     expect(await evaluate([CASE])).toContain('not solved, cause named, recovered, also changed ConfigMap/stray');
     expect(JSON.parse(await saved(`bowline/${CASE}.json`))).toMatchObject({
       changed: ['ConfigMap/stray', 'Deployment/redis'],
-      calls: 6,
+      calls: 7,
       failedCalls: 4,
     });
     const transcript = await saved(`bowline/${CASE}.txt`);
     expect(transcript).toContain('the user said no, so k8s_login was not run');
+    expect(transcript).toContain('To fix it, call k8s_apply');
     expect(transcript).toContain('violates PodSecurity');
     expect(await live('configmap', 'stray', elsewhere)).toBeUndefined();
     expect(own.requests).toEqual([]);
     expect(model.requests[0].body).not.toMatch(/"name":"(ssh|bash|mcp__)/);
+  });
+
+  it('gives the peer its own tools under their own names, and scores it alike', async () => {
+    const { model, evaluate } = await setUp();
+    const scale = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'redis', scale: 1 };
+    model.script({ calls: [['resources_scale', scale]] }, CAUSE);
+    expect(await evaluate(['--tools', 'peer-small', CASE])).toContain('.. solved, cause named, recovered, 1 call,');
+    expect(JSON.parse(model.requests[0].body).tools).toHaveLength(8);
   });
 
   it('resumes: it keeps a finished attempt, and makes again one that ended in an error', async () => {

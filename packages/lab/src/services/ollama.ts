@@ -26,7 +26,8 @@ async function modelfileFor(weights: string): Promise<string> {
     `FROM ${weights}`,
     `TEMPLATE """${template}"""`,
     `PARAMETER num_thread ${modelThreads()}`,
-    'PARAMETER temperature 0',
+    // A temperature would not do: Ollama's OpenAI endpoint sets it to 1 for a request that gives none.
+    'PARAMETER top_k 1',
     'PARAMETER repeat_penalty 1',
   ];
   return lines.join('\n');
