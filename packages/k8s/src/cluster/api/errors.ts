@@ -29,6 +29,9 @@ export function apiError(status: number, body: string, server: string, credentia
   } else if (status === 403) {
     const anonymous = text.includes('"system:anonymous"') ? ' No credential was sent: the user needs to log in.' : '';
     text = `Forbidden (403): ${text}${anonymous}`;
+  } else if (status === 422) {
+    // The server names no object when it cannot decode a patch.
+    text = text.replace(/^\s*"" is invalid/, 'The request is invalid');
   } else if (message !== undefined && (status === 429 || status === 503)) {
     text = `${server} answered ${status}: ${message}`;
   }
