@@ -68,13 +68,29 @@ const ACTIONS: Record<ActionName, Action> = {
 
 const ACTION_SPECIFIC_ARGUMENTS = new Set(Object.values(ACTIONS).flatMap(({ takes }) => takes));
 
+/** The actions that their arguments give away. A name alone, or with `force`, must not suggest a delete or a drain. */
+const RECOGNISABLE_ACTIONS = [
+  { name: 'apply', by: 'manifest' },
+  { name: 'patch', by: 'patch' },
+  { name: 'scale', by: 'replicas' },
+  { name: 'rollback', by: 'revision' },
+] as const;
+
+function refuseIgnoredArguments(args: WriteArguments): void {
+  // A model that fills in every argument gives 0 or false for those of the other actions.
+  const given = [...ACTION_SPECIFIC_ARGUMENTS].filter((key) => args[key]);
+  const ignoredBy = (name: ActionName) => given.find((key) => !ACTIONS[name].takes.includes(key));
+  const ignored = ignoredBy(args.action);
+  if (!ignored) return;
+  const takes = listSome(ACTIONS[args.action].takes);
+  const meant = RECOGNISABLE_ACTIONS.find(({ name, by }) => given.includes(by) && !ignoredBy(name));
+  const hint = meant ? ` These arguments fit the action "${meant.name}".` : '';
+  throw new UsageError(`${ignored} does nothing in the action "${args.action}", which takes: ${takes}.${hint}`);
+}
+
 export function writeRequestOf(args: WriteArguments): WriteRequest {
+  refuseIgnoredArguments(args);
   const action = ACTIONS[args.action];
-  for (const key of ACTION_SPECIFIC_ARGUMENTS) {
-    // A model that fills in every argument gives 0 or false for those of the other actions.
-    if (!args[key] || action.takes.includes(key)) continue;
-    throw new UsageError(`${key} does nothing in the action "${args.action}", which takes: ${listSome(action.takes)}.`);
-  }
   return {
     context: args.context,
     plan: args.plan,

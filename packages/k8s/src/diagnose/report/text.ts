@@ -10,8 +10,6 @@ const LEVELS = [
 ] as const;
 type Level = (typeof LEVELS)[number];
 const NOTE_BYTES = 200;
-/** A small model that reads only the fix, among the evidence, asks for the diagnosis again. */
-const HOW_TO_FIX = 'To fix it, call k8s_apply with the arguments of the fix.';
 
 /** The namespace is left out if it is `home`. */
 const nameOf = ({ namespace, name }: ObjectRef, home: string | undefined): string =>
@@ -73,6 +71,15 @@ function formatLeads({ leads, findings }: Report, home: string | undefined): str
   return ['Leads, which are no problem now:', ...lines, ...more];
 }
 
+/** Without this last line, a small model asks for the diagnosis again, or takes "apply" for the action. */
+function howToFix(findings: readonly Finding[]): string | undefined {
+  const actions = new Set(findings.flatMap(({ fixes }) => fixes.map((fix) => fix.arguments.action)));
+  if (actions.size === 0) return undefined;
+  if (actions.size > 1) return 'To make a fix, call k8s_apply with its action and its other arguments.';
+  const [action] = actions;
+  return `To fix it, call k8s_apply with the action ${JSON.stringify(action)} and the other arguments of the fix.`;
+}
+
 interface TextOptions {
   maxBytes: number;
   /** Whether `k8s_apply` is offered for the cluster that was diagnosed. */
@@ -91,7 +98,8 @@ export function formatText(report: Report, home: string | undefined, { maxBytes,
     report.coverage,
   ];
   const heading = headingOf(report);
-  const room = maxBytes - byteLength([heading, ...footer, HOW_TO_FIX].join('\n')) - NOTE_BYTES;
+  const advice = canApply ? howToFix(report.findings) : undefined;
+  const room = maxBytes - byteLength([heading, ...footer, advice].join('\n')) - NOTE_BYTES;
   const blocksAt = (level: Level): string[] =>
     report.findings.map((finding, index) => formatFinding(finding, index + 1, home, level));
   const level = LEVELS.find((one) => fitLines(blocksAt(one), room).length === report.findings.length) ?? LEVELS[2];
@@ -100,7 +108,6 @@ export function formatText(report: Report, home: string | undefined, { maxBytes,
   const subject = left > 0 ? `${plural(left, 'more problem')} left out, and these` : 'These';
   const note = `[${subject} are shortened. Narrow with namespace, or kind and name, for all of one.]`;
   const lines = [heading, ...blocks, ...(level === LEVELS[0] ? [] : [note]), ...footer];
-  const showsFix = level.fixes > 0 && report.findings.some(({ fixes }) => fixes.length > 0);
-  if (canApply && showsFix) lines.push(HOW_TO_FIX);
+  if (advice && level.fixes > 0) lines.push(advice);
   return lines.join('\n');
 }
