@@ -90,6 +90,12 @@ it.each([
   expect(model.requests).toHaveLength(requests);
 });
 
+it('knows a failed call again in whatever order its arguments come', async () => {
+  const step = (args) => ({ calls: [['look', args]] });
+  model.script(step({ a: 1, b: 2 }), step({ b: 2, a: 1 }), step({ a: 1, b: 2 }), { text: 'Done.' });
+  expect((await end((await open()).agent)).reason).toBe('repeated-failure');
+});
+
 it.each(MODEL_FORMATS)('asks %s again after a 429 and a broken stream, and runs the call once', async (format) => {
   const [ran, calls] = [[], [['look', { text: 'a text that is long enough to come in several pieces' }]]];
   const busy = { status: 429, headers: { 'retry-after-ms': '1' }, body: {} };

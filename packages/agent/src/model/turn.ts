@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Call } from '../call/call.ts';
 import { resolveCall, type CallServices } from '../call/judge.ts';
 import type { Asker, Preamble, TurnLink } from './asker.ts';
@@ -18,10 +19,16 @@ export interface TurnOptions extends TurnLink {
   preamble: () => Preamble;
 }
 
+/** The order of the arguments does not count: Ollama gives them in another each time. */
+function isSameCall(first: StepCall, second: StepCall): boolean {
+  return first.tool === second.tool && isDeepStrictEqual(first.arguments, second.arguments);
+}
+
 /** One turn: it asks the model and makes its calls, again and again, until the model has answered the user. */
 export class Turn {
   readonly #options: TurnOptions;
-  readonly #failures = new Map<string, number>();
+  /** A call stands here once for each time that it failed. */
+  #failures: StepCall[] = [];
   #reminders = 0;
   #text = '';
 
@@ -59,9 +66,13 @@ export class Turn {
       const unmaskedArguments = written.calls.map((call) => call.arguments);
       await this.#performAll(step.calls, unmaskedArguments);
       if (signal.aborted) return 'cancelled';
-      if (Math.max(0, ...this.#failures.values()) >= MOST_IDENTICAL_FAILURES) return 'repeated-failure';
+      if (step.calls.some((call) => this.#keepsFailing(call))) return 'repeated-failure';
     }
     return 'step-limit';
+  }
+
+  #keepsFailing(call: StepCall): boolean {
+    return this.#failures.filter((failed) => isSameCall(failed, call)).length >= MOST_IDENTICAL_FAILURES;
   }
 
   /** Adds a reply to the record and the history. */
@@ -110,14 +121,13 @@ export class Turn {
   async #perform(call: StepCall, args: unknown, isRead: boolean): Promise<void> {
     const { services, signal, emit } = this.#options;
     call.result = await new Call(services, call.id, { signal, onEvent: emit }).perform(call.tool, args);
-    const key = JSON.stringify([call.tool, call.arguments]);
     if (call.result.failure) {
-      this.#failures.set(key, (this.#failures.get(key) ?? 0) + 1);
+      this.#failures.push(call);
     } else if (isRead) {
-      this.#failures.delete(key);
+      this.#failures = this.#failures.filter((failed) => !isSameCall(failed, call));
     } else {
       // After a change, a call that failed before may well work.
-      this.#failures.clear();
+      this.#failures = [];
     }
   }
 }
