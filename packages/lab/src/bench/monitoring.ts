@@ -53,8 +53,8 @@ async function waysToQuery(prometheus: { url: string; historyEnd: number }, quer
     const answer = await client.error('metrics_query', args);
     if (!answer.includes('Narrow it')) throw new Error(`That is no refusal for size:\n${answer}`);
   }
-  const raw = async (): Promise<unknown> => JSON.parse((await rawBytes()).toString());
-  return { rawBytes, raw, ours, refusal, pid: client.pid };
+  const parsed = async (): Promise<unknown> => JSON.parse((await rawBytes()).toString());
+  return { rawBytes, parsed, ours, refusal, pid: client.pid };
 }
 
 export const suite: Suite = async (figures, defer) => {
@@ -67,13 +67,13 @@ export const suite: Suite = async (figures, defer) => {
   defer(prometheus.stop);
 
   const usual = await waysToQuery(prometheus, 'usual', defer);
-  const ms = await interleavedMedians({ bytes: usual.rawBytes, raw: usual.raw, ours: usual.ours }, { rounds: 20 });
+  const ms = await interleavedMedians({ raw: usual.rawBytes, parsed: usual.parsed, ours: usual.ours }, { rounds: 20 });
   figures.note('raw reply, 1000 series', (await usual.rawBytes()).length / 1024, 'KB');
-  figures.note('raw request, not parsed', ms.bytes, 'ms');
-  figures.note('raw request, parsed', ms.raw, 'ms');
+  figures.note('raw request', ms.raw, 'ms');
+  figures.note('raw request and JSON.parse', ms.parsed, 'ms');
   figures.note('metrics_query, 1000 series', ms.ours, 'ms');
-  figures.atMost('metrics_query, against raw and parsed', ms.ours / ms.raw, 1.5, '×');
-  figures.note('metrics_query, against raw and not parsed', ms.ours / ms.bytes, '×');
+  figures.atMost('metrics_query, against raw', ms.ours / ms.raw, 1.5, '×');
+  figures.note('metrics_query, against raw and JSON.parse', ms.ours / ms.parsed, '×');
   figures.atMost('answer, 1000 series', byteLength(await usual.ours()) / 1024, 8, 'KB');
   figures.note('peak resident, 1000 series', peakResidentMb(usual.pid), 'MB');
 
