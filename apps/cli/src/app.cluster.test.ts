@@ -36,7 +36,13 @@ describeCluster('the app on a cluster', () => {
     }));
     const user = onCluster({ model: model.settings(format) });
     expect(await user.run(['-p', 'Which colour?'])).toMatchObject({ status: 0, out: `It is colour-of-${format}.\n` });
-    const paths = { anthropic: '/messages', openai: '/responses', google: ':streamGenerateContent' };
+    const paths = {
+      anthropic: '/messages',
+      openai: '/responses',
+      google: ':streamGenerateContent',
+      azure: '/openai/v1/responses',
+      bedrock: '/converse-stream',
+    };
     expect(model.requests[1].url.pathname).toContain(paths[format] ?? '/chat/completions');
     expect(model.requests[1].body).toContain('<untrusted-data source=\\"k8s_get\\">');
     expect(sentToModel() + user.stateText()).not.toContain('the-models-key');
