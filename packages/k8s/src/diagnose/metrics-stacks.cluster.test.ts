@@ -47,7 +47,8 @@ function objectsOf(namespace) {
     };
   });
   const volumes = Object.keys(VOLUMES).flatMap((name) => {
-    const common = { accessModes: [name === 'read-only' ? 'ReadOnlyMany' : 'ReadWriteOnce'], storageClassName: '' };
+    const accessModes = [name === 'read-only' ? 'ReadOnlyMany' : 'ReadWriteOnce'];
+    const common = { accessModes, storageClassName: namespace };
     const volumeName = `${namespace}-${name}`;
     const volume = { ...common, capacity: { storage: '10Gi' }, hostPath: { path: '/unused' } };
     const claim = { ...common, volumeName, resources: { requests: { storage: '10Gi' } } };

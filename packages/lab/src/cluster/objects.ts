@@ -27,6 +27,7 @@ interface Manifest {
   apiVersion: string;
   kind: string;
   metadata: { name: string; namespace?: string };
+  spec?: { storageClassName?: string };
 }
 
 interface Resource {
@@ -79,7 +80,10 @@ export class Objects {
   async apply(objects: object | object[] | string, namespace = 'default'): Promise<void> {
     const manifests = (typeof objects === 'string' ? loadAll(objects).filter(Boolean) : [objects].flat()) as Manifest[];
     for (const body of manifests) {
-      const { apiVersion, kind, metadata } = body;
+      const { apiVersion, kind, metadata, spec } = body;
+      if (kind === 'PersistentVolume' && !spec?.storageClassName) {
+        throw new Error(`Give ${metadata.name} a storage class of its own, or another test's claim may take it.`);
+      }
       const path = await this.#pathOf(`${apiVersion}/${kind}`, metadata.name, metadata.namespace ?? namespace);
       await this.#request(path + APPLY, { method: 'PATCH', body, type: 'application/apply-patch+yaml' });
     }

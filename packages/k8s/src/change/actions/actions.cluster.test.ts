@@ -142,7 +142,7 @@ describeCluster('each action', () => {
 
   it('says that a deleted pod, Job, claim or namespace cannot be undone, and what goes with it', async () => {
     const podSpec = { ...busybox(), restartPolicy: 'Never' };
-    const storage = { accessModes: ['ReadWriteOnce'], storageClassName: '' };
+    const storage = { accessModes: ['ReadWriteOnce'], storageClassName: namespace };
     const volume = {
       ...storage,
       capacity: { storage: '1Mi' },

@@ -115,10 +115,11 @@ describeCluster('what a plan shows and promises', () => {
     expect,
     onTestFinished,
   }) => {
-    const [accessModes, size] = [['ReadWriteOnce'], { storage: '1Mi' }];
+    const size = { storage: '1Mi' };
+    const common = { accessModes: ['ReadWriteOnce'], storageClassName: namespace };
     const csi = { driver: 'none.example.com', volumeHandle: namespace };
-    const volume = { accessModes, capacity: size, csi, persistentVolumeReclaimPolicy: 'Delete' };
-    const claim = { accessModes, resources: { requests: size }, volumeName: namespace, storageClassName: '' };
+    const volume = { ...common, capacity: size, csi, persistentVolumeReclaimPolicy: 'Delete' };
+    const claim = { ...common, resources: { requests: size }, volumeName: namespace };
     await apply(object('v1', 'PersistentVolume', namespace, { spec: volume }));
     onTestFinished(() => kubectl(['delete', 'pv', namespace, '--wait=false']));
     await apply(object('v1', 'PersistentVolumeClaim', 'kept', { spec: claim }), namespace);
