@@ -36,9 +36,28 @@ const SPLIT_PROGRAMS = { SshdSessionPath: 'sshd-session', SshdAuthPath: 'sshd-au
 /** Whether `root: true` can work here. */
 export const canServeRoot = (): boolean => spawnSync('env', [...WITH_OWN_RUN, 'true']).status === 0;
 
-/** The folder with ssh, ssh-keygen, ssh-agent and ssh-add. */
+export const openSshTree = (): Promise<string> => fromDebian('openssh', PACKAGES, NEWER_LIBRARIES);
+
+/** The folder with ssh, scp, ssh-keygen, ssh-agent and ssh-add. */
 export async function openSshPrograms(): Promise<string> {
-  return join(await fromDebian('openssh', PACKAGES, NEWER_LIBRARIES), 'usr/bin');
+  return join(await openSshTree(), 'usr/bin');
+}
+
+export async function hashPassword(password: string): Promise<string> {
+  return (await run('openssl', ['passwd', '-6', '-stdin'], { stdin: password })).trim();
+}
+
+/** The lines of sshd_config that every server of the lab has. `isSplit` is for OpenSSH 9.8 and later. */
+export function sharedSettings(port: number, isSplit: boolean): string[] {
+  return [
+    // From 9.8 on, sshd also locks out an address whose logins fail, and some tests fail to log in on purpose.
+    ...(isSplit ? ['PerSourcePenalties no'] : []),
+    `ListenAddress 127.0.0.1:${port}`,
+    'KbdInteractiveAuthentication no',
+    'StrictModes no',
+    'UsePAM no',
+    'PidFile none',
+  ];
 }
 
 /** Writes a key pair at `file` and `file`.pub, and gives the public key's type and text. */
@@ -56,6 +75,8 @@ export interface SshdOptions {
   shell?: string;
   password?: string;
   hostKeyTypes?: string[];
+  /** `false` leaves SFTP out, as on much network gear. */
+  sftp?: boolean;
   /** Lines of sshd_config, which win over the lab's. */
   config?: string[];
 }
@@ -80,7 +101,7 @@ async function stopWithConnections({ pid, stop }: Supervised): Promise<void> {
 
 /** The account may not be able to reach the cache, so the server gets copies. Gives the settings that point to them. */
 async function copyPrograms(folder: string): Promise<string[]> {
-  const root = join(await openSshPrograms(), '../..');
+  const root = await openSshTree();
   // Which of these lie under /usr differs between releases.
   const unpacked = await readdir(root, { recursive: true });
   const files = unpacked.filter((file) => COPIED_PROGRAM.test(file) || COPIED_LIBRARY.test(file));
@@ -96,6 +117,7 @@ export function startSshd({
   shell = '/bin/bash',
   password,
   hostKeyTypes = ['ed25519'],
+  sftp = true,
   config = [],
 }: SshdOptions = {}) {
   return withTeardown(async (defer) => {
@@ -120,23 +142,18 @@ export function startSshd({
     const dropsRoot = !root && process.getuid?.() === 0;
     const uid = dropsRoot ? SPARE_UID : process.getuid?.();
     const user = root ? 'root' : 'tester';
-    const hash = password ? (await run('openssl', ['passwd', '-6', '-stdin'], { stdin: password })).trim() : '*';
+    const hash = password ? await hashPassword(password) : '*';
     const account = `${user}:${hash}:${uid}:${uid}::${home}:${shell === 'tcsh' ? join(serverFolder, shell) : shell}`;
     await writeFile(join(serverFolder, 'passwd'), `${account}\nsshd:*:65534:65534::/run/sshd:/bin/false\n`);
     await writeFile(join(serverFolder, 'group'), `${user}:x:${uid}:\n`);
     const settings = [
       ...config,
       ...programSettings,
-      // From 9.8 on, sshd also locks out an address whose logins fail, and some tests fail to log in on purpose.
-      ...(programSettings.length > 0 ? ['PerSourcePenalties no'] : []),
+      ...sharedSettings(port, programSettings.length > 0),
       ...hostKeyTypes.map((type) => `HostKey ${serverFolder}/host_${type}`),
-      `ListenAddress 127.0.0.1:${port}`,
       `AuthorizedKeysFile ${authorizedKeys}`,
       `PasswordAuthentication ${password ? 'yes' : 'no'}`,
-      'KbdInteractiveAuthentication no',
-      'StrictModes no',
-      'UsePAM no',
-      'PidFile none',
+      ...(sftp ? ['Subsystem sftp internal-sftp'] : []),
     ];
     await writeFile(join(serverFolder, 'sshd_config'), `${settings.join('\n')}\n`);
     if (dropsRoot) await run('chown', ['-R', `${uid}:${uid}`, serverFolder]);
