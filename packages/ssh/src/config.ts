@@ -15,6 +15,7 @@ import { isAddressRule } from './addresses/allowed-addresses.ts';
 // Neither may look like an option or hold shell syntax: both can reach `ssh -G` and a ProxyCommand.
 export const hostName = z.string().regex(/^\w[\w.-]{0,127}$/, 'must be letters, digits, dots, dashes and underscores');
 export const userName = z.string().regex(/^\w[\w.@+:\\-]{0,127}$/, 'must be a login name');
+const hostGlob = z.string().regex(/^[\w.*?-]{1,128}$/, 'must be a host’s name, in which * and ? may stand');
 
 const hostEntry = ({ path }: SchemaParts) =>
   z.strictObject({
@@ -23,6 +24,7 @@ const hostEntry = ({ path }: SchemaParts) =>
     user: userName.optional().describe('Whom to log in as.'),
     identity_file: path.optional().describe('A private key.'),
     password_env: variableName.optional().describe('The variable that holds the password.'),
+    sudo_password_env: variableName.optional().describe('The variable that holds the password for sudo.'),
     jump: hostName.optional().describe('Another entry, through which this one is reached.'),
     ssh_config: z
       .boolean()
@@ -68,6 +70,12 @@ export const sshSection = defineSection({
         .array(z.string().refine(isAddressRule, 'must be a glob such as *.example.com, or a range such as 10.0.0.0/8'))
         .optional()
         .describe('Where ssh_connect may go. An empty list removes that tool.'),
+      allow_reads: z
+        .union([z.boolean(), z.array(hostGlob)])
+        .default(false)
+        .describe('Let ssh_diagnose and ssh_read run unasked, on all hosts or on those that fit these globs.'),
+      from_ssh_config: z.array(hostGlob).default([]).describe('Globs of the aliases to take from ~/.ssh/config.'),
+      copy_paths: z.array(parts.path).default([]).describe('The folders on this machine that ssh_copy may use.'),
       hosts: z
         .array(hostEntry(parts))
         .superRefine((entries, context) => {
@@ -80,7 +88,8 @@ export const sshSection = defineSection({
         .default([])
         .describe('The hosts that are there from the start.'),
     }),
-  secretVariables: ({ hosts }) => hosts.flatMap((host) => host.password_env ?? []),
+  secretVariables: ({ hosts }) =>
+    hosts.flatMap((host) => [host.password_env ?? [], host.sudo_password_env ?? []].flat()),
   // Beside SSH_AUTH_SOCK, a ProxyCommand may need anything: AWS_PROFILE, a Kerberos cache, a proxy.
   inheritedVariables: ['*'],
   credentialPaths: ({ hosts }, env) => [

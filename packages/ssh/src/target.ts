@@ -13,6 +13,7 @@ export interface Target extends Address {
   identitiesOnly?: boolean;
   agentSocket: string | undefined;
   passwordVariable?: string | undefined;
+  sudoPasswordVariable?: string | undefined;
   knownHostsFiles: string[];
   /** Its name in known_hosts, where that is not its address. */
   hostKeyAlias?: string | undefined;
@@ -34,6 +35,7 @@ export function plainTarget(entry: PlainEntry, config: SshConfig, env: Environme
     identityFiles: entry.identity_file ? [entry.identity_file] : [],
     agentSocket: env.SSH_AUTH_SOCK || undefined,
     passwordVariable: entry.password_env,
+    sudoPasswordVariable: entry.sudo_password_env,
     knownHostsFiles: [config.known_hosts, SYSTEM_KNOWN_HOSTS],
     skipsHostKeyCheck: entry.insecure_skip_host_key_check ?? false,
   };

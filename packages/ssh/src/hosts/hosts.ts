@@ -37,6 +37,11 @@ export class Hosts {
     return [...this.#config.hosts.map(({ name }) => name), ...this.#added.keys()];
   }
 
+  /** The name of every host, in the order of the list. */
+  names(): Promise<string[]> {
+    return Promise.resolve(this.#names());
+  }
+
   async list(): Promise<ListedHost[]> {
     const listed: ListedHost[] = [];
     for (const name of this.#names()) {
