@@ -5,6 +5,7 @@ export * from './config/section.ts';
 export type { Environment } from './environment.ts';
 export * from './errors.ts';
 export * from './files/atomic-write.ts';
+export * from './files/credential-names.ts';
 export * from './files/inside.ts';
 export * from './files/places.ts';
 export * from './files/text-file.ts';

@@ -3,6 +3,9 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import {
   configDirectory,
   type ConfigFile,
+  CREDENTIALS_IN_CONFIG,
+  CREDENTIALS_IN_HOME,
+  CREDENTIALS_ON_SYSTEM,
   decodeLossily,
   type Environment,
   expandHome,
@@ -14,20 +17,8 @@ import { credentialFilesIn } from '@bowline/kit/kubeconfig';
 import { CREDENTIAL_PATH_VARIABLES } from '../variables.ts';
 import { entriesOf, ifThere } from './paths.ts';
 
-const list = (names: string): string[] => names.trim().split(/\s+/);
-
-const IN_HOME = list(`
-  .kube .ssh .aws .azure .oci .aliyun .bluemix .gsutil .boto .s3cfg .docker .minikube .talos .tsh .argocd .gnupg
-  .password-store .vault-token .terraform.d/credentials.tfrc.json .terraformrc .pulumi/credentials.json
-  .netrc .git-credentials .npmrc .pypirc .pgpass .my.cnf .cargo/credentials.toml .gem/credentials .m2/settings.xml
-  .claude .claude.json .codex .cursor/mcp.json .bash_history .zsh_history .Xauthority .mozilla
-  .local/share/keyrings .local/state/bowline Library/Keychains Library/Preferences/helm`);
-const IN_CONFIG = list(
-  'bowline gcloud doctl hcloud k3d argocd helm gh glab-cli op sops rclone git/credentials google-chrome chromium',
-);
-const ON_SYSTEM = list(`
-  /etc/kubernetes /etc/rancher /etc/ssh /etc/ssl/private /etc/shadow /var/lib/kubelet
-  /run/secrets /var/run/secrets /run/credentials`);
+/** These hold settings as well as credentials. Work in a workspace needs neither, so they are hidden whole. */
+const SYSTEM_FOLDERS = ['/etc/kubernetes', '/etc/rancher', '/etc/ssh', '/var/lib/kubelet'];
 
 const MAX_BYTES = 16 * 1024 * 1024;
 
@@ -77,9 +68,10 @@ export function credentialPaths(configured: readonly string[], env: Environment)
   const places = [
     ...configured,
     ...trustedFolders(env),
-    ...ON_SYSTEM,
-    ...IN_HOME.map((name) => join(home, name)),
-    ...[...configHomes].flatMap((folder) => IN_CONFIG.map((name) => join(folder, name))),
+    ...SYSTEM_FOLDERS,
+    ...CREDENTIALS_ON_SYSTEM,
+    ...CREDENTIALS_IN_HOME.map((name) => join(home, name)),
+    ...[...configHomes].flatMap((folder) => CREDENTIALS_IN_CONFIG.map((name) => join(folder, name))),
     ...fromVariables.map((path) => resolve(expandHome(path, env))),
   ];
   // Dotfile managers leave a link in the usual place, and the file elsewhere.
