@@ -393,6 +393,9 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      diff:
+        specifier: 'catalog:'
+        version: 10.0.1
       fastest-levenshtein:
         specifier: 1.0.16
         version: 1.0.16
@@ -551,9 +554,6 @@ importers:
       '@types/picomatch':
         specifier: 4.0.3
         version: 4.0.3
-      diff:
-        specifier: 'catalog:'
-        version: 10.0.1
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
 import { type CallContext, type Preview, RefusedError } from '@bowline/kit';
+import { contentOf, diffOf } from '@bowline/kit/edits';
 import type { Boundary } from '../boundary/boundary.ts';
 import type { Coverage, NoCheckpoint } from '../checkpoints/coverage.ts';
 import { hiddenSpans } from '../secrets/hidden-spans.ts';
 import type { Workspace } from '../workspace.ts';
-import { diffOf } from './diff.ts';
 import type { Change, ChangeRequest } from './change.ts';
 import { saveText } from '../files/save.ts';
-import { contentOf, loadText } from '../files/text-file.ts';
+import { loadText } from '../files/text-file.ts';
 
 type Context = CallContext & { workspace: Workspace };
 

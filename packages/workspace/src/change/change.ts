@@ -1,8 +1,7 @@
 // What `write` and `edit` ask for, and the change to one file that comes of it.
 import type { Redactor } from '@bowline/kit';
+import type { Span, TextChange } from '@bowline/kit/edits';
 import type { TextFile } from '../files/text-file.ts';
-import type { Span } from '../secrets/hidden-spans.ts';
-import type { Replacement } from './replace.ts';
 
 /** The file that a call is about, as it is now. */
 interface Target {
@@ -16,13 +15,7 @@ interface Target {
 }
 
 /** What the call would make of that file. */
-interface NewContent {
-  /** With its byte order mark, if it is to have one. */
-  after: string;
-  /** What turns the file's content into `after`, in order. */
-  replacements: Replacement[];
-  /** The texts that the caller gave. */
-  written: string[];
+interface NewContent extends Pick<TextChange, 'after' | 'replacements' | 'written'> {
   /** A value that is masked now would no longer be. */
   revealsSecrets?: boolean;
   summary: string;

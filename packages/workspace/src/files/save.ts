@@ -2,9 +2,10 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { RefusedError, writeAtomically } from '@bowline/kit';
+import { contentOf, encodeLike } from '@bowline/kit/edits';
 import { ifThere, realPath } from '../boundary/paths.ts';
 import { removeLeftovers, temporaryName } from './leftovers.ts';
-import { contentOf, encodeLike, type TextFile } from './text-file.ts';
+import { type TextFile } from './text-file.ts';
 
 interface Save {
   real: string;

@@ -1,10 +1,10 @@
 import { plural } from '@bowline/kit';
+import { contentOf, replaceText, stayHidden } from '@bowline/kit/edits';
 import { z } from 'zod';
 import { applyChange, previewChange } from '../change/apply.ts';
 import type { ChangeRequest } from '../change/change.ts';
-import { replaceText } from '../change/replace.ts';
-import { contentOf, noSuchFile } from '../files/text-file.ts';
-import { hiddenSpans, stayHidden } from '../secrets/hidden-spans.ts';
+import { MAX_FILE_BYTES, noSuchFile } from '../files/text-file.ts';
+import { hiddenSpans } from '../secrets/hidden-spans.ts';
 import { defineTool } from '../workspace.ts';
 import { path, text } from './arguments.ts';
 
@@ -13,7 +13,8 @@ const requestFor = (args: { path: string; old: string; new: string; all: boolean
   path: args.path,
   newContent({ real, name, before, maskedAs, hidden }, redactor) {
     if (!before) throw noSuchFile(name);
-    const { text: after, replacements } = replaceText(contentOf(before), args.old, args.new, args.all, hidden);
+    const limits = { hidden, maxBytes: MAX_FILE_BYTES };
+    const { text: after, replacements } = replaceText(contentOf(before), args.old, args.new, args.all, limits);
     // The new file has no hard links, so it will be masked only by its own name.
     const laterName = before.stats.nlink > 1 ? real : maskedAs;
     return {

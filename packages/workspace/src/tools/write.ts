@@ -1,7 +1,7 @@
 import { byteLength, formatBytes } from '@bowline/kit';
+import { contentOf } from '@bowline/kit/edits';
 import { applyChange, needsApproval, previewChange } from '../change/apply.ts';
 import type { ChangeRequest } from '../change/change.ts';
-import { contentOf } from '../files/text-file.ts';
 import { defineTool } from '../workspace.ts';
 import { path, text } from './arguments.ts';
 

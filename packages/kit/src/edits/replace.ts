@@ -1,6 +1,8 @@
-import { byteLength, listSome, replaceSpans, UsageError } from '@bowline/kit';
-import { cutsSpan, type Span } from '../secrets/hidden-spans.ts';
-import { checkSize } from '../files/text-file.ts';
+import { UsageError } from '../errors.ts';
+import { replaceSpans, type Span } from '../redaction/spans.ts';
+import { byteLength } from '../text/bounded.ts';
+import { formatBytes, listSome } from '../text/units.ts';
+import { cutsSpan } from './hidden-spans.ts';
 
 /** Puts `text` in place of the characters from `start` up to `end`. */
 export interface Replacement extends Span {
@@ -67,7 +69,7 @@ export function replaceText(
   old: string,
   replacement: string,
   all: boolean,
-  hidden: readonly Span[] = [],
+  { hidden = [], maxBytes = Infinity }: { hidden?: readonly Span[]; maxBytes?: number } = {},
 ): { text: string; replacements: Replacement[] } {
   const plain = withLineFeeds(text);
   const wanted = withLineFeeds(old);
@@ -88,7 +90,8 @@ export function replaceText(
       `\`old\` is in the file ${found.length} times, at lines ${where}. Give more of the text around it, or set \`all\`.`,
     );
   }
-  checkSize(byteLength(text) + found.length * (byteLength(replacement) - byteLength(wanted)));
+  const size = byteLength(text) + found.length * (byteLength(replacement) - byteLength(wanted));
+  if (size > maxBytes) throw new UsageError(`The file would be larger than ${formatBytes(maxBytes)}.`);
 
   const originalOffset = originalOffsets(text);
   const replacements: Replacement[] = [];

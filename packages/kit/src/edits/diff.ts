@@ -1,10 +1,27 @@
 // The diff of a file's change. Both texts are masked whole, since a few lines of a file may not show that they are secret.
-import { maskHunk, REDACTED, replaceSpans, type Redactor } from '@bowline/kit';
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatchHunk } from 'diff';
-import { contentOf } from '../files/text-file.ts';
-import type { Change } from './change.ts';
+import { REDACTED } from '../redaction/mark.ts';
+import type { Redactor } from '../redaction/redactor.ts';
+import { replaceSpans } from '../redaction/spans.ts';
+import { maskHunk } from '../tools/preview.ts';
+import { contentOf, type EditableText } from './editable-text.ts';
+import type { Replacement } from './replace.ts';
 
 const DIFF_TIMEOUT_MS = 2000;
+
+/** What a call would make of one file. */
+export interface TextChange {
+  name: string;
+  /** The name that says how to mask it. */
+  maskedAs: string;
+  before: EditableText | undefined;
+  /** With its byte order mark, if it is to have one. */
+  after: string;
+  /** What turns the file's content into `after`, in order. */
+  replacements: Replacement[];
+  /** The texts that the caller gave. */
+  written: string[];
+}
 
 function linesOf(text: string): string[] {
   const lines = text.split('\n');
@@ -25,7 +42,7 @@ function hunksOf(old: string, after: string): StructuredPatchHunk[] {
 
 /** The file before and after. What was secret before stays hidden, and what the call puts in is left as it is. */
 function withOldSecretsMasked(
-  { maskedAs, before, replacements }: Change,
+  { maskedAs, before, replacements }: TextChange,
   redactor: Redactor,
 ): { old: string; after: string } {
   const old = contentOf(before);
@@ -42,7 +59,7 @@ function withOldSecretsMasked(
 }
 
 /** The diff in two forms: `text` has every secret masked, and `question` leaves in what the call itself wrote. */
-export function diffOf(change: Change, redactor: Redactor): { text: string; question: string } {
+export function diffOf(change: TextChange, redactor: Redactor): { text: string; question: string } {
   const { name, maskedAs, before, written } = change;
   const old = contentOf(before);
   const hunks = hunksOf(old, change.after);
