@@ -4,11 +4,13 @@ import type { Redactor } from '../redaction/redactor.ts';
 import { byteLength } from '../text/bounded.ts';
 import { changeId } from './changes.ts';
 import { diagnosisReport } from './diagnosis.ts';
+import { hostsReport } from './hosts-diagnosis.ts';
 
 const passage = z.object({ title: z.string().optional(), source: z.string().optional(), text: z.string() });
 
 const resultData = z.object({
   report: diagnosisReport.optional(),
+  hosts_report: hostsReport.optional(),
   /** What a search of documents found, best first. */
   passages: z.array(passage).optional(),
 });
