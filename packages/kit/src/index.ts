@@ -6,7 +6,7 @@ export type { Environment } from './environment.ts';
 export * from './errors.ts';
 export * from './files/atomic-write.ts';
 export * from './files/credential-names.ts';
-export * from './files/change-store.ts';
+export * from './files/change-folder.ts';
 export * from './files/inside.ts';
 export * from './files/places.ts';
 export * from './files/text-file.ts';

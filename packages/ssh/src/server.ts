@@ -6,7 +6,11 @@ import { Hosts } from './hosts/hosts.ts';
 import type { SshContext } from './tools/context.ts';
 import { ssh } from './tools/ssh.ts';
 import { sshConnect } from './tools/ssh-connect.ts';
+import { sshEdit } from './tools/ssh-edit.ts';
 import { sshHosts } from './tools/ssh-hosts.ts';
+import { sshRead } from './tools/ssh-read.ts';
+import { sshUndo } from './tools/ssh-undo.ts';
+import { sshWrite } from './tools/ssh-write.ts';
 
 export const server = defineServer({
   name: 'bowline-ssh',
@@ -15,7 +19,7 @@ export const server = defineServer({
   section: sshSection,
   flags: { 'known-hosts': { value: 'FILE', help: 'Default: ~/.ssh/known_hosts.' } },
   open: (config, { env }) => ({
-    tools: offersConnect(config) ? [ssh, sshConnect, sshHosts] : [ssh, sshHosts],
+    tools: [ssh, ...(offersConnect(config) ? [sshConnect] : []), sshHosts, sshRead(config), sshEdit, sshWrite, sshUndo],
     instructions: 'Remote machines go by the names that ssh_hosts lists, never by address.',
     connect: () => ({ hosts: new Hosts(config, env), config, env }),
     disconnect: ({ hosts }: SshContext) => hosts.close(),

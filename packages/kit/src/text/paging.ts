@@ -30,15 +30,25 @@ export function pageOf(
   return page.join('\n');
 }
 
+const wordsOf = (filter = ''): string[] => filter.toLowerCase().split('|').filter(Boolean);
+
 /**
  * Makes a test for lines that hold the filter's text, in any case. `a|b` means either. Apply it to redacted text, or a
  * filter could spell out a secret.
  */
 export function matcherFor(filter: string | undefined): (text: string) => boolean {
-  const words = (filter ?? '').toLowerCase().split('|').filter(Boolean);
+  const words = wordsOf(filter);
   if (words.length === 0) return () => true;
   return (text) => {
     const lower = text.toLowerCase();
     return words.some((word) => lower.includes(word));
   };
+}
+
+/** About where a filter first matches in a text, for showing that part of a long line. 0 if it does not match. */
+export function indexOfMatch(text: string, filter: string | undefined): number {
+  const lower = text.toLowerCase();
+  const indexes = wordsOf(filter).map((word) => lower.indexOf(word));
+  const found = indexes.filter((index) => index >= 0);
+  return found.length > 0 ? Math.min(...found) : 0;
 }
