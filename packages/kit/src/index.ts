@@ -10,6 +10,7 @@ export * from './files/change-folder.ts';
 export * from './files/inside.ts';
 export * from './files/places.ts';
 export * from './files/text-file.ts';
+export * from './group.ts';
 export * from './json.ts';
 export * from './lifetime.ts';
 export * from './logs/choice.ts';

@@ -6,6 +6,8 @@ import { Hosts } from './hosts/hosts.ts';
 import type { SshContext } from './tools/context.ts';
 import { ssh } from './tools/ssh.ts';
 import { sshConnect } from './tools/ssh-connect.ts';
+import { sshCopy } from './tools/ssh-copy.ts';
+import { sshDiagnose } from './tools/ssh-diagnose.ts';
 import { sshEdit } from './tools/ssh-edit.ts';
 import { sshHosts } from './tools/ssh-hosts.ts';
 import { sshRead } from './tools/ssh-read.ts';
@@ -18,8 +20,18 @@ export const server = defineServer({
   summary: 'An MCP server that runs commands over SSH, each after a yes, on hosts whose keys it has checked.',
   section: sshSection,
   flags: { 'known-hosts': { value: 'FILE', help: 'Default: ~/.ssh/known_hosts.' } },
-  open: (config, { env }) => ({
-    tools: [ssh, ...(offersConnect(config) ? [sshConnect] : []), sshHosts, sshRead(config), sshEdit, sshWrite, sshUndo],
+  open: (config, { env, configFile }) => ({
+    tools: [
+      ssh,
+      ...(offersConnect(config) ? [sshConnect] : []),
+      sshHosts,
+      sshDiagnose(config),
+      sshRead(config),
+      ...(config.copy_paths.length > 0 ? [sshCopy(configFile?.path)] : []),
+      sshEdit,
+      sshWrite,
+      sshUndo,
+    ],
     instructions: 'Remote machines go by the names that ssh_hosts lists, never by address.',
     connect: () => ({ hosts: new Hosts(config, env), config, env }),
     disconnect: ({ hosts }: SshContext) => hosts.close(),

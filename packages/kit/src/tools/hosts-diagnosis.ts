@@ -1,5 +1,6 @@
 // A diagnosis of machines as data. The SSH server writes it, triage reads it, and `bowline triage --hosts --json` prints it.
 import { z } from 'zod';
+import { groupBy } from '../group.ts';
 import { listSome, plural } from '../text/units.ts';
 import { SEVERITIES } from './diagnosis.ts';
 
@@ -57,9 +58,13 @@ export function formatHostsVerdict(report: HostsReport): string {
   return `No problems found on ${where}${report.not_checked.length > 0 ? ', in what could be checked' : ''}.`;
 }
 
-/** As "web1, web2", or "all 5 hosts" if these are all that were diagnosed. */
-export function formatHostNames(names: readonly string[], { diagnosed }: HostsReport, most: number): string {
-  const isAll = names.length > 2 && names.length === diagnosed.length;
+/** As "web1, web2", or "all 5 hosts" if these are all that were asked for. */
+function formatHostNames(
+  names: readonly string[],
+  { diagnosed, not_diagnosed: missed }: HostsReport,
+  most: number,
+): string {
+  const isAll = names.length > 2 && names.length === diagnosed.length && missed.length === 0;
   return isAll ? `all ${names.length} hosts` : listSome(names, most);
 }
 
@@ -71,4 +76,33 @@ export function formatHostFinding(finding: HostFinding, report: HostsReport, mos
   const names = hosts.map(({ name }) => name);
   const spared = odd ? ` The odd one out is ${odd.name}, where it was not found.` : '';
   return `${start}, on ${formatHostNames(names, report, mostNames)}.${spared}`;
+}
+
+/** A finding's evidence, under the names of the hosts that share it if it has several. `most` limits how many such sets. */
+export function formatHostEvidence({ hosts }: HostFinding, most: number, mostNames: number): string[] {
+  if (hosts.length === 1) return hosts.flatMap(({ evidence }) => evidence);
+  const groups = [...groupBy(hosts, ({ evidence }) => evidence.join('\n')).values()];
+  const lines = groups.slice(0, most).flatMap((group) => {
+    const names = group.map(({ name }) => name);
+    const [first = '', ...rest] = group[0].evidence;
+    return [`${listSome(names, mostNames)}: ${first}`, ...rest.map((line) => `  ${line}`)];
+  });
+  const left = groups.slice(most).flat().length;
+  return left > 0 ? [...lines, `The details of ${plural(left, 'more host')} differ.`] : lines;
+}
+
+/** A line for each reason that left the same hosts unchecked. */
+export function formatHostGaps(report: HostsReport, mostNames: number): string[] {
+  const groups = groupBy(report.not_checked, ({ hosts, why }) => `${hosts.join()} ${why}`);
+  return [...groups.values()].map((group) => {
+    const [{ hosts, why }] = group;
+    const things = group.map(({ what }) => what).join('; ');
+    return `${formatHostsPrefix(hosts, report, mostNames)}${things} (${why})`;
+  });
+}
+
+/** As "web1, web2: ". A report on a single host needs none. */
+export function formatHostsPrefix(names: readonly string[], report: HostsReport, most: number): string {
+  const isOnlyHost = report.diagnosed.length === 1 && report.not_diagnosed.length === 0;
+  return isOnlyHost ? '' : `${formatHostNames(names, report, most)}: `;
 }
