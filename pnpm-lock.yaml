@@ -209,6 +209,7 @@ pnpmfileChecksum: sha256-sC/LrDJ7jDCPI3huQw4bnwqYvKNbSLvyoOneU6jDf6E=
 
 patchedDependencies:
   js-yaml@5.6.1: 3a522f1c4022ee03d81d0a8883f991606ba74073bdb2e8837d5791d309da0e7a
+  ssh2@2.0.0: af3d7a786a936d86cc00b0c187b1b3a473334ead35a46802a64f427912e43fae
 
 importers:
 
@@ -528,7 +529,10 @@ importers:
         version: 4.11.1
       ssh2:
         specifier: 2.0.0
-        version: 2.0.0
+        version: 2.0.0(patch_hash=af3d7a786a936d86cc00b0c187b1b3a473334ead35a46802a64f427912e43fae)
+      tinyglobby:
+        specifier: 0.2.17
+        version: 0.2.17
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
@@ -4449,7 +4453,7 @@ snapshots:
 
   sprintf-js@1.0.3: {}
 
-  ssh2@2.0.0:
+  ssh2@2.0.0(patch_hash=af3d7a786a936d86cc00b0c187b1b3a473334ead35a46802a64f427912e43fae):
     dependencies:
       asn1: 0.2.6
       bcrypt-pbkdf: 1.0.2

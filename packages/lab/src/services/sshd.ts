@@ -75,6 +75,8 @@ export interface SshdOptions {
   shell?: string;
   password?: string;
   hostKeyTypes?: string[];
+  /** Show the certificate that lies beside each of `hostKeyFiles` at the time of a connection. */
+  hostCertificates?: boolean;
   /** `false` leaves SFTP out, as on much network gear. */
   sftp?: boolean;
   /** Lines of sshd_config, which win over the lab's. */
@@ -117,6 +119,7 @@ export function startSshd({
   shell = '/bin/bash',
   password,
   hostKeyTypes = ['ed25519'],
+  hostCertificates = false,
   sftp = true,
   config = [],
 }: SshdOptions = {}) {
@@ -133,9 +136,9 @@ export function startSshd({
     const identityFile = join(folder, 'id_ed25519');
     const knownHosts = join(folder, 'known_hosts');
     const authorizedKeys = join(serverFolder, 'authorized_keys');
-    const hostKeys = await Promise.all(
-      hostKeyTypes.map((type) => generateKey(join(serverFolder, `host_${type}`), type)),
-    );
+    const hostKeyFileOf = (type: string) => join(serverFolder, `host_${type}`);
+    const hostKeyFiles = hostKeyTypes.map(hostKeyFileOf);
+    const hostKeys = await Promise.all(hostKeyTypes.map((type) => generateKey(hostKeyFileOf(type), type)));
     await writeFile(authorizedKeys, `${await generateKey(identityFile)}\n`);
     await writeFile(knownHosts, hostKeys.map((key) => `[127.0.0.1]:${port} ${key}\n`).join(''));
 
@@ -150,7 +153,8 @@ export function startSshd({
       ...config,
       ...programSettings,
       ...sharedSettings(port, programSettings.length > 0),
-      ...hostKeyTypes.map((type) => `HostKey ${serverFolder}/host_${type}`),
+      ...hostKeyFiles.map((file) => `HostKey ${file}`),
+      ...(hostCertificates ? hostKeyFiles.map((file) => `HostCertificate ${file}-cert.pub`) : []),
       `AuthorizedKeysFile ${authorizedKeys}`,
       `PasswordAuthentication ${password ? 'yes' : 'no'}`,
       ...(sftp ? ['Subsystem sftp internal-sftp'] : []),
@@ -195,6 +199,7 @@ export function startSshd({
       authorizedKeys,
       /** Type and text of each, in the order of `hostKeyTypes`. */
       hostKeys,
+      hostKeyFiles,
       /** Since the last start. */
       log: () => readFileSync(log, 'utf8'),
       /** As a reboot would: connections and commands end. */

@@ -2,10 +2,11 @@ import { ConfigError, type Environment, messageOf, RefusedError, untilAborted } 
 import ssh2, { type AuthHandlerMiddleware } from 'ssh2';
 import { credentialsOf } from '../credentials/attempts.ts';
 import { Negotiation } from '../credentials/negotiation.ts';
-import { readKnownHosts } from '../host-keys/known-hosts.ts';
-import { HostKeyCheck, type TrustOptions } from '../host-keys/host-key-check.ts';
+import { type HostKey, HostKeyCheck, type TrustOptions } from '../host-keys/host-key-check.ts';
 import { loginOf, type Target } from '../target.ts';
+import { algorithmsFor, explainMismatch } from './algorithms.ts';
 import type { Connection } from './connection.ts';
+import { ServerNotes } from './server-notes.ts';
 import { overCommand, overJump, overTcp, type Transport } from './transport.ts';
 
 const LOGIN_SECONDS = 20;
@@ -33,8 +34,8 @@ async function handshake(
     client.end();
     transport.close();
   };
-  const server = { software: '', forcesCommand: false };
-  let shownKey: Buffer = Buffer.alloc(0);
+  const server = new ServerNotes();
+  let accepted: { blob: Buffer; hostKey: HostKey } | undefined;
 
   await new Promise<void>((resolve, reject) => {
     const fail = (error: Error) => {
@@ -49,19 +50,20 @@ async function handshake(
       .on('error', (error) => {
         // ssh2 goes on to the next credential after this one.
         if (error.level === 'agent') negotiation.addFault(`The SSH agent did not sign: ${error.message}.`);
-        else fail(error);
+        else if (!error.message.startsWith('Handshake failed: no matching')) fail(error);
+        else fail(new Error(`${error.message}. ${explainMismatch(target, server.lastAlgorithms)}`));
       })
       .connect({
         ...KEEPALIVE,
         sock: transport.stream,
         username: target.user,
         readyTimeout: 0,
-        algorithms: { serverHostKey: check.algorithms() },
+        algorithms: algorithmsFor(target, check.algorithms()),
         // Must stay synchronous: ssh2 takes a promise for a yes.
-        hostVerifier(key: Buffer) {
+        hostVerifier(blob: Buffer) {
           try {
-            shownKey = key;
-            check.judge(key);
+            // The key is shown again whenever the session's keys are renewed, when its certificate may have expired.
+            if (!accepted?.blob.equals(blob)) accepted = { blob: Buffer.from(blob), hostKey: check.judge(blob) };
             return true;
           } catch (refusal) {
             reject(refusal as Error);
@@ -69,29 +71,23 @@ async function handshake(
           }
         },
         authHandler: ((methods) => negotiation.next(methods)) satisfies AuthHandlerMiddleware,
-        // ssh2 gives the server's name, and its notice of a forced command, only in debug lines.
-        debug(line) {
-          server.software ||= /^Remote ident: 'SSH-[\d.]+-([^\s']+)/.exec(line)?.[1] ?? '';
-          server.forcesCommand ||= /^Debug output from server: .*(?:key options:.* command\b|Forced command)/.test(
-            line,
-          );
-        },
+        debug: (line) => server.read(line),
       });
   });
 
   try {
-    check.pinIfNew(shownKey);
+    if (!accepted) throw new Error('it showed no host key.');
+    if (accepted.hostKey.status === 'pinned') check.pin(accepted.blob);
   } catch (error) {
     close();
     throw error;
   }
   return {
     software: server.software,
-    // A function, because the server's notice comes only after the login.
-    forcesCommand: () => server.forcesCommand,
+    forcesCommand: () => server.forcesCommand || negotiation.forcesCommand,
     client,
     user: target.user,
-    hostKey: check.judge(shownKey),
+    hostKey: accepted.hostKey,
     credential: negotiation.lastOffered,
     openedAt: performance.now(),
     isOpen: () => !closing.signal.aborted,
@@ -107,8 +103,7 @@ export async function logIn(target: Target, options: LoginOptions): Promise<Conn
   const credentials = await credentialsOf(target, env);
   if (credentials.attempts.length === 0) throw new ConfigError(`${cannotLogIn}. ${credentials.faults.join(' ')}`);
   const negotiation = new Negotiation(target.user, credentials);
-  const knownKeys = target.skipsHostKeyCheck ? [] : await readKnownHosts(target.knownHostsFiles);
-  const check = new HostKeyCheck(target, knownKeys, trust);
+  const check = await HostKeyCheck.read(target, trust);
   const jump = target.jump && (await logIn(target.jump, options));
 
   const timeout = AbortSignal.timeout(LOGIN_SECONDS * 1000);

@@ -61,11 +61,10 @@ describeWith(openSshPrograms, 'credentials', (programs) => {
     );
 
     it('that cannot serve is named for what it is, and never quoted', async () => {
-      await keygen('-s', strangers[1], '-I', 'id', `${strangers[0]}.pub`);
       const key = readFileSync(sshd.identityFile, 'utf8');
       const faults = [
         [`${sshd.identityFile}.pub`, /is a public key.*without \.pub/],
-        [`${strangers[0]}-cert.pub`, /is a certificate.*not supported/],
+        [fileWith('-----BEGIN CERTIFICATE-----'), /X\.509 certificate.*not supported/],
         [fileWith('PuTTY-User-Key-File-3: ssh-ed25519\nEncryption: none\n'), /PuTTY.*puttygen/],
         [fileWith(key.slice(0, 200)), /damaged, or in an unsupported format/],
         [fileWith(''), /is not a private key/],

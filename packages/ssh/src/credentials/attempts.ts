@@ -1,8 +1,10 @@
 import type { Environment } from '@bowline/kit';
 import type { AnyAuthMethod, KeyboardInteractiveAuthMethod, Prompt } from 'ssh2';
+import { validityFault } from '../keys/certificate.ts';
 import type { Target } from '../target.ts';
-import { type AgentKey, agentKeys } from './agent.ts';
-import { type Identity, readIdentity } from './identity.ts';
+import { type KeyOffer, keyOffersOf } from './key-offers.ts';
+import { Signer } from './signer.ts';
+import { describeCertificate, doubtAbout } from './user-certificate.ts';
 
 /** Hardened servers hang up after three failures. */
 const KEYS_BEFORE_PASSWORD = 2;
@@ -13,12 +15,16 @@ export interface Attempt {
   /** The method's name in the protocol. */
   method: 'publickey' | 'password' | 'keyboard-interactive';
   auth: AnyAuthMethod;
+  /** Whether the host accepted it, and it is a certificate that runs one fixed command. */
+  forcesCommand?(): boolean;
 }
 
 export interface Credentials {
   attempts: Attempt[];
-  /** Why a credential cannot be offered. It matters only if no other works. */
+  /** Why a credential cannot be offered, or is likely to be refused. It matters only if no other works. */
   faults: string[];
+  /** What each certificate that has no such fault says. */
+  certificates: string[];
 }
 
 /** Gives the password to the first hidden prompt, and to no other: a second one asks for a code or a new password. */
@@ -44,56 +50,68 @@ function passwordAttempts(username: string, password: string, variable: string):
   ];
 }
 
-function agentAttempt(username: string, { agent }: AgentKey, label = 'the SSH agent'): Attempt {
-  return { label, method: 'publickey', auth: { type: 'agent', username, agent } };
+function keyAttempt(username: string, { label, shown, certificate, signingKey }: KeyOffer): Attempt {
+  if (!certificate && 'privateKey' in signingKey) {
+    return { label, method: 'publickey', auth: { type: 'publickey', username, key: signingKey.privateKey } };
+  }
+  const signer = new Signer(shown, signingKey);
+  const hasForcedCommand = certificate?.criticalOptions.includes('force-command') ?? false;
+  return {
+    label,
+    method: 'publickey',
+    auth: { type: 'agent', username, agent: signer },
+    forcesCommand: () => hasForcedCommand && signer.wasAccepted,
+  };
 }
 
-/** One attempt for each key file, through the agent where it holds that key. Also gives the agent's other keys. */
-function keyFileAttempts(username: string, identities: Identity[], keysInAgent: AgentKey[]) {
-  const attempts: Attempt[] = [];
-  const faults: string[] = [];
-  const otherAgentKeys = new Set(keysInAgent);
-  for (const { file, publicKey, privateKey, fault } of identities) {
-    const copy = keysInAgent.find((candidate) => publicKey?.equals(candidate.publicKey));
-    if (copy) {
-      // Two files may hold the same key, which is offered once.
-      if (otherAgentKeys.has(copy)) attempts.push(agentAttempt(username, copy, `the SSH agent’s copy of ${file}`));
-      otherAgentKeys.delete(copy);
-    } else if (privateKey) {
-      attempts.push({ label: file, method: 'publickey', auth: { type: 'publickey', username, key: privateKey } });
-    } else {
-      faults.push(fault);
-    }
+function reviewCertificates(offers: KeyOffer[], user: string): { doubts: string[]; descriptions: string[] } {
+  const doubts: string[] = [];
+  const descriptions: string[] = [];
+  for (const { label, certificate } of offers) {
+    if (!certificate) continue;
+    const subject = label.charAt(0).toUpperCase() + label.slice(1);
+    const doubt = doubtAbout(certificate, user);
+    if (doubt) doubts.push(`${subject} ${doubt}`);
+    else descriptions.push(`${subject} ${describeCertificate(certificate)}`);
   }
-  return { attempts, faults, otherAgentKeys: [...otherAgentKeys] };
+  return { doubts, descriptions };
 }
+
+const isUntimely = ({ certificate }: KeyOffer): boolean => Boolean(certificate && validityFault(certificate));
 
 /**
  * What to offer the server, in order: the agent, the key files, then the password. Servers allow few tries, so if the
- * agent holds several keys the key files go first, and the password does not wait for all of the agent's keys.
+ * agent holds several keys the named key files go first, and the password does not wait for all of the agent's keys.
  */
 export async function credentialsOf(target: Target, env: Environment): Promise<Credentials> {
-  const { user: username, agentSocket, passwordVariable } = target;
-  const identities = await Promise.all(target.identityFiles.map(readIdentity));
-  const keysInAgent = agentSocket ? await agentKeys(agentSocket) : [];
-  const faults = keysInAgent ? [] : [`The SSH agent at ${agentSocket} does not answer.`];
+  const { user: username, passwordVariable } = target;
+  const { fromFiles, fromAgent, keysInAgent, faults: keyFaults } = await keyOffersOf(target);
+  const isAgentFirst = keysInAgent === 1 && target.certificateFiles.length === 0;
+  let offers = isAgentFirst ? [...fromAgent, ...fromFiles] : [...fromFiles, ...fromAgent];
+  if (target.usesDefaultKeys) {
+    // Nobody chose these files for this host. As in OpenSSH, they wait for all that the agent holds.
+    const needsFile = ({ signingKey }: KeyOffer) => Number('privateKey' in signingKey);
+    offers = offers.toSorted((a, b) => needsFile(a) - needsFile(b));
+  }
+  const { doubts, descriptions } = reviewCertificates(offers, username);
+  const faults = [...target.configFaults, ...keyFaults, ...doubts];
 
-  const files = keyFileAttempts(username, identities, keysInAgent ?? []);
-  faults.push(...files.faults);
-  const fromAgent = target.identitiesOnly ? [] : files.otherAgentKeys.map((key) => agentAttempt(username, key));
-  const attempts = keysInAgent?.length === 1 ? [...fromAgent, ...files.attempts] : [...files.attempts, ...fromAgent];
-
+  const timely = offers.filter((offer) => !isUntimely(offer));
+  const attempts = timely.map((offer) => keyAttempt(username, offer));
   if (passwordVariable) {
     const password = env[passwordVariable];
-    const afterKeyFiles = attempts.findLastIndex((attempt) => files.attempts.includes(attempt)) + 1;
+    const afterKeyFiles = timely.findLastIndex((offer) => fromFiles.includes(offer)) + 1;
     const position = Math.max(KEYS_BEFORE_PASSWORD, afterKeyFiles);
     if (password) attempts.splice(position, 0, ...passwordAttempts(username, password, passwordVariable));
     else faults.push(`The environment variable ${passwordVariable}, named by password_env, is not set.`);
   }
+  // The host's clock decides, so these get a try too, but use up none that another credential needs.
+  attempts.push(...offers.filter((offer) => !timely.includes(offer)).map((offer) => keyAttempt(username, offer)));
+
   if (attempts.length === 0 && faults.length === 0) {
     faults.push(
       'No identity_file is given, and no SSH agent holds a key. Name a key file, or have the user ssh-add one.',
     );
   }
-  return { attempts, faults };
+  return { attempts, faults, certificates: descriptions };
 }

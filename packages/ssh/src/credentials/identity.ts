@@ -1,13 +1,13 @@
 import { createPrivateKey } from 'node:crypto';
 import { codeOf, messageOf, readTextFile } from '@bowline/kit';
 import ssh2, { type ParsedKey } from 'ssh2';
-import { fieldAt, keyType } from '../host-keys/key-blob.ts';
+import { fieldAt, keyType } from '../keys/key-blob.ts';
 
 const MAX_KEY_BYTES = 64 * 1024;
 const OPENSSH_MAGIC = 'openssh-key-v1\0';
 
 /** A key file. By `publicKey` we find the same key in the agent, which works even if the file is encrypted. */
-export type Identity = { file: string; publicKey: Buffer | undefined } & (
+export type Identity = { file: string; publicKey: Buffer | undefined; isCertificate?: boolean } & (
   | { privateKey: ParsedKey; fault?: undefined }
   | { privateKey?: undefined; fault: string }
 );
@@ -43,9 +43,7 @@ function openSshHeader(text: string): { encrypted: boolean; publicKey: Buffer } 
 /** Why the file cannot be used. It quotes neither the file nor a parser's error, since both may hold the key. */
 function faultOf(text: string, isPublic: boolean): string {
   const header = openSshHeader(text);
-  if (/^\S+-cert-v01@openssh\.com\s|BEGIN CERTIFICATE/.test(text)) {
-    return 'is a certificate, and logging in with certificates is not supported. Name a private key that is in the host’s authorized_keys.';
-  }
+  if (text.includes('BEGIN CERTIFICATE')) return 'is an X.509 certificate, which is not supported. Name an SSH key.';
   if (isPublic) return 'is a public key. Name the private one: usually the same file without .pub.';
   if (header && keyType(header.publicKey).startsWith('sk-')) {
     return 'belongs to a FIDO security key, which is not supported. Name an Ed25519, ECDSA or RSA key.';
@@ -61,18 +59,25 @@ function faultOf(text: string, isPublic: boolean): string {
     : 'is not a private key.';
 }
 
+async function publicKeyBeside(file: string): Promise<Buffer | undefined> {
+  const key = await readTextFile(`${file}.pub`, MAX_KEY_BYTES).then(parse, () => undefined);
+  return key?.getPublicSSH();
+}
+
 export async function readIdentity(file: string): Promise<Identity> {
   let text: string;
   try {
     text = (await readTextFile(file, MAX_KEY_BYTES)).trim();
   } catch (error) {
     const fault = codeOf(error) === 'ENOENT' ? 'does not exist.' : `cannot be read: ${messageOf(error)}`;
-    return { file, publicKey: undefined, fault: `The key file ${file} ${fault}` };
+    return { file, publicKey: await publicKeyBeside(file), fault: `The key file ${file} ${fault}` };
+  }
+  if (/^\S+-cert-v01@openssh\.com\s/.test(text)) {
+    return { file, publicKey: undefined, isCertificate: true, fault: `The key file ${file} is a certificate.` };
   }
   const key = parse(text) ?? fromPkcs8(text);
   if (key?.isPrivateKey()) return { file, publicKey: key.getPublicSSH(), privateKey: key };
 
-  const fromPubFile = await readTextFile(`${file}.pub`, MAX_KEY_BYTES).then(parse, () => undefined);
-  const publicKey = openSshHeader(text)?.publicKey ?? (key ?? fromPubFile)?.getPublicSSH();
+  const publicKey = openSshHeader(text)?.publicKey ?? key?.getPublicSSH() ?? (await publicKeyBeside(file));
   return { file, publicKey, fault: `The key file ${file} ${faultOf(text, key !== undefined)}` };
 }

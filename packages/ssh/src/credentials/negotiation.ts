@@ -6,14 +6,16 @@ export class Negotiation {
   readonly #username: string;
   readonly #untried: Attempt[];
   readonly #faults: string[];
+  readonly #certificates: string[];
   readonly #tried: Attempt[] = [];
   #serverMethods: string[] = [];
   #methodsAreStale = true;
 
-  constructor(username: string, { attempts, faults }: Credentials) {
+  constructor(username: string, { attempts, faults, certificates }: Credentials) {
     this.#username = username;
     this.#untried = [...attempts];
     this.#faults = [...faults];
+    this.#certificates = certificates;
   }
 
   get hasBegun(): boolean {
@@ -22,6 +24,11 @@ export class Negotiation {
 
   get lastOffered(): string {
     return this.#tried.at(-1)?.label ?? 'no credential';
+  }
+
+  /** Whether the host accepted a certificate that runs one fixed command. sshd does not announce that. */
+  get forcesCommand(): boolean {
+    return this.#tried.some((attempt) => attempt.forcesCommand?.());
   }
 
   #takeAttempt(): Attempt | undefined {
@@ -54,6 +61,10 @@ export class Negotiation {
     const labels = new Set(this.#tried.map(({ label }) => label));
     const offered = [...labels].join(', ') || 'nothing';
     const accepted = this.#serverMethods.join(', ');
-    return [...new Set(this.#faults), `Offered: ${offered}. The server takes: ${accepted}.`].join(' ');
+    const sentences = [...new Set(this.#faults), `Offered: ${offered}. The server takes: ${accepted}.`];
+    if (this.#certificates.length > 0) {
+      sentences.push(...this.#certificates, 'A host must trust a certificate’s authority, and not have revoked it.');
+    }
+    return sentences.join(' ');
   }
 }

@@ -1,11 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
-import { didYouMean, type Environment, listSome, messageOf, UsageError } from '@bowline/kit';
-import { type HostEntry, offersConnect, type SshConfig } from '../config.ts';
+import {
+  ConfigError,
+  didYouMean,
+  type Environment,
+  listSome,
+  mapInParallel,
+  messageOf,
+  UsageError,
+} from '@bowline/kit';
+import { offersConnect, type SshConfig } from '../config.ts';
 import type { Connection } from '../connection/connection.ts';
 import { Pool } from '../connection/pool.ts';
 import type { PinnedKeys } from '../host-keys/host-key-check.ts';
-import { openSshTarget } from './openssh-config.ts';
-import { plainTarget, routeOf, type Target } from '../target.ts';
+import { type Aliases, someFaultsOf } from './aliases.ts';
+import { OpenSshConfig } from './openssh-config.ts';
+import { type PlainEntry, plainTarget, routeOf, type Target } from '../target.ts';
 
 const MAX_CONNECTED_HOSTS = 200;
 
@@ -20,7 +29,7 @@ export type ListedHost = { name: string; target: Target } | { name: string; targ
 export const describeHost = (host: ListedHost): string =>
   `${host.name} → ${host.target ? routeOf(host.target) : host.fault}`;
 
-/** One client's hosts, from the config and from ssh_connect, with their connections and pinned keys. */
+/** One client's hosts, from the config, the OpenSSH config and ssh_connect, with their connections and pinned keys. */
 export class Hosts {
   readonly #config: SshConfig;
   readonly #env: Environment;
@@ -33,33 +42,39 @@ export class Hosts {
     this.#env = env;
   }
 
-  #names(): string[] {
-    return [...this.#config.hosts.map(({ name }) => name), ...this.#added.keys()];
+  #readOpenSsh(): OpenSshConfig {
+    return new OpenSshConfig(this.#config, this.#env);
+  }
+
+  #names(aliases: Aliases): string[] {
+    return [...new Set([...this.#config.hosts.map(({ name }) => name), ...aliases.names, ...this.#added.keys()])];
   }
 
   /** The name of every host, in the order of the list. */
-  names(): Promise<string[]> {
-    return Promise.resolve(this.#names());
+  async names(): Promise<string[]> {
+    return this.#names(await this.#readOpenSsh().aliases());
   }
 
-  async list(): Promise<ListedHost[]> {
-    const listed: ListedHost[] = [];
-    for (const name of this.#names()) {
+  /** Every host with where it leads, and what the search for aliases found. */
+  async list(): Promise<{ listed: ListedHost[]; aliases: Aliases }> {
+    const openSsh = this.#readOpenSsh();
+    const aliases = await openSsh.aliases();
+    const listed = await mapInParallel(this.#names(aliases), async (name): Promise<ListedHost> => {
       try {
-        const { target } = await this.get(name);
-        listed.push({ name, target });
+        const { target } = await this.get(name, openSsh);
+        return { name, target };
       } catch (error) {
-        listed.push({ name, fault: messageOf(error) });
+        return { name, fault: messageOf(error) };
       }
-    }
-    return listed;
+    });
+    return { listed, aliases };
   }
 
   /** The OpenSSH config is read afresh whenever the host has no connection, so that a correction takes effect. */
-  async get(name: string): Promise<Host> {
+  async get(name: string, openSsh = this.#readOpenSsh()): Promise<Host> {
     const before = this.#pooled.get(name);
     if (before && !before.pool.isEmpty) return before;
-    const target = await this.#resolve(name);
+    const target = await this.#resolve(name, openSsh);
     // Another call may have made a pool meanwhile. Calls that came at once must share one.
     const current = this.#pooled.get(name);
     if (current && (!current.pool.isEmpty || isDeepStrictEqual(current.target, target))) return current;
@@ -72,24 +87,37 @@ export class Hosts {
     return host;
   }
 
-  async #resolve(name: string): Promise<Target> {
+  async #resolve(name: string, openSsh: OpenSshConfig): Promise<Target> {
     const entry = this.#config.hosts.find((host) => host.name === name);
-    const target = entry ? await this.#targetOf(entry) : this.#added.get(name);
-    if (target) return target;
-    const names = this.#names();
+    if (entry) return this.#targetOf(entry, openSsh);
+    const added = this.#added.get(name);
+    if (added) return added;
+    const aliases = await openSsh.aliases();
+    if (aliases.names.includes(name)) return openSsh.target({ name });
+
+    const names = this.#names(aliases);
     const known = didYouMean(name, names) || ` Known hosts: ${listSome(names, 20) || 'none'}.`;
     const add = offersConnect(this.#config)
       ? 'Add a new one with ssh_connect.'
       : 'New ones go into ssh.hosts in the config.';
-    throw new UsageError(`No host is named "${name}"; host takes a name, never an address.${known} ${add}`);
+    const sentences = [`No host is named "${name}"; host takes a name, never an address.${known}`, add];
+    throw new UsageError([...sentences, ...someFaultsOf(aliases)].join(' '));
   }
 
-  async #targetOf(entry: HostEntry): Promise<Target> {
-    const target = entry.ssh_config
-      ? await openSshTarget(entry, this.#config, this.#env)
-      : plainTarget(entry, this.#config, this.#env);
+  async #targetOf(entry: PlainEntry, openSsh: OpenSshConfig): Promise<Target> {
+    const target = entry.ssh_config ? await openSsh.target(entry) : plainTarget(entry, this.#config, this.#env);
     if (!entry.jump) return target;
-    return { ...target, jump: await this.#resolve(entry.jump) };
+    return { ...target, jump: await this.#resolveJump(entry.jump, openSsh) };
+  }
+
+  /** A host from ssh_connect is never a jump, even under the name of an alias that is missing: a model chose it. */
+  async #resolveJump(name: string, openSsh: OpenSshConfig): Promise<Target> {
+    const entry = this.#config.hosts.find((host) => host.name === name);
+    if (entry) return this.#targetOf(entry, openSsh);
+    const aliases = await openSsh.aliases();
+    if (aliases.names.includes(name)) return openSsh.target({ name });
+    const missing = `The jump "${name}" is neither in ssh.hosts nor an alias in ~/.ssh/config.`;
+    throw new ConfigError([missing, ...someFaultsOf(aliases)].join(' '));
   }
 
   async #logIn(target: Target, signal: AbortSignal, acceptUnknown = false): Promise<Connection> {
@@ -99,9 +127,18 @@ export class Hosts {
     return logIn(target, { trust, env: this.#env, signal });
   }
 
+  /** Whether ssh_connect added the host, so that it is forgotten when the client leaves. */
+  wasConnected(name: string): boolean {
+    return this.#added.has(name);
+  }
+
   /** Throws if the name is taken, or the client has added too many hosts. */
-  checkCanAdd(name: string): void {
-    if (this.#names().some((taken) => taken.toLowerCase() === name.toLowerCase())) {
+  async checkCanAdd(name: string): Promise<void> {
+    this.#checkCanAdd(name, await this.#readOpenSsh().aliases());
+  }
+
+  #checkCanAdd(name: string, aliases: Aliases): void {
+    if (this.#names(aliases).some((taken) => taken.toLowerCase() === name.toLowerCase())) {
       throw new UsageError(
         `There is already a host named "${name}", and it cannot be replaced. Use it, or choose another name.`,
       );
@@ -113,10 +150,11 @@ export class Hosts {
 
   /** Logs in, and only then remembers the host and pins a key that was accepted. */
   async add(target: Target, acceptUnknown: boolean, signal: AbortSignal): Promise<Connection> {
+    const aliases = await this.#readOpenSsh().aliases();
     const connection = await this.#logIn(target, signal, acceptUnknown);
     try {
       // Another call may have taken the name meanwhile.
-      this.checkCanAdd(target.name);
+      this.#checkCanAdd(target.name, aliases);
     } catch (error) {
       connection.close();
       throw error;

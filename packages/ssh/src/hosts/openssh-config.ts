@@ -1,57 +1,30 @@
 import { existsSync } from 'node:fs';
-import { userInfo } from 'node:os';
-import { join } from 'node:path';
-import {
-  ConfigError,
-  type Environment,
-  expandHome,
-  homeDirectory,
-  isNotInstalled,
-  messageOf,
-  runProgram,
-} from '@bowline/kit';
+import { ConfigError, type Environment, homeDirectory, messageOf } from '@bowline/kit';
 import type { SshConfig } from '../config.ts';
 import { parseAddress } from '../addresses/address.ts';
 import { type PlainEntry, plainTarget, type Target } from '../target.ts';
+import { type Aliases, readAliases } from './aliases.ts';
+import { readSettings, type Settings } from './ssh-settings.ts';
+import { expandCommand, expandPath, TOKEN_PROBE, type Tokens, tokensFromProbe } from './tokens.ts';
 
 const MAX_JUMPS = 8;
-const TIMEOUT_MS = 10_000;
+/** The keys that ssh tries if none is named. Most of them do not exist. */
+const DEFAULT_KEY = /\/\.ssh\/id_(?:rsa|dsa|xmss|(?:ecdsa|ed25519)(?:_sk)?)$/;
 
 /** A hop of ProxyJump has a port of its own, though its name may be an alias. */
 type Entry = PlainEntry & { port?: string | undefined };
 
-/** ssh finds its config by the account's home folder. Like the rest of Bowline, we follow HOME. */
-function configOption(env: Environment): string[] {
-  if (homeDirectory(env) === userInfo().homedir) return [];
-  const file = join(homeDirectory(env), '.ssh', 'config');
-  return ['-F', existsSync(file) ? file : 'none'];
-}
-
-/** Asks ssh itself, since no library follows Include and Match as it does. Gives the values of a keyword. */
-async function evaluate(entry: Entry, jumps: string[], env: Environment): Promise<(keyword: string) => string[]> {
+/** The arguments by which what the entry says wins over the config, also in its Match lines and tokens. */
+function optionsFor(entry: Entry, jumps: string[]): string[] {
   const { host, port = entry.port } = parseAddress(entry.addr ?? '') ?? {};
-  const given = Object.entries({ HostName: host?.replace('%', '%%'), Port: port, ProxyJump: jumps.join(',') });
-  const options = given.flatMap(([keyword, value]) => (value ? ['-o', `${keyword}=${value}`] : []));
-  const args = [
-    '-G',
-    '-T',
-    ...configOption(env),
-    ...options,
-    ...(entry.user ? ['-l', entry.user] : []),
-    '--',
-    entry.name,
-  ];
-  const unreadable = (reason: string): Error =>
-    new ConfigError(`Cannot read the OpenSSH config for ${entry.name}: ${reason}`);
-  const { status, stdout, stderr } = await runProgram('ssh', args, { env, timeoutMs: TIMEOUT_MS }).catch(
-    (error: unknown) => {
-      throw unreadable(isNotInstalled(error) ? 'the program ssh is not on the PATH' : messageOf(error));
-    },
-  );
-  if (status !== 0) throw unreadable(stderr.trim() || `ssh -G failed (${status})`);
-  const lines = stdout.split(/\r?\n/);
-  return (keyword) =>
-    lines.filter((line) => line.startsWith(`${keyword} `)).map((line) => line.slice(keyword.length + 1));
+  const given = {
+    HostName: host?.replace('%', '%%'),
+    Port: port,
+    ProxyJump: jumps.join(','),
+    ControlPath: TOKEN_PROBE,
+  };
+  const options = Object.entries(given).flatMap(([keyword, value]) => (value ? ['-o', `${keyword}=${value}`] : []));
+  return entry.user ? [...options, '-l', entry.user] : options;
 }
 
 /** One hop of ProxyJump: `[ssh://][user@]host[:port]`, where the host may be an alias. */
@@ -69,50 +42,105 @@ function agentSocketOf(setting: string | undefined, env: Environment): string | 
   return setting;
 }
 
-/** The entry, completed from the user's OpenSSH config. Its StrictHostKeyChecking is not taken over. */
-export async function openSshTarget(
-  entry: Entry,
-  config: SshConfig,
-  env: Environment,
-  { jumps = [] as string[], depth = 0 } = {},
-): Promise<Target> {
-  if (depth > MAX_JUMPS) throw new ConfigError(`ProxyJump at ${entry.name} loops, or has over ${MAX_JUMPS} hops.`);
-  const values = await evaluate(entry, jumps, env);
-  const [host = ''] = values('hostname');
-  const [user = ''] = values('user');
-  const [port] = values('port');
-  const [hostKeyAlias] = values('hostkeyalias');
-  const tokens: Partial<Record<string, string>> = {
-    '%': '%',
+function tokensOf(name: string, values: Settings, env: Environment): Tokens {
+  const lastHop = values('proxyjump')[0]?.split(',').at(-1);
+  return {
+    ...tokensFromProbe(values('controlpath')[0] ?? ''),
     d: homeDirectory(env),
-    h: host,
-    k: hostKeyAlias ?? entry.name,
-    n: entry.name,
-    p: port,
-    r: user,
-    u: env.USER,
+    h: values('hostname')[0],
+    j: lastHop ? hopEntry(lastHop).name : '',
+    k: values('hostkeyalias')[0] ?? name,
+    n: name,
+    p: values('port')[0],
+    r: values('user')[0],
   };
-  const expand = (text: string) => text.replace(/%(.)/g, (whole, token: string) => tokens[token] ?? whole);
-  const pathOf = (text: string) => expandHome(expand(text), env);
-  const knownHostsLists = [...values('userknownhostsfile'), ...values('globalknownhostsfile')];
+}
+
+/** Leaves out the key files that are missing. If all are, those that the user named stay, so that the error names them. */
+function usableKeyFiles(files: string[]): string[] {
+  const present = files.filter((file) => existsSync(file) || existsSync(`${file}.pub`));
+  return present.length > 0 ? present : files.filter((file) => !DEFAULT_KEY.test(file));
+}
+
+/** The entry's target without its jump. StrictHostKeyChecking and the lists of algorithms are not taken over. */
+function completeTarget(plain: Target, values: Settings, env: Environment): Target {
+  const tokens = tokensOf(plain.name, values, env);
+  const configFaults: string[] = [];
+  const settingsOf = (keyword: string) => values(keyword.toLowerCase()).filter((value) => value !== 'none');
+  const pathsOf = (keyword: string) =>
+    settingsOf(keyword).flatMap((path) => {
+      try {
+        return [expandPath(path, tokens, env)];
+      } catch (error) {
+        configFaults.push(`${keyword} ${path} is left out: ${messageOf(error)}.`);
+        return [];
+      }
+    });
+  const identityFiles = plain.identityFiles.length > 0 ? plain.identityFiles : usableKeyFiles(pathsOf('IdentityFile'));
+  const certificateFiles = plain.certificateFiles.length > 0 ? plain.certificateFiles : pathsOf('CertificateFile');
+
+  // Some releases of ssh have expanded these paths already. One that cannot be expanded is taken as it stands.
+  const pathOf = (path: string) => {
+    try {
+      return expandPath(path, tokens, env);
+    } catch {
+      return path;
+    }
+  };
+  const knownHostsLists = [...settingsOf('UserKnownHostsFile'), ...settingsOf('GlobalKnownHostsFile')];
   // A path may hold a space, so a list is split only where the next path begins.
   const knownHostsFiles = knownHostsLists.flatMap((list) => list.split(/ (?=[/~])/)).map(pathOf);
 
-  const hops = entry.jump ? [] : (values('proxyjump')[0]?.split(',') ?? []);
-  const lastHop = hops.pop();
-  const plain = plainTarget(entry, config, env);
   return {
     ...plain,
-    host,
-    port: Number(port),
-    user,
-    // The list has ssh's default names in it, of which most do not exist.
-    identityFiles: entry.identity_file ? plain.identityFiles : values('identityfile').map(pathOf).filter(existsSync),
+    host: tokens.h ?? '',
+    port: Number(tokens.p),
+    user: tokens.r ?? '',
+    identityFiles,
+    certificateFiles,
     identitiesOnly: values('identitiesonly')[0] === 'yes',
     agentSocket: agentSocketOf(values('identityagent').map(pathOf)[0], env),
     knownHostsFiles: [...plain.knownHostsFiles, ...knownHostsFiles],
-    hostKeyAlias,
-    jump: lastHop ? await openSshTarget(hopEntry(lastHop), config, env, { jumps: hops, depth: depth + 1 }) : undefined,
-    proxyCommand: values('proxycommand').map(expand)[0],
+    revokedKeysFiles: [...plain.revokedKeysFiles, ...settingsOf('RevokedHostKeys').map(pathOf)],
+    hostKeyAlias: values('hostkeyalias')[0],
+    proxyCommand: values('proxycommand').map((command) => expandCommand(command, tokens))[0],
+    configFaults,
   };
+}
+
+/** The user's OpenSSH config at one moment. It looks nothing up twice, such as a bastion that 200 hosts share. */
+export class OpenSshConfig {
+  readonly #config: SshConfig;
+  readonly #env: Environment;
+  readonly #settings = new Map<string, Promise<Settings>>();
+  #aliases: Promise<Aliases> | undefined;
+
+  constructor(config: SshConfig, env: Environment) {
+    this.#config = config;
+    this.#env = env;
+  }
+
+  /** Those that `from_ssh_config` asks for. */
+  aliases(): Promise<Aliases> {
+    this.#aliases ??= readAliases(this.#config.from_ssh_config, this.#env);
+    return this.#aliases;
+  }
+
+  /** The entry, completed from the config. `jumps` are the hops that lead to it, if it is itself one of a ProxyJump. */
+  async target(entry: Entry, jumps: string[] = [], depth = 0): Promise<Target> {
+    if (depth > MAX_JUMPS) throw new ConfigError(`ProxyJump at ${entry.name} loops, or has over ${MAX_JUMPS} hops.`);
+    const values = await this.#settingsOf(entry.name, optionsFor(entry, jumps));
+    const target = completeTarget(plainTarget(entry, this.#config, this.#env), values, this.#env);
+    const hops = entry.jump ? [] : (values('proxyjump')[0]?.split(',') ?? []);
+    const lastHop = hops.pop();
+    if (!lastHop) return target;
+    return { ...target, jump: await this.target(hopEntry(lastHop), hops, depth + 1) };
+  }
+
+  #settingsOf(name: string, options: string[]): Promise<Settings> {
+    const key = JSON.stringify([name, options]);
+    const settings = this.#settings.get(key) ?? readSettings(name, options, this.#env);
+    this.#settings.set(key, settings);
+    return settings;
+  }
 }

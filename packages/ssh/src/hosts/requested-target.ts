@@ -1,20 +1,26 @@
-import { type Environment, listSome, RefusedError, UsageError } from '@bowline/kit';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Environment, homeDirectory, listSome, RefusedError, UsageError } from '@bowline/kit';
 import type { SshConfig } from '../config.ts';
 import { findKeyFile } from '../credentials/find-key-file.ts';
 import { ADDRESS_FORMS, formatAddress, parseAddress } from '../addresses/address.ts';
 import { isAllowed } from '../addresses/allowed-addresses.ts';
 import { plainTarget, type Target } from '../target.ts';
 
+/** In OpenSSH's order, without its FIDO keys. */
+const DEFAULT_KEYS = ['id_rsa', 'id_ecdsa', 'id_ed25519', 'id_dsa'];
+
 interface ConnectArguments {
   name: string;
   addr: string;
   user: string;
   identity_file?: string | undefined;
+  certificate_file?: string | undefined;
 }
 
 /** The target that a call of ssh_connect asks for. Throws if the config forbids the address. Opens no connection. */
 export async function requestedTarget(
-  { name, addr, user, identity_file }: ConnectArguments,
+  { name, addr, user, identity_file, certificate_file }: ConnectArguments,
   config: SshConfig,
   env: Environment,
 ): Promise<Target> {
@@ -26,7 +32,14 @@ export async function requestedTarget(
       `Refused: ${formatAddress(target)} is outside ssh.allowed_addresses (${allowed}). A range covers IP addresses only, not names.`,
     );
   }
-  if (identity_file) return { ...target, identityFiles: [await findKeyFile(identity_file, env)] };
-  if (target.agentSocket) return target;
-  throw new UsageError('There is no SSH agent (SSH_AUTH_SOCK is not set), so identity_file is needed. Ask the user.');
+  const certificateFiles = certificate_file ? [await findKeyFile(certificate_file, env)] : [];
+  if (identity_file) return { ...target, certificateFiles, identityFiles: [await findKeyFile(identity_file, env)] };
+
+  const identityFiles = DEFAULT_KEYS.map((key) => join(homeDirectory(env), '.ssh', key)).filter(existsSync);
+  if (identityFiles.length === 0 && certificateFiles.length === 0 && !target.agentSocket) {
+    throw new UsageError(
+      `There is no SSH agent (SSH_AUTH_SOCK is not set), and ~/.ssh has none of ${DEFAULT_KEYS.join(', ')}, so identity_file is needed. Ask the user.`,
+    );
+  }
+  return { ...target, certificateFiles, identityFiles, usesDefaultKeys: true };
 }
