@@ -14,5 +14,6 @@ export const suites: Record<string, () => Promise<{ suite: Suite }>> = {
   monitoring: () => import('./monitoring.ts'),
   rag: () => import('./rag.ts'),
   ssh: () => import('./ssh.ts'),
+  'ssh-copy': () => import('./ssh-copy.ts'),
   'ssh-peers': () => import('./ssh-peers.ts'),
 };
