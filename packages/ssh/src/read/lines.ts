@@ -1,5 +1,5 @@
 // Gives a file's lines to a reader in batches, each line masked with what surrounds it.
-import { formatBytes, LogLine, LogSplitter, type Redactor, UsageError } from '@bowline/kit';
+import { formatBytes, LogSplitter, type Redactor, UsageError } from '@bowline/kit';
 import { withoutHoles } from './content.ts';
 import { CONTEXT_SIZE, LARGEST_DOCUMENT, type Masking } from './masking.ts';
 
@@ -7,6 +7,8 @@ import { CONTEXT_SIZE, LARGEST_DOCUMENT, type Masking } from './masking.ts';
 export const LONGEST_LINE = CONTEXT_SIZE;
 /** Of a line that was cut, no more is shown or searched. The rest of what was held is context for masking it. */
 export const START_OF_CUT_LINE = 8 * 1024;
+/** Ends a line that was cut. It is a noncharacter, which Unicode keeps for such uses. */
+const CUT_MARK = '\uFFFF';
 const LINES_IN_A_BATCH = 1000;
 
 export interface Line {
@@ -23,7 +25,7 @@ export interface LineReader {
   take(lines: Line[]): void;
 }
 
-export const isCut = (line: Line): boolean => line instanceof LogLine && line.raw.length >= LONGEST_LINE;
+export const isCut = (line: Line): boolean => line.raw.endsWith(CUT_MARK);
 
 /** Limits the length of lines in a text that comes in pieces. No piece is itself as long as the limit. */
 class LineLimiter {
@@ -35,7 +37,7 @@ class LineLimiter {
     const continued = firstBreak < 0 ? piece.length : firstBreak;
     const kept = Math.min(continued, LONGEST_LINE - this.#length);
     this.#length = firstBreak < 0 ? this.#length + kept : piece.length - piece.lastIndexOf('\n') - 1;
-    return kept === continued ? piece : piece.slice(0, kept) + piece.slice(continued);
+    return kept === continued ? piece : piece.slice(0, kept) + CUT_MARK + piece.slice(continued);
   }
 }
 

@@ -48,6 +48,6 @@ export function chooseFromEnd<Line>(
   if (limit === undefined || limit >= -offset) {
     return { lines: fitLines(formatted(last.toReversed()), room).reverse(), after: 0 };
   }
-  const lines = fitLines(formatted(last.slice(0, limit)), room);
+  const lines = fitLines(formatted(last.slice(0, offset + limit)), room);
   return { lines, after: last.length - lines.length };
 }

@@ -4,7 +4,7 @@ import type { RemoteFile } from '../sftp/remote-file.ts';
 import { type Content, contentOf } from './content.ts';
 import { LONGEST_LINE, readAsLog, readFromStart, START_OF_CUT_LINE, tooLargeToMask } from './lines.ts';
 import { CONTEXT_SIZE, type Masking, maskingOf } from './masking.ts';
-import type { Selection } from './page.ts';
+import { MAX_LINES_FROM_END, type Selection } from './page.ts';
 import { EndReader, ForwardReader } from './readers.ts';
 import { OutOfTime } from './time-limit.ts';
 
@@ -82,8 +82,9 @@ function endAnswer(reader: EndReader, isFromStart: boolean, { filter }: Selectio
   if (!isFromStart) sentences.push('Lines are numbered from the end.');
   if (after > 0) sentences.push(`Go on with offset -${after}.`);
   const before = after + lines.length;
-  if (lines.length > 0 && (before < matched || !isFromStart)) {
-    sentences.push(`For earlier ones, pass offset -${before + lines.length} and limit ${lines.length}.`);
+  const count = Math.min(lines.length, MAX_LINES_FROM_END - before);
+  if (count > 0 && (before < matched || !isFromStart)) {
+    sentences.push(`For earlier ones, pass offset -${before + count} and limit ${count}.`);
   }
   return { lines, note: sentences.join(' '), cutLines: reader.filter.cutLines };
 }
@@ -107,7 +108,7 @@ async function readEnd({ file, content, masking, selection, redactor }: TextRequ
     } catch (error) {
       if (!(error instanceof OutOfTime)) throw error;
       const reason = error.message;
-      if (previous) return endAnswer(previous, false, selection, reason);
+      if (previous?.seen) return endAnswer(previous, false, selection, reason);
       return { lines: [], note: `INCOMPLETE. ${reason} The end of the file was not reached.`, cutLines: 0 };
     }
     if (content.damage) return answerBeforeDamage(reader, content.damage);
@@ -131,8 +132,9 @@ export async function readFile(request: FileRequest): Promise<string> {
   const content = await contentOf(file);
   if (content.notText) {
     const what = content.isGzipped ? `gzipped, and inside it is ${content.notText}` : content.notText;
-    const facts = `${formatBytes(file.stats.size)}, changed ${formatTime(file.stats.mtime * 1000)}`;
-    return `${name} is ${what} (${facts}). It is not shown or searched.`;
+    const { size, mtime } = file.stats;
+    const facts = size > 0 ? ` (${formatBytes(size)}, changed ${formatTime(mtime * 1000)})` : '';
+    return `${name} is ${what}${facts}. It is not shown or searched.`;
   }
   const textRequest = { ...request, content, masking: maskingOf(paths, content.sample) };
   return formatAnswer(await (selection.offset < 0 ? readEnd(textRequest) : readForward(textRequest)));

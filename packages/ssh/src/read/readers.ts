@@ -37,7 +37,7 @@ class LineFilter {
 
   format(line: Line, number: number): string {
     const text = safeTextOf(line);
-    const start = headBytes(text, this.#selection.room - ROOM_FOR_LINE_NOTE);
+    const start = headBytes(text, Math.min(this.#selection.room, START_OF_CUT_LINE) - ROOM_FOR_LINE_NOTE);
     const note = start.length < text.length ? '… [The line goes on; a filter shows the part that matches.]' : '';
     return `${number}\t${start}${note}`;
   }
