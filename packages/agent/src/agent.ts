@@ -146,7 +146,7 @@ export class Agent {
   start(): Promise<void> {
     const { catalogue, policy } = this.#services;
     this.#started ??= catalogue.start().then(() => {
-      for (const message of policy.unmatchedRules(catalogue.entries)) this.#warn(message);
+      for (const message of policy.deadRules(catalogue.entries)) this.#warn(message);
     });
     catalogue.retryFailedSources();
     return this.#started;
@@ -166,6 +166,7 @@ export class Agent {
       openWorld: entry.tool.openWorld ?? false,
       outbound: entry.tool.outbound ?? [],
       remote: entry.tool.remote,
+      stoppable: entry.tool.stoppable,
       undo: entry.tool.undo,
       isEnvelope: entry.tool.unwrap !== undefined,
     }));

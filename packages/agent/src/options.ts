@@ -52,6 +52,8 @@ export interface ToolInfo {
   outbound: readonly string[];
   /** Its commands run on another machine. Undefined if the tool does not say. */
   remote?: boolean | undefined;
+  /** After a cancellation it still answers, with what it got done. */
+  stoppable?: boolean | undefined;
   /** How to call it to take a change back, if it can. */
   undo?: UndoUse | undefined;
   /** It only carries a call of another tool, and the policy judges that one. */

@@ -21,6 +21,7 @@ export const listedTool = z.object({
       [META.credential]: lenient(z.object({ argument: z.string(), target: z.string() })),
       [META.outbound]: lenient(z.array(z.string())),
       [META.remote]: lenient(z.literal(true)),
+      [META.stoppable]: lenient(z.literal(true)),
       [META.undo]: lenient(undoUse.refine((undo) => JSON.stringify(undo).length <= MAX_UNDO_USE_LENGTH)),
     }),
   ),
@@ -33,6 +34,9 @@ export const toolPage = z.object({ tools: z.array(z.unknown()), nextCursor: z.st
 
 /** For a request whose reply is parsed later, by one of the functions below. */
 export const anyReply = z.custom<JsonObject>();
+
+/** The reply to `bowline/stop`. */
+export const stopReply = z.object({ isStopping: z.boolean() });
 
 /** The reply to `bowline/doctor`. */
 export const doctorReply = z.object({

@@ -1,12 +1,17 @@
-import { messageOf, untilAborted, withDeadline } from '@bowline/kit';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, META, STOP_METHOD, untilAborted, withDeadline } from '@bowline/kit';
 import type { JsonObject, SourceCall } from '../sources/source.ts';
 import type { Address, LinkListener } from './connect.ts';
 import type { Link } from './link.ts';
-import { anyReply, toolPage } from './messages.ts';
+import { anyReply, stopReply, toolPage } from './messages.ts';
 
 const MOST_PAGES = 200;
 /** A call ends after this long, however much progress it reports. */
 const LONGEST_CALL_MS = 2 * 3600_000;
+const STOP_REPLY_MS = 2000;
+/** A little more than the five seconds that a server gives a call to wind up. */
+const WIND_UP_MS = 6000;
 
 export interface SessionOptions {
   name: string;
@@ -22,6 +27,8 @@ export interface Request {
   params: JsonObject;
   /** It changes nothing, so it may be sent again. */
   repeatable: boolean;
+  /** On cancellation, the server is asked to stop the call and still answer it. */
+  stoppable?: boolean | undefined;
   /** Throws if the tool is no longer as it was judged. It is called after connecting, which may bring a new list. */
   checkUnchanged?(): void;
 }
@@ -42,6 +49,13 @@ async function listTools({ client }: Link, signal?: AbortSignal): Promise<unknow
     if (!cursor) return tools;
   }
   throw new Error(`Its list of tools goes on for more than ${MOST_PAGES} pages.`);
+}
+
+/** Asks the server to stop a call. Resolves when its answer is no longer worth waiting for. */
+async function askToStop({ client }: Link, id: string): Promise<void> {
+  const request = client.request({ method: STOP_METHOD, params: { id } }, stopReply, { timeout: STOP_REPLY_MS });
+  const reply = await request.catch(() => undefined);
+  if (reply?.isStopping) await sleep(WIND_UP_MS, undefined, { ref: false });
 }
 
 /** The connection to one server. If it drops, the next request opens it again. */
@@ -118,11 +132,17 @@ export class Session {
     }
   }
 
-  async #send({ client }: Link, { method, params }: Request, call: SourceCall): Promise<JsonObject> {
+  async #send(link: Link, { method, params, stoppable }: Request, call: SourceCall): Promise<JsonObject> {
     const { silenceSeconds } = this.#options;
     // The SDK never removes its listener from a signal, so it must not get the caller's long-lived one.
     const stop = new AbortController();
-    const cancel = (): void => stop.abort(new Error('It was cancelled.'));
+    const stopId = stoppable ? randomUUID() : undefined;
+    const meta = stopId ? { ...call.meta, [META.stopId]: stopId } : call.meta;
+    let isAnswered = false;
+    const giveUp = (): void => {
+      if (!isAnswered) stop.abort(new Error('It was cancelled.'));
+    };
+    const cancel = stopId ? (): void => void askToStop(link, stopId).then(giveUp) : giveUp;
     let openQuestions = 0;
     const silence = setTimeout(() => {
       // A server that waits for a person's answer is not hanging.
@@ -140,7 +160,7 @@ export class Session {
     call.signal.addEventListener('abort', cancel);
     this.#elicitors.push(elicit);
     try {
-      return await client.request({ method, params: { ...params, _meta: call.meta } }, anyReply, {
+      return await link.client.request({ method, params: { ...params, _meta: meta } }, anyReply, {
         signal: stop.signal,
         timeout: LONGEST_CALL_MS,
         onprogress({ message, progress, total }) {
@@ -151,6 +171,7 @@ export class Session {
     } catch (error) {
       throw stop.signal.aborted ? stop.signal.reason : error;
     } finally {
+      isAnswered = true;
       clearTimeout(silence);
       call.signal.removeEventListener('abort', cancel);
       this.#elicitors.splice(this.#elicitors.indexOf(elicit), 1);

@@ -87,6 +87,7 @@ export function mcpServer(options: McpServerOptions): ToolSource {
       return foundChangeOf(await session.request({ method: FIND_CHANGE_METHOD, params, repeatable: true }, call));
     };
     const undo = entry._meta?.[META.undo];
+    const stoppable = entry._meta?.[META.stoppable];
     return {
       name: shownName,
       description: bundled ? (entry.description ?? '') : shorten(entry.description ?? '', MAX_DESCRIPTION_BYTES),
@@ -99,6 +100,7 @@ export function mcpServer(options: McpServerOptions): ToolSource {
       sandboxed: bundled && sandbox && effect === 'write',
       openWorld: entry.annotations?.openWorldHint ?? true,
       remote: entry._meta?.[META.remote],
+      stoppable,
       undo,
       findChange: undo && findChange,
       // A server that states an effect speaks Bowline's additions to MCP, and so has previews.
@@ -106,7 +108,10 @@ export function mcpServer(options: McpServerOptions): ToolSource {
       async run(args, call) {
         const params = { name: entry.name, arguments: args };
         const repeatable = effect === 'read';
-        const reply = await session.request({ method: 'tools/call', params, repeatable, checkUnchanged }, call);
+        const reply = await session.request(
+          { method: 'tools/call', params, repeatable, stoppable, checkUnchanged },
+          call,
+        );
         return resultOf(reply, bundled);
       },
     };

@@ -45,6 +45,18 @@ it('reports a rule that can match no tool, and refuses one that cannot be read',
   await expect(openAgent({ permissions: { deny: ['bash(rm'] } })).rejects.toThrow('must be');
 });
 
+it.each([
+  [{ allow: ['deploy(df)'] }, 'each call of deploy needs a person’s yes'],
+  [{ allow: ['dep*'] }, 'each call of deploy needs a person’s yes'],
+  [{ allow: ['send'], ask: ['s*'] }, 'the rule "s*" comes first'],
+  [{ allow: ['send(git push origin)'], deny: ['send(git push)'] }, 'the rule "send(git push)" comes first'],
+  [{ allow: ['*', 'look', 'send(git)'], deny: ['send(git push)'] }, undefined],
+])('reports an allow rule that can never apply: %j', async (permissions, reason) => {
+  const { agent, warnings } = await openAgent({ tools, permissions });
+  await agent.start();
+  expect(warnings).toEqual(reason ? [`The allow rule "${permissions.allow[0]}" can never apply: ${reason}.`] : []);
+});
+
 describe('a shell', () => {
   const DELETE = 'kubectl --context prod-eu delete ns shop';
   const shells = (sandboxed = true) => ({

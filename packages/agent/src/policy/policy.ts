@@ -1,8 +1,8 @@
 import { coveredByRules, GUARD_DEFAULTS, judge, matchesRule, type GuardSettings, type Verdict } from '@bowline/guard';
-import { ConfigError, type Effect } from '@bowline/kit';
+import { ConfigError, listSome, type Effect } from '@bowline/kit';
 import type { CatalogueEntry } from '../catalogue/catalogue.ts';
 import type { JsonObject } from '../sources/source.ts';
-import { namesTool, parseRule, whyUnmatched, type Rule } from './rules.ts';
+import { namesTool, parseRule, toolsMatching, whyUnmatched, type Rule } from './rules.ts';
 
 export const MODES = ['plan', 'default', 'accept-edits', 'auto'] as const;
 export type Mode = (typeof MODES)[number];
@@ -99,11 +99,27 @@ export class Policy {
     return this.#findRule('deny', entry, undefined) !== undefined;
   }
 
-  /** A warning for each rule that can match none of these tools. */
-  unmatchedRules(entries: CatalogueEntry[]): string[] {
-    return Object.entries(this.#rules).flatMap(([list, rules]) =>
+  /** A warning for each rule that can never apply to these tools. */
+  deadRules(entries: CatalogueEntry[]): string[] {
+    const unmatched = Object.entries(this.#rules).flatMap(([list, rules]) =>
       rules.flatMap((rule) => whyUnmatched(rule, list, entries) ?? []),
     );
+    const overruled = this.#rules.allow.flatMap((rule) => this.#whyOverruled(rule, entries) ?? []);
+    return [...unmatched, ...overruled];
+  }
+
+  /** Why an `allow` rule can never spare a question, if that is so. */
+  #whyOverruled(rule: Rule, entries: CatalogueEntry[]): string | undefined {
+    const obstacles = new Set<string>();
+    for (const entry of toolsMatching(rule, entries)) {
+      const stricter = this.#findRule('deny', entry, rule.command) ?? this.#findRule('ask', entry, rule.command);
+      if (stricter) obstacles.add(`the rule "${stricter.text}" comes first`);
+      else if (entry.tool.effect === 'always-ask') obstacles.add(`each call of ${entry.name} needs a person’s yes`);
+      // A read runs unasked with or without the rule.
+      else if (entry.tool.effect !== 'read') return undefined;
+    }
+    if (obstacles.size === 0) return undefined;
+    return `The allow rule "${rule.text}" can never apply: ${listSome([...obstacles], 3)}.`;
   }
 
   /** Allows the tool for the rest of this conversation. For a shell, it allows only this very command line. */

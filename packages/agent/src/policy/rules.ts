@@ -36,6 +36,11 @@ export const namesTool = (pattern: string, { name, tool }: CatalogueEntry): bool
 const takesCommand = ({ schema }: CatalogueEntry): boolean =>
   isJsonObject(schema.properties) && 'command' in schema.properties;
 
+/** The tools whose calls a rule can match. */
+export function toolsMatching(rule: Rule, entries: CatalogueEntry[]): CatalogueEntry[] {
+  return entries.filter((entry) => namesTool(rule.tool, entry) && (rule.command === undefined || takesCommand(entry)));
+}
+
 /** Why a rule can match none of these tools, if it cannot. */
 export function whyUnmatched(rule: Rule, list: string, entries: CatalogueEntry[]): string | undefined {
   const named = entries.filter((entry) => namesTool(rule.tool, entry));
@@ -44,6 +49,6 @@ export function whyUnmatched(rule: Rule, list: string, entries: CatalogueEntry[]
     const names = entries.map(({ name }) => name);
     return `${start} that is switched on.${didYouMean(rule.tool, names)}`;
   }
-  if (rule.command !== undefined && !named.some(takesCommand)) return `${start} that takes a "command".`;
+  if (toolsMatching(rule, named).length === 0) return `${start} that takes a "command".`;
   return undefined;
 }

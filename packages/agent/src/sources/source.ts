@@ -46,6 +46,8 @@ export interface SourceTool {
   openWorld?: boolean;
   /** Whether its `command` runs on another machine. The guard then takes every context for production. */
   remote?: boolean | undefined;
+  /** After a cancellation it still answers, with what it got done. */
+  stoppable?: boolean | undefined;
   /** For a tool that takes changes back: how to call it. It needs `findChange` too. */
   undo?: UndoUse | undefined;
   /** The change that an undo with these arguments is about, or undefined if the source has none. It only reads. */

@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { Redactor } from '../redaction/redactor.ts';
 import { formatOutput, OutputBuffer } from './output-buffer.ts';
@@ -26,4 +27,29 @@ it.each([
   const text = formatOutput('Exit status 0.', { stdout }, new Redactor(), 2000);
   expect(text).not.toContain('PLANTED');
   expect(text).toContain('url');
+});
+
+function shown(...chunks: Buffer[]): string {
+  const output = new OutputBuffer();
+  for (const chunk of chunks) output.write(chunk);
+  return output.text(new Redactor(), 2000);
+}
+
+it.each([
+  ['compressed data', gzipSync(Array.from({ length: 3000 }, (_, index) => index * index).join())],
+  ['zeros', Buffer.alloc(5_000_000)],
+  ['UTF-16, in which no secret would be found', Buffer.from('DB_PASSWORD=Zx9-made-up', 'utf16le')],
+])('describes %s', (_, bytes) => {
+  expect(shown(bytes)).toMatch(/^\[[\w. ]+ of binary data, not shown[^\n]*\]$/);
+});
+
+it('says that text in another encoding is not UTF-8, and shows the rest of it', () => {
+  expect(shown(Buffer.from('déjà vu\n', 'latin1'))).toMatch(/^\[This is not UTF-8.*\]\nd\uFFFDj\uFFFD vu\n$/);
+});
+
+it('takes names between NULs, colours, and characters that a chunk or the cut has split for text', () => {
+  expect(shown(Buffer.from('nginx\0-c\0/etc/nginx.conf\0'))).toBe('nginx␀-c␀/etc/nginx.conf␀');
+  expect(shown(Buffer.from('\x1b[1ma\x1b[m\r\n'))).toBe('\x1b[1ma\x1b[m\r\n');
+  expect(shown(Buffer.from([0xc3]), Buffer.from([0xa9]))).toBe('é');
+  expect(shown(Buffer.from('€€€ €€\n'.repeat(300_001)))).toMatch(/^€€€ €€\n/);
 });

@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import type { Redactor } from '../redaction/redactor.ts';
-import { boundText, fairShares, joinEnds } from '../text/bounded.ts';
+import { byteLength, fairShares, headBytes, joinEnds, tailBytes } from '../text/bounded.ts';
+import { describeBinary, isBinary, isUtf8ButForEnds, NOT_UTF8, withNulsShown } from './not-text.ts';
 
 /**
  * Kept of each end. What shows that a value is secret can be far from it: a Secret's `kind` follows its data, of which
@@ -12,8 +14,21 @@ const ADVICE = 'Filter the output to see them.';
 
 /** Output that is masked, and so can be cut. Without a tail, the head is all of it. */
 interface Masked {
+  /** A line that goes before it, or nothing. */
+  note: string;
   head: string;
   tail?: string;
+}
+
+/** Gives a text in this many bytes, without its middle if need be. */
+export type Fit = (maxBytes: number) => string;
+
+function fitEnds({ note, start, end, size }: { note: string; start: string; end: string; size: number }): Fit {
+  return (maxBytes) => {
+    const room = maxBytes - byteLength(note);
+    const isWhole = size <= room && size === byteLength(start);
+    return note + (isWhole ? start : joinEnds(start, end, size, room, ADVICE));
+  };
 }
 
 /** A program's output, of any length, in constant memory: its head and its tail. */
@@ -50,46 +65,59 @@ export class OutputBuffer {
   }
 
   #mask(redactor: Redactor): Masked {
-    const kept = this.#tail?.subarray(0, this.#tailLength).subarray(-KEPT_BYTES) ?? Buffer.alloc(0);
-    if (this.#size <= 2 * KEPT_BYTES) {
-      const whole = Buffer.concat([...this.#head, kept]).toString();
-      return { head: redactor.redact(whole) };
-    }
-    const tail = kept.toString();
+    const head = Buffer.concat(this.#head);
+    const tail = this.#tail?.subarray(0, this.#tailLength).subarray(-KEPT_BYTES) ?? Buffer.alloc(0);
+    const kept = Buffer.concat([head, tail]);
+    const isWhole = this.#size === kept.length;
+    // Where the middle was dropped, a character may have been cut in two.
+    const isText = isWhole ? isUtf8(kept) : [head, tail].every(isUtf8ButForEnds);
+    if (isBinary(kept, isText)) return { note: '', head: describeBinary(this.#size) };
+
+    const note = isText ? '' : NOT_UTF8;
+    if (isWhole) return { note, head: withNulsShown(redactor.redact(kept.toString())) };
+    const end = tail.toString();
     return {
-      head: redactor.redactPart(Buffer.concat(this.#head).toString(), { start: 0, end: SHOWN_CHARACTERS }),
-      tail: redactor.redactPart(tail, { start: tail.length - SHOWN_CHARACTERS, end: tail.length }),
+      note,
+      head: withNulsShown(redactor.redactPart(head.toString(), { start: 0, end: SHOWN_CHARACTERS })),
+      tail: withNulsShown(redactor.redactPart(end, { start: end.length - SHOWN_CHARACTERS, end: end.length })),
     };
   }
 
-  /** Masks the output, and gives a function that fits it into a number of bytes. */
-  masked(redactor: Redactor): (maxBytes: number) => string {
-    const { head, tail } = this.#mask(redactor);
-    const size = this.#size;
-    return (maxBytes) =>
-      tail === undefined ? boundText(head, maxBytes, ADVICE) : joinEnds(head, tail, size, maxBytes, ADVICE);
+  /** Masks the output, and gives a function that fits it into `mostBytes` or fewer. That keeps only what it can show. */
+  masked(redactor: Redactor, mostBytes: number): Fit {
+    const { note, head, tail } = this.#mask(redactor);
+    const size = tail === undefined ? byteLength(head) : this.#size;
+    return fitEnds({ note, start: headBytes(head, mostBytes), end: tailBytes(tail ?? head, mostBytes), size });
   }
 
   /** The output, masked and cut to this many bytes. */
   text(redactor: Redactor, maxBytes: number): string {
-    return this.masked(redactor)(maxBytes);
+    return this.masked(redactor, maxBytes)(maxBytes);
   }
 }
 
-/** Lays out a command's result: how it ended, then each stream that is not empty. The streams share `maxBytes`. */
-export function formatOutput(
-  ending: string,
-  streams: Readonly<Record<string, OutputBuffer>>,
-  redactor: Redactor,
-  maxBytes: number,
-): string {
+type Streams = Readonly<Record<string, OutputBuffer>>;
+
+/** `formatOutput` for a result whose room is not known yet, but is at most `mostBytes`. The streams are not kept. */
+export function fitOutput(ending: string, streams: Streams, redactor: Redactor, mostBytes: number): Fit {
   const nonEmpty = Object.entries(streams).filter(([, output]) => output.size > 0);
-  if (nonEmpty.length === 0) return `${ending}\n(no output)`;
-  const heading = (name: string): string => `\n--- ${name} ---\n`;
-  const frame = Buffer.byteLength(ending + nonEmpty.map(([name]) => heading(name)).join(''));
-  const masked = nonEmpty.map(([name, output]) => ({ name, fit: output.masked(redactor) }));
-  const sizes = masked.map(({ fit }) => Buffer.byteLength(fit(maxBytes)));
-  const shares = fairShares(sizes, maxBytes - frame);
-  const parts = masked.map(({ name, fit }, index) => heading(name) + fit(shares[index] ?? 0));
-  return ending + parts.map((part) => part.replace(/\n$/, '')).join('');
+  const masked = nonEmpty.map(([name, output]) => ({
+    heading: `\n--- ${name} ---\n`,
+    fit: output.masked(redactor, mostBytes),
+  }));
+  function layOut(maxBytes: number): string {
+    if (masked.length === 0) return `${ending}\n(no output)`;
+    const frame = byteLength(ending + masked.map(({ heading }) => heading).join(''));
+    const sizes = masked.map(({ fit }) => byteLength(fit(maxBytes)));
+    const shares = fairShares(sizes, maxBytes - frame);
+    const parts = masked.map(({ heading, fit }, index) => heading + fit(shares[index] ?? 0));
+    return ending + parts.map((part) => part.replace(/\n$/, '')).join('');
+  }
+  const fullest = layOut(mostBytes);
+  return (maxBytes) => (byteLength(fullest) <= maxBytes ? fullest : layOut(maxBytes));
+}
+
+/** Lays out a command's result: how it ended, then each stream that is not empty. The streams share `maxBytes`. */
+export function formatOutput(ending: string, streams: Streams, redactor: Redactor, maxBytes: number): string {
+  return fitOutput(ending, streams, redactor, maxBytes)(maxBytes);
 }

@@ -17,7 +17,14 @@ import { isJsonObject, type JsonObject } from '../json.ts';
 import { visible } from '../text/visible.ts';
 import { untilAborted } from '../tools/deadline.ts';
 import { SHARED_INSTRUCTIONS } from '../tools/instructions.ts';
-import { DOCTOR_METHOD, FIND_CHANGE_METHOD, META, PREVIEW_METHOD, type ToolResult } from '../tools/protocol.ts';
+import {
+  DOCTOR_METHOD,
+  FIND_CHANGE_METHOD,
+  META,
+  PREVIEW_METHOD,
+  STOP_METHOD,
+  type ToolResult,
+} from '../tools/protocol.ts';
 import type { HostRequest, Service, ToolHost } from './tool-host.ts';
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
@@ -29,6 +36,7 @@ const CallParams = z.object({
   arguments: z.custom<JsonObject>(isJsonObject, 'must be an object').optional(),
 });
 const DoctorRequest = z.object({ method: z.literal(DOCTOR_METHOD) });
+const StopRequest = z.object({ method: z.literal(STOP_METHOD), params: z.object({ id: z.string() }) });
 // Their params are checked by `parseCall`, since the SDK reports a request that fails its schema as an internal error.
 const CallRequest = z.object({ method: z.literal('tools/call'), params: z.unknown().optional() });
 const PreviewRequest = z.object({ method: z.literal(PREVIEW_METHOD), params: z.unknown().optional() });
@@ -131,6 +139,8 @@ export async function connectClient(
     server.sendToolListChanged().catch(() => {});
   };
   const running = new Set<Promise<ToolResult>>();
+  /** The running calls that have a stop ID, by that ID. */
+  const stoppable = new Map<unknown, AbortController>();
   // A cancelled request gets no response, and nothing else would end its HTTP stream.
   const hangUpIfCancelled = ({ signal, requestId }: Extra): void => {
     if (signal.aborted) transport.closeSSEStream?.(requestId);
@@ -157,13 +167,26 @@ export async function connectClient(
       hangUpIfCancelled(extra);
     }
   });
+  server.setRequestHandler(StopRequest, ({ params: { id } }) => {
+    const stop = stoppable.get(id);
+    stop?.abort(new Error('The call was cancelled.'));
+    return { isStopping: stop !== undefined };
+  });
   server.setRequestHandler(CallRequest, async (request, extra) => {
     const call = parseCall(request);
-    const result = host.call(call.name, call.arguments, hostRequest(server, extra)).catch(asFailure);
+    const stopId = extra._meta?.[META.stopId];
+    let { signal } = extra;
+    if (typeof stopId === 'string') {
+      const stop = new AbortController();
+      stoppable.set(stopId, stop);
+      signal = AbortSignal.any([signal, stop.signal]);
+    }
+    const result = host.call(call.name, call.arguments, hostRequest(server, { ...extra, signal })).catch(asFailure);
     options.onCall?.(call.name, call.arguments ?? {}, result);
     running.add(result);
     const outcome = await result;
     running.delete(result);
+    stoppable.delete(stopId);
     hangUpIfCancelled(extra);
     return toMcp(outcome);
   });

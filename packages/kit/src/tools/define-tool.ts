@@ -40,6 +40,8 @@ export interface Tool<Context = object, Shape extends z.ZodRawShape = z.ZodRawSh
   outbound?: readonly string[];
   /** Whether its `command` runs on another machine, of which this machine's kubeconfig says nothing. */
   remote?: boolean;
+  /** Whether its result is worth waiting for after Ctrl-C: the output so far, or whether a change was made. */
+  stoppable?: boolean;
   /** For a tool that takes changes back: how `bowline undo` calls it. It needs `findChange` too. */
   undo?: UndoUse | undefined;
   /** The change that an undo with these arguments is about, or undefined if this server has none. It only reads. */

@@ -40,15 +40,24 @@ interface Declarations {
   credential?: CredentialUse | undefined;
   outbound?: readonly string[] | undefined;
   remote?: boolean | undefined;
+  stoppable?: boolean | undefined;
   undo?: UndoUse | undefined;
 }
 
 /** What a listed tool tells the agent about itself in `_meta`. */
-export function listingMeta({ effect, credential, outbound, remote, undo }: Declarations): ListedTool['_meta'] {
+export function listingMeta({
+  effect,
+  credential,
+  outbound,
+  remote,
+  stoppable,
+  undo,
+}: Declarations): ListedTool['_meta'] {
   const meta: ListedTool['_meta'] = { [META.effect]: effect };
   if (credential) meta[META.credential] = credential;
   if (outbound?.length) meta[META.outbound] = outbound;
   if (remote) meta[META.remote] = true;
+  if (stoppable) meta[META.stoppable] = true;
   if (undo) meta[META.undo] = undo;
   return meta;
 }

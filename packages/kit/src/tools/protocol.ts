@@ -10,6 +10,11 @@ export type Effect = (typeof EFFECTS)[number];
 export const PREVIEW_METHOD = 'bowline/preview';
 /** Params as for `tools/call` of an undo. The result is `{ change?: FoundChange }`: what that call would take back. */
 export const FIND_CHANGE_METHOD = 'bowline/find-change';
+/**
+ * Params `{ id }`, the `META.stopId` of a running call. It ends that call as a cancellation does, but the call is still
+ * answered, with what it got done. The result is `{ isStopping }`, which is false if there is no such call.
+ */
+export const STOP_METHOD = 'bowline/stop';
 /** No params; the result is `{ checks: Check[] }`. */
 export const DOCTOR_METHOD = 'bowline/doctor';
 
@@ -25,6 +30,10 @@ export const META = {
   remote: 'bowline/remote',
   /** On a listed tool that takes changes back: its `UndoUse`. */
   undo: 'bowline/undo',
+  /** On a listed tool: `true` if a call that is stopped has something to report, such as its output so far. */
+  stoppable: 'bowline/stoppable',
+  /** On a call: the ID by which `STOP_METHOD` can stop it. */
+  stopId: 'bowline/stop-id',
   /** On a call: the ID of the preview that was approved. */
   previewId: 'bowline/preview-id',
   /** On a call or preview: the credential came with no target, so only one that the server already knows will do. */

@@ -44,6 +44,7 @@ export function bash(shell: OpenShell, { network, hostGuards }: Settings) {
   return defineTool({
     name: 'bash',
     effect: shell.sandbox ? 'write' : 'always-ask',
+    stoppable: true,
     openWorld: network || !shell.sandbox,
     description:
       'Use to run a bash command in the workspace, such as a build, a test or git. Each call is a fresh process. ' +
