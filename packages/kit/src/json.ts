@@ -12,3 +12,12 @@ export function exactInteger(integer: bigint): number | bigint {
   const rounded = Number(integer);
   return Number.isSafeInteger(rounded) ? rounded : integer;
 }
+
+/** The JSON in these bytes, or undefined if they hold something else. */
+export function jsonIn(bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    return undefined;
+  }
+}

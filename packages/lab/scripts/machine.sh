@@ -37,6 +37,8 @@ for tree in "$OPENSSH" "$SUDO"; do
     [ ! -d "$tree/usr/$name" ] || cp -r --remove-destination "$tree/usr/$name" root/usr/
   done
 done
+# Debian 12 has tcsh in /bin.
+[ ! -d "$OPENSSH/bin" ] || cp -r --remove-destination "$OPENSSH/bin" root/usr/
 chmod 4755 root/usr/bin/sudo
 # For a PATH that has sudo and BusyBox alone.
 mkdir -p root/usr/local/sudo

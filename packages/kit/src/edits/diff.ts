@@ -1,8 +1,8 @@
 // The diff of a file's change. Both texts are masked whole, since a few lines of a file may not show that they are secret.
-import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatchHunk } from 'diff';
+import { diffLines, FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatchHunk } from 'diff';
 import { REDACTED } from '../redaction/mark.ts';
 import type { Redactor } from '../redaction/redactor.ts';
-import { replaceSpans } from '../redaction/spans.ts';
+import { replaceSpans, type Span } from '../redaction/spans.ts';
 import { maskHunk } from '../tools/preview.ts';
 import { contentOf, type EditableText } from './editable-text.ts';
 import type { Replacement } from './replace.ts';
@@ -38,6 +38,23 @@ function hunksOf(old: string, after: string): StructuredPatchHunk[] {
   return [
     { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] },
   ];
+}
+
+/** The runs of whole lines in which two texts differ, each as a span of the old text and one of the new. */
+export function differences(old: string, after: string): { before: Span; after: Span }[] {
+  const parts = diffLines(old, after, { timeout: DIFF_TIMEOUT_MS });
+  if (!parts) return [{ before: { start: 0, end: old.length }, after: { start: 0, end: after.length } }];
+  const found = [];
+  let inOld = 0;
+  let inNew = 0;
+  for (const { value, added, removed } of parts) {
+    const oldSpan = { start: inOld, end: added ? inOld : inOld + value.length };
+    const newSpan = { start: inNew, end: removed ? inNew : inNew + value.length };
+    if (added || removed) found.push({ before: oldSpan, after: newSpan });
+    inOld = oldSpan.end;
+    inNew = newSpan.end;
+  }
+  return found;
 }
 
 /** The file before and after. What was secret before stays hidden, and what the call puts in is left as it is. */

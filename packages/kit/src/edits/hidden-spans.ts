@@ -17,6 +17,10 @@ function spanFrom(spans: readonly Span[], offset: number): Span | undefined {
 export const cutsSpan = (spans: readonly Span[], offset: number): boolean =>
   (spanFrom(spans, offset)?.start ?? Infinity) < offset;
 
+/** Whether a part of the text has some of a span in it. */
+export const overlapsSpan = (spans: readonly Span[], { start, end }: Span): boolean =>
+  start < end && (spanFrom(spans, start)?.start ?? Infinity) < end;
+
 /**
  * Whether every hidden value that the replacements leave in the text is still hidden afterwards. No replacement may
  * start or end inside a hidden value.

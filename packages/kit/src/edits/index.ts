@@ -2,5 +2,5 @@
 export type { Span } from '../redaction/spans.ts';
 export * from './diff.ts';
 export * from './editable-text.ts';
-export { stayHidden } from './hidden-spans.ts';
+export { overlapsSpan, stayHidden } from './hidden-spans.ts';
 export * from './replace.ts';

@@ -1,3 +1,4 @@
+import { jsonIn } from '../json.ts';
 import type { Dispatcher } from 'undici';
 import { formatBytes } from '../text/units.ts';
 
@@ -62,9 +63,5 @@ export function retryAdvice({ headers }: HttpReply): string {
 
 /** The body as JSON, or undefined if it is something else. */
 export function jsonOf({ body }: { body: Buffer }): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(body));
-  } catch {
-    return undefined;
-  }
+  return jsonIn(body);
 }

@@ -15,5 +15,6 @@ export const suites: Record<string, () => Promise<{ suite: Suite }>> = {
   rag: () => import('./rag.ts'),
   ssh: () => import('./ssh.ts'),
   'ssh-copy': () => import('./ssh-copy.ts'),
+  'ssh-hosts': () => import('./ssh-hosts.ts'),
   'ssh-peers': () => import('./ssh-peers.ts'),
 };

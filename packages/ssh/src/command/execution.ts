@@ -1,22 +1,24 @@
 import type { EventEmitter } from 'node:events';
 import { byteLength, UsageError } from '@bowline/kit';
 import type { Client, ClientChannel } from 'ssh2';
+import { NotSentError } from '../connection/with-connection.ts';
+import { type Sudo, SudoDialogue } from './sudo.ts';
 
 /** Wide, so that programs do not fold or cut their lines; dumb, so that they print no colours. */
 const TERMINAL = { term: 'dumb', cols: 200, rows: 50 };
 /** Linux's terminal silently drops the rest of a longer line. */
 const MAX_TYPED_LINE_BYTES = 4095;
+/** With its framing, a command must fit in the 32 KB packet that every server takes. */
+export const MAX_COMMAND_BYTES = 32_000;
 const CTRL_D = '\x04';
 /** ssh2's messages for failures before the command was sent. Any other failure may have come after it. */
 const BEFORE_SENDING = /^(?:Not connected|No response from server|Channel is not open|\(SSH\) Channel open failure)/;
-
-/** The host has certainly not seen the command. */
-export class NotSentError extends Error {}
 
 export interface CommandRequest {
   command: string;
   stdin?: string | undefined;
   pty?: boolean | undefined;
+  sudo?: Sudo | undefined;
 }
 
 export interface OutputHandlers {
@@ -33,6 +35,8 @@ export interface Execution {
   closed: Promise<unknown>;
   /** Asks the server to kill the command's process group, which it may ignore. */
   requestKill(): void;
+  /** Set if the command goes through sudo. */
+  sudo?: SudoDialogue | undefined;
 }
 
 interface ChannelInternals {
@@ -69,23 +73,50 @@ function withEndOfFile(text: string): string {
   return isAtLineStart ? text + CTRL_D : text + CTRL_D + CTRL_D;
 }
 
-export function checkInputArrivesWhole({ stdin = '', pty }: CommandRequest): void {
+/** Throws if the command or its input could not reach the host whole. */
+export function checkCanBeSent({ command, stdin = '', pty, sudo }: CommandRequest): void {
+  if (sudo && byteLength(new SudoDialogue(sudo).commandLine(command)) > MAX_COMMAND_BYTES) {
+    throw new UsageError('Quoted for sudo, the command is over 32,000 bytes: pass a script as stdin to sh.');
+  }
   if (!pty || stdin.split(/[\r\n]/).every((line) => byteLength(line) <= MAX_TYPED_LINE_BYTES)) return;
   throw new UsageError(`A terminal would cut a line of stdin at ${MAX_TYPED_LINE_BYTES} bytes. Leave pty out.`);
 }
 
-/** Sends the command exactly as it is, and resolves once the host has taken it. */
-export function execute(
-  client: Client,
-  { command, stdin = '', pty }: CommandRequest,
+function sendInput(channel: ClientChannel, text: string, pty: boolean | undefined): void {
+  // A terminal's channel stays open. Otherwise sshd would hang the terminal up as soon as the program closed it, and
+  // kill a program that does so just before it exits, as cat does.
+  if (pty) channel.write(withEndOfFile(text));
+  else channel.end(text);
+}
+
+/** Puts the dialogue with sudo in front of the command's own output and input. */
+function throughSudo(
+  dialogue: SudoDialogue,
+  channel: ClientChannel,
+  { stdin = '', pty }: CommandRequest,
   output: OutputHandlers,
-): Promise<Execution> {
+): OutputHandlers {
+  const actions = {
+    send: (text: string) => channel.write(text),
+    giveUp: () => sendInput(channel, '', pty),
+    begin: () => sendInput(channel, stdin, pty),
+  };
+  const stream = pty ? 'stdout' : 'stderr';
+  return { ...output, [stream]: (chunk: Buffer) => output[stream](dialogue.hear(chunk, actions)) };
+}
+
+/** Sends the command, exactly as it is unless it goes through sudo, and resolves once the host has taken it. */
+export function execute(client: Client, request: CommandRequest, output: OutputHandlers): Promise<Execution> {
+  const { command, stdin = '', pty, sudo } = request;
+  const dialogue = sudo && new SudoDialogue(sudo);
   return new Promise<Execution>((resolve, reject) => {
-    client.exec(command, pty ? { pty: TERMINAL } : {}, (error, channel) => {
+    client.exec(dialogue?.commandLine(command) ?? command, pty ? { pty: TERMINAL } : {}, (error, channel) => {
       if (error) return reject(error);
       // Listen before this callback returns: the exit status may be in the same packet.
-      resolve(watchChannel(channel, output));
-      channel.end(pty ? withEndOfFile(stdin) : stdin);
+      const execution = watchChannel(channel, dialogue ? throughSudo(dialogue, channel, request, output) : output);
+      execution.sudo = dialogue;
+      resolve(execution);
+      if (!dialogue) sendInput(channel, stdin, pty);
     });
   }).catch((error: Error) => {
     throw BEFORE_SENDING.test(error.message) ? new NotSentError(error.message) : error;

@@ -2,6 +2,7 @@ import { untilAborted } from '@bowline/kit';
 import type { Connection } from '../connection/connection.ts';
 import { execute, type Execution } from './execution.ts';
 import { groupsOfCommand, LIST_PROCESSES } from './processes.ts';
+import type { Sudo } from './sudo.ts';
 
 /** How long to wait for the kill signal to work on a server that is known to pass it on. The link may be slow. */
 const SIGNAL_WAIT_MS = 2000;
@@ -12,13 +13,19 @@ const CLOSE_WAIT_MS = 200;
 const KILL_WAIT_MS = 4000;
 const MAX_LISTING_BYTES = 16 * 1024 * 1024;
 
+/** When a command was sent, by `performance.now()`, and whether through sudo. */
+interface Sent {
+  sentAt: number;
+  sudo: Sudo | undefined;
+}
+
 /** The script goes in on stdin, so that the login shell, whichever it is, has only two words to understand. */
-async function runScript({ client }: Connection, script: string): Promise<string> {
+async function runBeside({ client }: Connection, script: string, sudo?: Sudo): Promise<string> {
   let output = '';
   const stdout = (chunk: Buffer) => {
     if (output.length < MAX_LISTING_BYTES) output += chunk.toString('latin1');
   };
-  const execution = await execute(client, { command: 'exec sh', stdin: script }, { stdout, stderr() {} });
+  const execution = await execute(client, { command: 'exec sh', stdin: script, sudo }, { stdout, stderr() {} });
   await execution.closed;
   return output;
 }
@@ -31,12 +38,12 @@ function passesSignalsOn({ software, user }: Connection): boolean {
 }
 
 /** False if the host gave us no shell, or no process to kill. */
-async function killFromSecondSession(connection: Connection, sentAt: number): Promise<boolean> {
-  const listing = await runScript(connection, LIST_PROCESSES);
+async function killFromSecondSession(connection: Connection, { sentAt, sudo }: Sent): Promise<boolean> {
+  const listing = await runBeside(connection, LIST_PROCESSES);
   const groups = groupsOfCommand(listing, performance.now() - sentAt);
   if (groups.length === 0) return false;
   const script = groups.map((group) => `kill -9 -${group}\n`).join('');
-  await runScript(connection, script);
+  await runBeside(connection, script, sudo);
   return true;
 }
 
@@ -46,14 +53,13 @@ const finishesBefore = (work: Promise<unknown>, signal: AbortSignal): Promise<bo
     () => false,
   );
 
-/**
- * Kills a command that was sent at `sentAt`. True only if the host then reported its end, and nothing holds its
- * output.
- */
-export async function kill(connection: Connection, execution: Execution, sentAt: number): Promise<boolean> {
+/** Kills a command. True only if the host then reported its end, and nothing holds its output. */
+export async function kill(connection: Connection, execution: Execution, { sentAt, sudo }: Sent): Promise<boolean> {
   const deadline = AbortSignal.timeout(KILL_WAIT_MS);
-  const signalShouldWork = passesSignalsOn(connection);
-  execution.requestKill();
+  const isRoots = execution.sudo?.hasStarted ?? false;
+  const signalShouldWork = passesSignalsOn(connection) && !isRoots;
+  // The user's signal could end sudo at most, and the command would then be hard to find.
+  if (!isRoots) execution.requestKill();
   const signalWait = AbortSignal.timeout(signalShouldWork ? SIGNAL_WAIT_MS : SHORT_SIGNAL_WAIT_MS);
   await finishesBefore(Promise.race([execution.exited, execution.closed]), signalWait);
   let closed = await finishesBefore(execution.closed, AbortSignal.timeout(CLOSE_WAIT_MS));
@@ -61,7 +67,8 @@ export async function kill(connection: Connection, execution: Execution, sentAt:
   // Under a forced command a second session would run that command again, in place of our script.
   const mayBeForced = connection.forcesCommand() || (signalShouldWork && !execution.exit);
   if (!closed && !mayBeForced) {
-    const killed = await untilAborted(killFromSecondSession(connection, sentAt), deadline).catch(() => false);
+    const killing = killFromSecondSession(connection, { sentAt, sudo: isRoots ? sudo : undefined });
+    const killed = await untilAborted(killing, deadline).catch(() => false);
     closed = await finishesBefore(execution.closed, killed ? deadline : AbortSignal.timeout(CLOSE_WAIT_MS));
   }
   return closed && execution.exit !== undefined && connection.isOpen();

@@ -1,8 +1,9 @@
-import { messageOf, OutputBuffer, plural, untilAborted } from '@bowline/kit';
+import { messageOf, plural, untilAborted } from '@bowline/kit';
 import type { Connection } from '../connection/connection.ts';
+import { NotSentError, withConnection } from '../connection/with-connection.ts';
 import type { Host } from '../hosts/hosts.ts';
 import { routeOf } from '../target.ts';
-import { execute, type Execution, NotSentError, type CommandRequest, type OutputHandlers } from './execution.ts';
+import { execute, type Execution, type CommandRequest, type OutputHandlers } from './execution.ts';
 import { kill } from './kill.ts';
 
 const NOT_REPEATED = 'It was not sent again: check what it did before you repeat it.';
@@ -13,6 +14,15 @@ export interface Outcome {
   /** How the command ended, in words: the first line of the result. */
   ending: string;
   succeeded: boolean;
+  exitCode?: number;
+  /** Set if the command certainly did not start. */
+  notStarted?: 'no terminal' | 'sudo' | 'sudo password';
+}
+
+export interface Limits {
+  /** Covers the login too. */
+  seconds: number;
+  signal: AbortSignal;
 }
 
 /** The time-out or a cancellation, whichever comes first. */
@@ -22,10 +32,19 @@ interface Interruption {
   reason(): string;
 }
 
+const hostsThatRefusedSudo = new WeakSet<Host>();
+
+/** Whether sudo refused the password the last time that it was tried on this host. */
+export const refusedSudoPassword = (host: Host): boolean => hostsThatRefusedSudo.has(host);
+
 const failed = (ending: string): Outcome => ({ ending, succeeded: false });
 
-function outcomeOf({ exit }: Execution, connection: Connection): Outcome {
-  if (exit && 'code' in exit) return { ending: `exit code ${exit.code}`, succeeded: exit.code === 0 };
+function outcomeOf({ exit, sudo }: Execution, connection: Connection): Outcome {
+  if (exit && sudo && !sudo.hasStarted) {
+    return { ...failed(sudo.refusal()), notStarted: sudo.passwordWasRefused ? 'sudo password' : 'sudo' };
+  }
+  if (exit && 'code' in exit)
+    return { ending: `exit code ${exit.code}`, succeeded: exit.code === 0, exitCode: exit.code };
   if (exit) return failed(`killed by ${exit.signal}`);
   return connection.isOpen()
     ? failed('The host ended the command without an exit code, as some network devices do. Judge it by its output.')
@@ -34,7 +53,10 @@ function outcomeOf({ exit }: Execution, connection: Connection): Outcome {
 
 function failedToStart(error: unknown, interruption: Interruption): Outcome {
   if (/pseudo-terminal/.test(messageOf(error))) {
-    return failed('The host gave no terminal, so the command was not run. Try without pty.');
+    return {
+      ...failed('The host gave no terminal, so the command was not run. Try without pty.'),
+      notStarted: 'no terminal',
+    };
   }
   const cause = interruption.signal.aborted
     ? `${interruption.reason()}: the host did not answer.`
@@ -69,7 +91,7 @@ async function runOn(
     const leftoverNote = execution.exit
       ? ` The command had ended (${outcomeOf(execution, connection).ending}), but left a process holding its output.`
       : '';
-    const killed = await kill(connection, execution, sentAt);
+    const killed = await kill(connection, execution, { sentAt, sudo: request.sudo });
     if (!killed) connection.close();
     const killNote = killed
       ? 'Its process group was killed.'
@@ -78,44 +100,33 @@ async function runOn(
   }
 }
 
-/** Runs a command at most once. The time-out covers the login too. */
+/** Runs a command at most once. It throws only if the command was not sent. */
 export async function runCommand(
-  { pool, target }: Host,
+  host: Host,
   request: CommandRequest,
-  seconds: number,
-  cancellation: AbortSignal,
-): Promise<Outcome & { streams: Record<string, OutputBuffer> }> {
-  const stdout = new OutputBuffer();
-  const stderr = new OutputBuffer();
-  const output: OutputHandlers = { stdout: (chunk) => stdout.write(chunk), stderr: (chunk) => stderr.write(chunk) };
+  output: OutputHandlers,
+  { seconds, signal: cancellation }: Limits,
+): Promise<Outcome> {
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), seconds * 1000);
   const signal = AbortSignal.any([cancellation, timeout.signal]);
   const reason = () => (cancellation.aborted ? 'Cancelled' : `Timed out after ${plural(seconds, 'second')}`);
-  const calledAt = performance.now();
-
   try {
-    while (true) {
-      const connection = await pool.acquire(signal);
-      try {
-        const outcome = await runOn(connection, request, output, { signal, reason });
-        return { ...outcome, streams: request.pty ? { terminal: stdout, stderr } : { stdout, stderr } };
-      } catch (error) {
-        // A reused connection may have died unnoticed, so try another. If a new one fails, the next would too.
-        const wasReused = connection.openedAt < calledAt;
-        if (wasReused && error instanceof NotSentError) continue;
-        throw new Error(`${routeOf(target)} opened no session, so the command was not sent: ${messageOf(error)}`, {
-          cause: error,
-        });
-      } finally {
-        pool.release(connection);
-      }
-    }
+    const outcome = await withConnection(host, signal, (connection) =>
+      runOn(connection, request, output, { signal, reason }),
+    );
+    if (outcome.notStarted === 'sudo password') hostsThatRefusedSudo.add(host);
+    else if (request.sudo && outcome.exitCode !== undefined) hostsThatRefusedSudo.delete(host);
+    return outcome;
   } catch (error) {
-    if (!signal.aborted) throw error;
-    throw new Error(`${reason()} while waiting for ${routeOf(target)} to let us in. The command was not sent.`, {
-      cause: error,
-    });
+    const route = routeOf(host.target);
+    if (signal.aborted) {
+      throw new Error(`${reason()} while waiting for ${route} to let us in. The command was not sent.`, {
+        cause: error,
+      });
+    }
+    if (!(error instanceof NotSentError)) throw error;
+    throw new Error(`${route} opened no session, so the command was not sent: ${messageOf(error)}`, { cause: error });
   } finally {
     clearTimeout(timer);
   }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { routeOf } from '../target.ts';
 import type { Host, Hosts } from './hosts.ts';
 
-const MAX_HOSTS_OF_A_CALL = 500;
+export const MAX_HOSTS_OF_A_CALL = 500;
 /** How many hosts one call works on at a time. */
 export const HOSTS_AT_ONCE = 20;
 

@@ -17,9 +17,13 @@ export interface SshClient extends TestClient {
 }
 
 /** A client on a server of its own, until the test ends. */
-export async function open(section: object, env: Environment = {}): Promise<SshClient> {
+export async function open(section: object, env: Environment = {}, confirm?: 'host'): Promise<SshClient> {
   const questions: string[] = [];
-  const client = await connectInProcess(server, section, { env, approve: (question) => questions.push(question) > 0 });
+  const client = await connectInProcess(server, section, {
+    env,
+    confirm,
+    approve: (question) => questions.push(question) > 0,
+  });
   onTestFinished(() => client.close());
   return {
     ...client,

@@ -22,6 +22,8 @@ export interface MachineClientOptions {
   section?: object;
   entry?: object;
   env?: Record<string, string>;
+  /** Leaves the asking to the test. */
+  confirm?: 'host';
 }
 
 /** A client that knows each machine by its name, with its sudo password. It has a new home folder, unless `env` gives one. */
@@ -37,6 +39,7 @@ export function openOnMachines(machines: Machine[], options: MachineClientOption
   }));
   const knownHosts = fileWith(machines.map((machine) => readFileSync(machine.knownHosts, 'utf8')).join(''));
   const passwords = Object.fromEntries(machines.map(({ name, sudoPassword }) => [variableOf(name), sudoPassword]));
-  const env = { HOME: ownFolder(), ...passwords, ...options.env };
-  return open({ known_hosts: knownHosts, hosts, ...options.section }, env);
+  const HOME = options.env?.HOME ?? ownFolder();
+  const env = { HOME, XDG_STATE_HOME: undefined, ...passwords, ...options.env };
+  return open({ known_hosts: knownHosts, hosts, ...options.section }, env, options.confirm);
 }

@@ -99,6 +99,20 @@ describeWith(openSshPrograms, 'ssh', () => {
     await web.run('cat', { pty: true, timeout_seconds: 20 });
   });
 
+  it('does not hang up on a program that closes its terminal before it exits', async () => {
+    const web = await openOn(sshd);
+    const command = 'cat; exec <&- >&- 2>&-; sleep 0.5; exit 4';
+    expect(await web.fail(command, { pty: true, stdin: 'typed\n' })).toMatch(/^exit code 4\n/);
+  });
+
+  it('describes binary output, and says when text is not UTF-8', async () => {
+    const web = await openOn(sshd);
+    expect(await web.run('head -c 3000 /bin/sh; echo fine >&2')).toMatch(
+      /^exit code 0\n--- stdout ---\n\[.* of binary data, not shown[^\n]*\n--- stderr ---\nfine$/,
+    );
+    expect(await web.run(String.raw`printf 'caf\351\n'`)).toMatch(/not UTF-8.*\ncaf\uFFFD$/);
+  });
+
   it('refuses a line of input that a terminal would cut short', async () => {
     const web = await openOn(sshd);
     const stdin = `${'é'.repeat(2047)}x\n`;

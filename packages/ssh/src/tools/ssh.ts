@@ -1,55 +1,99 @@
-import { formatOutput, indent, plural } from '@bowline/kit';
+import { indent, plural, UsageError } from '@bowline/kit';
 import { z } from 'zod';
-import { checkInputArrivesWhole } from '../command/execution.ts';
-import { runCommand } from '../command/run-command.ts';
+import { checkCanBeSent, MAX_COMMAND_BYTES } from '../command/execution.ts';
+import { type Job, runOnHost, runOnHosts } from '../command/on-hosts.ts';
+import { sudoOn } from '../command/sudo.ts';
+import {
+  describeRoutes,
+  expandPatterns,
+  hostPatterns,
+  HOSTS_AT_ONCE,
+  hostsNamed,
+  MAX_HOSTS_OF_A_CALL,
+} from '../hosts/select.ts';
 import { routeOf } from '../target.ts';
-import { checkStillAsShown, defineTool } from './context.ts';
+import { checkStillAsShown, defineTool, type SshContext } from './context.ts';
 
-/** With its framing, a command must fit in the 32 KB packet that every server takes. */
-const MAX_COMMAND_BYTES = 32_000;
 const WIND_UP_SECONDS = 20;
+
+const input = {
+  host: z.string().optional().describe('A name from ssh_hosts, never an address.'),
+  hosts: hostPatterns.optional().describe('In place of host: names or globs. Equal outputs are grouped.'),
+  command: z
+    .string()
+    .regex(/\S/, 'must not be empty')
+    .refine((command) => !command.includes('\0'), 'must not hold a NUL character')
+    .refine(
+      (command) => Buffer.byteLength(command) <= MAX_COMMAND_BYTES,
+      'is over 32,000 bytes: pass a script as stdin to sh',
+    )
+    .describe('Given as it is to the login shell.'),
+  sudo: z.boolean().optional().describe('Run all of it as root. Any password is supplied for you: never ask for one.'),
+  timeout_seconds: z.int().min(1).max(3600).default(60).describe('After this long the command is killed.'),
+  stdin: z.string().optional(),
+  pty: z.boolean().optional().describe('Only for a program that insists on a terminal. Merges stderr into stdout.'),
+};
+
+type Arguments = z.output<z.ZodObject<typeof input>>;
+
+function namesOf({ host, hosts: patterns }: Arguments, { hosts }: SshContext): Promise<string[]> | string[] {
+  if (host !== undefined && patterns) throw new UsageError('Give host or hosts, not both.');
+  if (patterns) return expandPatterns(hosts, patterns);
+  if (host === undefined) throw new UsageError('Give host, a name from ssh_hosts, or hosts for several.');
+  return [host];
+}
+
+/** A job for each host. Throws if any of them could not be sent. */
+async function jobsOf(args: Arguments, context: SshContext): Promise<Job[]> {
+  const { command, stdin, pty, sudo } = args;
+  const selected = await hostsNamed(context.hosts, await namesOf(args, context));
+  return selected.map((host) => {
+    const request = { command, stdin, pty, sudo: sudo ? sudoOn(host.target, context.env) : undefined };
+    checkCanBeSent(request);
+    return { host, request };
+  });
+}
+
+const routesOf = (jobs: Job[]): string => describeRoutes(jobs.map(({ host }) => host));
+
+function questionFor({ command, stdin, pty, sudo, timeout_seconds: seconds }: Arguments, jobs: Job[]): string {
+  const [first, ...others] = jobs.map(({ host }) => host.target);
+  const isSingle = first && others.length === 0;
+  const where = isSingle ? `${first.name} as ${routeOf(first)}` : plural(jobs.length, 'host');
+  const how = [sudo && 'AS ROOT through sudo', pty && 'in a terminal', `for up to ${plural(seconds, 'second')}`];
+  const lines = [`Run on ${where}, ${how.filter(Boolean).join(', ')}:`, indent(command)];
+  if (stdin) lines.push('with this input:', indent(stdin));
+  if (!isSingle) lines.push(`on these, up to ${HOSTS_AT_ONCE} at a time:`, indent(routesOf(jobs)));
+  return [...lines, 'This cannot be undone.'].join('\n');
+}
 
 export const ssh = defineTool({
   name: 'ssh',
   effect: 'always-ask',
   remote: true,
+  stoppable: true,
   description:
-    'Use to run one shell command on a remote machine that ssh_hosts lists. The user approves each call. ' +
+    'Use to run one shell command on machines that ssh_hosts lists, if no other ssh tool fits. The user approves each call. ' +
     'Each starts afresh in the home folder. Long output keeps its head and tail, so filter it on the host. ' +
     'To leave a process running, redirect all its output.',
-  input: {
-    host: z.string().describe('A name from ssh_hosts, never an address.'),
-    command: z
-      .string()
-      .regex(/\S/, 'must not be empty')
-      .refine((command) => !command.includes('\0'), 'must not hold a NUL character')
-      .refine(
-        (command) => Buffer.byteLength(command) <= MAX_COMMAND_BYTES,
-        'is over 32,000 bytes: pass a script as stdin to sh',
-      )
-      .describe('Given as it is to the login shell.'),
-    timeout_seconds: z.int().min(1).max(3600).default(60).describe('After this long the command is killed.'),
-    stdin: z.string().optional(),
-    pty: z.boolean().optional().describe('Only for a program that insists on a terminal. Merges stderr into stdout.'),
+  input,
+  deadlineSeconds({ hosts, timeout_seconds: seconds }) {
+    const turns = hosts ? Math.ceil(MAX_HOSTS_OF_A_CALL / HOSTS_AT_ONCE) : 1;
+    return turns * (seconds + WIND_UP_SECONDS);
   },
-  deadlineSeconds: ({ timeout_seconds }) => timeout_seconds + WIND_UP_SECONDS,
-  async preview({ host, command, timeout_seconds, stdin, pty }, { hosts }) {
-    checkInputArrivesWhole({ command, stdin, pty });
-    const route = routeOf((await hosts.get(host)).target);
-    const how = `${pty ? 'in a terminal, ' : ''}for up to ${plural(timeout_seconds, 'second')}`;
-    const input = stdin ? `\nwith this input:\n${indent(stdin)}` : '';
-    return {
-      id: route,
-      text: `Run on ${host} as ${route}, ${how}:\n${indent(command)}${input}\nThis cannot be undone.`,
-    };
+  async preview(args, context) {
+    const jobs = await jobsOf(args, context);
+    return { id: routesOf(jobs), text: questionFor(args, jobs) };
   },
-  async run({ host: name, timeout_seconds, ...request }, { hosts, previewId, redactor, maxBytes, signal }) {
-    checkInputArrivesWhole(request);
-    const host = await hosts.get(name);
-    checkStillAsShown(previewId, routeOf(host.target));
-    const { ending, succeeded, streams } = await runCommand(host, request, timeout_seconds, signal);
-    const output = formatOutput(ending, streams, redactor, maxBytes);
-    const text = request.pty ? output.replace(/\r$/gm, '') : output;
-    return succeeded ? text : { text, failure: 'failed' };
+  async run(args, context) {
+    const jobs = await jobsOf(args, context);
+    checkStillAsShown(context.previewId, routesOf(jobs));
+    const [job] = jobs;
+    if (job && !args.hosts) {
+      const { fit, succeeded } = await runOnHost(job, args.timeout_seconds, context);
+      return { text: fit(context.maxBytes), failure: succeeded ? undefined : 'failed' };
+    }
+    const { text, succeeded } = await runOnHosts(jobs, args.timeout_seconds, context);
+    return { text, failure: succeeded ? undefined : 'failed' };
   },
 });
