@@ -60,7 +60,7 @@ export async function machineCertificates(folder: string) {
     knownHosts,
     config: ['TrustedUserCAKeys /etc/ssh/user_authority.pub', 'HostCertificate /etc/ssh/ssh_host_ed25519_key-cert.pub'],
     /** Replaces the machine's host key. sshd reads these files anew for each connection. */
-    async install({ asRoot }: Machine): Promise<void> {
+    install: async ({ asRoot }: Machine): Promise<void> => {
       const sources = {
         'user_authority.pub': `${authority.file}.pub`,
         ssh_host_ed25519_key: hostKeyFile,

@@ -1,7 +1,7 @@
 /** What ssh2 tells of the server only in its debug lines. */
 export class ServerNotes {
   software = '';
-  /** sshd announces a command that authorized_keys forces, but only after the login. */
+  /** sshd announces a command that a key or a certificate forces, but only after the login. */
   forcesCommand = false;
   /** The kinds of algorithm are agreed on one by one, so after a failure these are of the kind that failed. */
   lastAlgorithms: string[] = [];

@@ -26,7 +26,7 @@ export class Negotiation {
     return this.#tried.at(-1)?.label ?? 'no credential';
   }
 
-  /** Whether the host accepted a certificate that runs one fixed command. sshd does not announce that. */
+  /** Whether the host accepted a certificate that runs one fixed command. Not every server announces that. */
   get forcesCommand(): boolean {
     return this.#tried.some((attempt) => attempt.forcesCommand?.());
   }

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { type Authority, createAuthority, type CertificateOptions } from '@bowline/lab/services/certificates';
 import { canServeRoot, generateKey, openSshPrograms, type Sshd, startSshd } from '@bowline/lab/services/sshd';
 import { atTimeLimit, describeWith, run, tempFolder } from '@bowline/lab/testing';
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { ServerNotes } from '../connection/server-notes.ts';
 import { agentWith, entryOf, fileWith, open, openOn, ownFolder, ownSshd } from '../testing/clients.ts';
 import { doctorOf } from '../testing/doctor.ts';
 
@@ -160,24 +161,32 @@ describeWith(openSshPrograms, 'user certificates', (programs) => {
   });
 
   // Only for root does the kill depend on knowing: sshd ignores root's signals whether or not the command is forced.
-  it.skipIf(!canServeRoot())('do not have their forced command started again by a kill', async () => {
-    const rootSshd = await ownSshd({ root: true, config: [`TrustedUserCAKeys ${authority.file}.pub`] });
-    const forced =
-      'echo $SSH_ORIGINAL_COMMAND >> runs; [ "$SSH_ORIGINAL_COMMAND" = true ] || { echo begun; sleep 60; }';
-    const options = ['-O', `force-command=${forced}`];
-    async function timeOut(entry: object) {
-      const web = await openOn(rootSshd, entry);
-      await web.run('true');
-      return atTimeLimit((timeout_seconds) => web.fail('echo begun; sleep 60', { timeout_seconds }), /begun/);
-    }
-    const accepted = await certifiedKey({ principals: ['root'], options });
-    const refused = await certifiedKey({ principals: ['other'], options });
-    const [underForce, afterRefusal] = await Promise.all([
-      timeOut({ identity_file: accepted }),
-      timeOut({ certificate_file: `${refused}-cert.pub` }),
-    ]);
-    expect(underForce).toContain('MAY STILL BE RUNNING');
-    expect(readFileSync(join(rootSshd.home, 'runs'), 'utf8')).toMatch(/^true\n(?:echo begun; sleep 60\n|true\n)+$/);
-    expect(afterRefusal).toContain('was killed');
-  });
+  it.skipIf(!canServeRoot()).each([true, false])(
+    'do not have their forced command started again by a kill (announced: %s)',
+    async (isAnnounced) => {
+      // The lab's sshd announces the forced command. To stand in for a server that does not, its notices are dropped.
+      if (!isAnnounced) {
+        const notes = vi.spyOn(ServerNotes.prototype, 'read').mockImplementation(() => {});
+        onTestFinished(() => notes.mockRestore());
+      }
+      const rootSshd = await ownSshd({ root: true, config: [`TrustedUserCAKeys ${authority.file}.pub`] });
+      const forced =
+        'echo $SSH_ORIGINAL_COMMAND >> runs; [ "$SSH_ORIGINAL_COMMAND" = true ] || { echo begun; sleep 60; }';
+      const options = ['-O', `force-command=${forced}`];
+      async function timeOut(entry: object) {
+        const web = await openOn(rootSshd, entry);
+        await web.run('true');
+        return atTimeLimit((timeout_seconds) => web.fail('echo begun; sleep 60', { timeout_seconds }), /begun/);
+      }
+      const accepted = await certifiedKey({ principals: ['root'], options });
+      const refused = await certifiedKey({ principals: ['other'], options });
+      const [underForce, afterRefusal] = await Promise.all([
+        timeOut({ identity_file: accepted }),
+        timeOut({ certificate_file: `${refused}-cert.pub` }),
+      ]);
+      expect(underForce).toContain('MAY STILL BE RUNNING');
+      expect(readFileSync(join(rootSshd.home, 'runs'), 'utf8')).toMatch(/^true\n(?:echo begun; sleep 60\n|true\n)+$/);
+      expect(afterRefusal).toContain('was killed');
+    },
+  );
 });

@@ -32,12 +32,16 @@ describeWith(openSshPrograms, 'host certificates', (programs) => {
   const knowing = (text = authority.knownHostsLine(), more = {}, server = sshd) =>
     open({ known_hosts: fileWith(text), hosts: [entryOf(server)], ...more });
 
-  async function expectRefusal(verdict: RegExp, text?: string, more?: object) {
+  /** The refusal of a command, once it has checked that accept_host_key changes nothing and nobody logged in. */
+  async function refusal(text?: string, more?: object) {
     const web = await knowing(text, more);
     const before = loginsAt(sshd);
-    expect(await web.fail('true')).toMatch(verdict);
-    expect(await web.error('ssh_connect', entryOf(sshd, { name: 'new', accept_host_key: true }))).toMatch(verdict);
+    const failure = await web.fail('true');
+    const withFlag = await web.error('ssh_connect', entryOf(sshd, { name: 'new', accept_host_key: true }));
+    const verdictOf = (message: string) => message.replace(/of (?:web|new)|clock says \S+/g, '');
+    expect(verdictOf(withFlag)).toBe(verdictOf(failure));
     expect(loginsAt(sshd)).toBe(before);
+    return failure;
   }
   function flipBit(file: string, offsetIn: (blob: Buffer) => number) {
     const [type, base64] = readFileSync(file, 'utf8').split(/\s/);
@@ -78,13 +82,13 @@ describeWith(openSshPrograms, 'host certificates', (programs) => {
     [{ options: ['-O', 'critical:new@example.com'] }, /unknown critical option new@example.com/],
   ])('are refused, even with the flag: %j', async (options, verdict) => {
     await certify(options);
-    await expectRefusal(verdict);
+    expect(await refusal()).toMatch(verdict);
   });
 
   it('are refused if signed with SHA-1', async () => {
     const old = await createAuthority(join(ownFolder(), 'authority'), 'rsa');
     await certify({ options: ['-t', 'ssh-rsa'] }, old);
-    await expectRefusal(/signed with SHA-1/, old.knownHostsLine());
+    expect(await refusal(old.knownHostsLine())).toMatch(/signed with SHA-1/);
   });
 
   // sshd will not serve these, so the check is called on what ssh-keygen wrote.
@@ -130,8 +134,8 @@ describeWith(openSshPrograms, 'host certificates', (programs) => {
   it('are refused by @revoked of the key or the authority, even if the key is listed', async () => {
     await certify();
     const known = authority.knownHostsLine() + knownLine(sshd.addr, sshd.hostKeys[0]);
-    await expectRefusal(/\) is revoked in .*file:3/, `${known}@revoked * ${sshd.hostKeys[0]}`);
-    await expectRefusal(/authority is revoked in .*file:3/, `${known}@revoked * ${authority.publicKey}`);
+    expect(await refusal(`${known}@revoked * ${sshd.hostKeys[0]}`)).toMatch(/\) is revoked in .*file:3/);
+    expect(await refusal(`${known}@revoked * ${authority.publicKey}`)).toMatch(/authority is revoked in .*file:3/);
   });
 
   it('are refused by a KRL, and all are if that cannot be read', async () => {
@@ -140,10 +144,10 @@ describeWith(openSshPrograms, 'host certificates', (programs) => {
     await certify({ options: ['-z', '8'] });
     await (await knowing(undefined, { revoked_host_keys })).run('true');
     await certify({ options: ['-z', '7'] });
-    await expectRefusal(/is revoked in .*krl/, undefined, { revoked_host_keys });
+    expect(await refusal(undefined, { revoked_host_keys })).toMatch(/is revoked in .*krl/);
 
     const missing = { revoked_host_keys: `${revoked_host_keys}.gone` };
-    await expectRefusal(/so no host key is trusted/, undefined, missing);
+    expect(await refusal(undefined, missing)).toMatch(/so no host key is trusted/);
     expect(await doctorOf(missing)).toMatch(/^fail .*so no host key is trusted/m);
   });
 

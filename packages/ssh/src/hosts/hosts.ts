@@ -61,7 +61,7 @@ export class Hosts {
     const aliases = await openSsh.aliases();
     const listed = await mapInParallel(this.#names(aliases), async (name): Promise<ListedHost> => {
       try {
-        const { target } = await this.get(name, openSsh);
+        const { target } = await this.#get(name, openSsh);
         return { name, target };
       } catch (error) {
         return { name, fault: messageOf(error) };
@@ -71,7 +71,17 @@ export class Hosts {
   }
 
   /** The OpenSSH config is read afresh whenever the host has no connection, so that a correction takes effect. */
-  async get(name: string, openSsh = this.#readOpenSsh()): Promise<Host> {
+  get(name: string): Promise<Host> {
+    return this.#get(name, this.#readOpenSsh());
+  }
+
+  /** Like `get` for each name, but reads the OpenSSH config once. */
+  getAll(names: string[]): Promise<Host[]> {
+    const openSsh = this.#readOpenSsh();
+    return mapInParallel(names, (name) => this.#get(name, openSsh));
+  }
+
+  async #get(name: string, openSsh: OpenSshConfig): Promise<Host> {
     const before = this.#pooled.get(name);
     if (before && !before.pool.isEmpty) return before;
     const target = await this.#resolve(name, openSsh);

@@ -1,12 +1,12 @@
-import { copyFileSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { META } from '@bowline/kit';
 import { connectInProcess } from '@bowline/kit/testing';
-import { openSshPrograms } from '@bowline/lab/services/sshd';
+import { generateKey, openSshPrograms } from '@bowline/lab/services/sshd';
 import { describeWith } from '@bowline/lab/testing';
 import { expect, it } from 'vitest';
 import { server } from '../server.ts';
-import { entryOf, open, openOn, ownFolder, sharedSshd } from '../testing/clients.ts';
+import { agentWith, entryOf, open, openOn, ownFolder, sharedSshd } from '../testing/clients.ts';
 import { listen } from '../testing/relay.ts';
 
 describeWith(openSshPrograms, 'ssh_connect', () => {
@@ -39,6 +39,39 @@ describeWith(openSshPrograms, 'ssh_connect', () => {
       'not what was approved',
     );
     await client.close();
+  });
+
+  async function homeWithDefaultKeys() {
+    const HOME = ownFolder();
+    const [stranger, key] = ['id_ecdsa', 'id_ed25519'].map((name) => join(HOME, '.ssh', name));
+    mkdirSync(join(HOME, '.ssh'));
+    await generateKey(stranger, 'ecdsa');
+    copyFileSync(sshd.identityFile, key);
+    return { HOME, stranger, key };
+  }
+
+  it('tries the default keys, which its question names, and only if no key is named', async () => {
+    const { HOME, stranger, key } = await homeWithDefaultKeys();
+    const client = await open({ known_hosts: sshd.knownHosts }, { HOME });
+    expect(await client.error('ssh_connect', entryOf(sshd, { identity_file: stranger }))).toContain('Cannot log in');
+    expect(await client.text('ssh_connect', entryOf(sshd, { identity_file: undefined }))).toContain(`with ${key}.`);
+    expect(client.questions[1]).toContain(`with the default key ${stranger} or the default key ${key}, and`);
+  });
+
+  it('tries all of the agent’s keys before the default ones', async () => {
+    const { HOME } = await homeWithDefaultKeys();
+    const [stranger, authorized] = [join(HOME, 'a'), join(HOME, 'b')];
+    await generateKey(stranger);
+    appendFileSync(sshd.authorizedKeys, `${await generateKey(authorized)}\n`);
+    const client = await open({ known_hosts: sshd.knownHosts }, { HOME, ...(await agentWith(stranger, authorized)) });
+    const text = await client.text('ssh_connect', entryOf(sshd, { identity_file: undefined }));
+    expect(text).toContain('with the SSH agent.');
+  });
+
+  it('says in its question when the name lets files be read unasked', async () => {
+    const client = await open({ known_hosts: sshd.knownHosts, allow_reads: ['web*'] });
+    for (const name of ['web9', 'db9']) await client.text('ssh_connect', entryOf(sshd, { name }));
+    expect(client.questions.map((question) => question.includes('READ UNASKED'))).toEqual([true, false]);
   });
 
   it('asks nothing when it has no key to offer', async () => {
