@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { MAX_RESULT_BYTES, REDACTED, Redactor } from '@bowline/kit';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { CHUNK_BYTES } from '../sftp/remote-file.ts';
 import { readFile } from './read-file.ts';
 import { OutOfTime } from './time-limit.ts';
@@ -69,6 +69,14 @@ test('a right guess at a secret gets the same answer as a wrong one', async () =
     }
     expect(await read(content, { filter: 'login' })).toContain(`password=${REDACTED} failed`);
   }
+});
+
+test('a right guess at a secret that a log repeats does not have the whole log masked', async () => {
+  const redact = vi.spyOn(Redactor.prototype, 'redact');
+  const content = `${LINE.repeat(9)}GET /orders?token=Xk29vLqp77&page=2\n`.repeat(4000);
+  expect(await read(content, { filter: 'token=Xk' })).toBe('[0 lines match in all 40000 lines.]');
+  expect(redact).toHaveBeenCalledTimes(1);
+  redact.mockRestore();
 });
 
 test('a large file that is kept for secrets is masked whole, also for its end', async () => {

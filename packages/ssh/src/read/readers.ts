@@ -2,6 +2,7 @@
 import { headBytes, indexOfMatch, LogLine, matcherFor, REDACTED, shorten } from '@bowline/kit';
 import { isCut, type Line, type LineReader, START_OF_CUT_LINE } from './lines.ts';
 import { chooseFromEnd, Page, type Selection } from './page.ts';
+import { RepeatedSecrets } from './repeated-secrets.ts';
 
 const LONGEST_MATCH_BYTES = 1000;
 const CHARACTERS_BEFORE_MATCH = 200;
@@ -15,6 +16,7 @@ class LineFilter {
   cutLines = 0;
   readonly #selection: Selection;
   readonly #matches: (text: string) => boolean;
+  readonly #repeated = new RepeatedSecrets();
 
   constructor(selection: Selection) {
     this.#selection = selection;
@@ -25,11 +27,15 @@ class LineFilter {
   apply(lines: Line[]): Line[] {
     if (!this.#selection.filter) return lines;
     this.cutLines += lines.filter(isCut).length;
-    const candidates = lines.filter(({ raw }) => this.#matches(raw));
+    const candidates = lines.filter(({ raw }) => this.#matches(raw) && this.#matches(this.#repeated.removeFrom(raw)));
     LogLine.maskAll(candidates.filter((line) => line instanceof LogLine));
     return candidates.flatMap((line) => {
       const text = safeTextOf(line);
-      if (text === BINARY_LINE || !text.split(REDACTED).some(this.#matches)) return [];
+      if (text === BINARY_LINE) return [];
+      if (!text.split(REDACTED).some(this.#matches)) {
+        this.#repeated.learnFrom(line.raw, line.masked);
+        return [];
+      }
       const masked = this.#aroundMatch(text);
       return [{ number: line.number, raw: masked, masked }];
     });

@@ -176,7 +176,9 @@ describeWith(machinePrograms, 'ssh_copy', () => {
       [`web:${there}/remote`, '.'],
     ]) {
       const cancel = new AbortController();
-      await expect(copy(from, to, { signal: cancel.signal, onProgress: () => cancel.abort() })).rejects.toThrow();
+      await expect(copy(from, to, { signal: cancel.signal, onProgress: () => cancel.abort() })).rejects.toThrow(
+        'abort',
+      );
     }
     await soon(async () => expect([await onHost('ls -A'), readdirSync(here)]).toEqual(['remote', ['local']]));
   });
