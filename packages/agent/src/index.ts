@@ -1,5 +1,6 @@
 export type { Check, Effect, FailureKind, Preview, ResultData, ToolResult } from '@bowline/kit';
 export type { DiagnosisReport, Finding, Fix, FoundChange, ObjectRef, UndoUse } from '@bowline/kit';
+export type { HostFinding, HostsReport } from '@bowline/kit';
 export { createAgent, type Agent } from './agent.ts';
 export type { Answer, Approver, CallEvent, CallOptions, CallResult, Elicitor, Question } from './call/types.ts';
 export { mcpServer, type McpServerOptions } from './mcp/source.ts';
@@ -14,7 +15,14 @@ export { extension, type ExtensionOptions } from './sources/extension.ts';
 export { functions, tool, type FunctionContext, type FunctionTool } from './sources/functions.ts';
 export { skills } from './sources/skills.ts';
 export type { Form, FormValues, SourceCall, SourceListener, SourceTool, ToolSource } from './sources/source.ts';
-export { diagnose, isHealthy, titleOf, type DiagnosisScope } from './triage/diagnose.ts';
+export {
+  diagnose,
+  diagnoseHosts,
+  isHealthy,
+  titleOf,
+  type DiagnosisScope,
+  type HostsScope,
+} from './triage/diagnose.ts';
 export { whyNoFixes, type NoFixes } from './triage/fix-calls.ts';
 export { repair, type RepairEvent, type RepairOptions, type RepairResult } from './triage/repair.ts';
 export { openRunbooks, type Passage, type RunbookFinder } from './triage/runbooks.ts';

@@ -22,8 +22,8 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       load: () => import('./policy.ts'),
     },
     triage: {
-      usage: '[KIND [NAME]] [-n NAMESPACE | -A] [--context NAME] [--from PATH] [--json]',
-      help: 'Diagnose a cluster or a dump, and offer fixes, with no model.',
+      usage: '[KIND [NAME]] [-n NAMESPACE | -A] [--context NAME] [--from PATH] [--hosts GLOB [--sudo]] [--json]',
+      help: 'Diagnose a cluster or a dump, and offer fixes, with no model. With --hosts, diagnose machines.',
       inChat: true,
       load: () => import('./triage.ts'),
     },

@@ -8,6 +8,7 @@ import { spinner } from '../terminal/spinner.ts';
 import { showRepairEvent, showRepairResult } from '../triage/show-repair.ts';
 import { showCaveats, showFinding, showVerdict } from '../triage/show-report.ts';
 import { textFlag, type Command, type Invocation } from './command.ts';
+import { triageHosts } from './triage-hosts.ts';
 
 /** Only the two servers that triage uses are started. For a dump, the k8s section keeps nothing but its scope. */
 async function agentFor(app: App, dump: string | undefined): Promise<Agent> {
@@ -15,7 +16,7 @@ async function agentFor(app: App, dump: string | undefined): Promise<Agent> {
   const { enabled, scope } = config.settings.k8s as { enabled: boolean; scope: object };
   if (dump === undefined && !enabled) {
     throw new ConfigError(
-      'Triage needs "k8s": { "enabled": true } in the config ("bowline init" writes one), or --from PATH.',
+      'Triage needs "k8s": { "enabled": true } in the config ("bowline init" writes one), --from PATH or --hosts GLOB.',
     );
   }
   const sourcesWith = (k8s: unknown) => {
@@ -86,15 +87,19 @@ async function triage(agent: Agent, scope: DiagnosisScope, invocation: Invocatio
 }
 
 export const command: Command = {
-  arity: [0, 2],
+  arity: [0, Infinity],
   flags: {
     namespace: { type: 'string', short: 'n' },
     'all-namespaces': { type: 'boolean', short: 'A' },
     context: { type: 'string' },
     from: { type: 'string' },
+    hosts: { type: 'string', multiple: true },
+    sudo: { type: 'boolean' },
     json: { type: 'boolean' },
   },
   async run(invocation) {
+    if (invocation.flags.hosts !== undefined) return triageHosts(invocation);
+    if (invocation.flags.sudo) throw new UsageError('--sudo goes only with --hosts.');
     const scope = scopeOf(invocation);
     const dump = textFlag(invocation.flags, 'from');
     if (dump === '') throw new UsageError('--from needs a file or a folder.');

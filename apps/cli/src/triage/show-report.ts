@@ -17,7 +17,7 @@ import type { Look } from '../terminal/style.ts';
 const MARGIN = ' '.repeat(13);
 const MOST_RUNBOOK_LINES = 8;
 const MOST_LEADS = 20;
-const SEVERITY_LOOKS: Readonly<Record<Severity, Look[]>> = {
+export const SEVERITY_LOOKS: Readonly<Record<Severity, Look[]>> = {
   critical: ['red', 'bold'],
   error: ['red'],
   warning: ['yellow'],

@@ -1,6 +1,7 @@
 import { ConfigError, MAX_WHOLE_RESULT_BYTES, RefusedError, UsageError } from '@bowline/kit';
-import type { DiagnosisReport, ObjectRef } from '@bowline/kit';
+import type { DiagnosisReport, HostsReport, ObjectRef } from '@bowline/kit';
 import type { Agent } from '../agent.ts';
+import type { CallOptions } from '../call/types.ts';
 
 /** What to diagnose: the arguments of `k8s_diagnose`. By default the context's own namespace. */
 export interface DiagnosisScope {
@@ -24,8 +25,26 @@ export async function diagnose(agent: Agent, scope: DiagnosisScope, signal?: Abo
   return data.report;
 }
 
+/** What to diagnose: the arguments of `ssh_diagnose`. */
+export interface HostsScope {
+  /** Names or globs. */
+  hosts: string[];
+  sudo?: boolean | undefined;
+}
+
+/** Diagnoses machines with no model. A host that cannot be reached is in the report. It throws if the call cannot run. */
+export async function diagnoseHosts(agent: Agent, scope: HostsScope, options: CallOptions = {}): Promise<HostsReport> {
+  const { text, failure, data } = await agent.call('ssh_diagnose', scope, {
+    ...options,
+    dataBytes: MAX_WHOLE_RESULT_BYTES,
+  });
+  if (data?.hosts_report) return data.hosts_report;
+  if (failure) throw new ERRORS[failure](text);
+  throw new Error('The SSH server sent no report as data. If it runs elsewhere, upgrade it.');
+}
+
 /** Whether the diagnosis could look, and found nothing. */
-export function isHealthy({ findings, omitted, conclusive }: DiagnosisReport): boolean {
+export function isHealthy({ findings, omitted, conclusive }: DiagnosisReport | HostsReport): boolean {
   return conclusive && findings.length + omitted === 0;
 }
 

@@ -82,13 +82,21 @@ describeCluster('diagnosis of a whole cluster', () => {
         { rule: 'node-down', severity: 'critical', object: { name: 'silent' } },
         { namespace: ns },
       );
-      await shows('silent', { rule: 'node-down' }, { kind: 'node', name: 'silent' });
+      await shows(
+        'silent',
+        { rule: 'node-down', next: expect.stringContaining('ssh_diagnose') },
+        { kind: 'node', name: 'silent' },
+      );
       expect(await about('silent', { namespace: 'default' })).toEqual([]);
     });
 
     it('a node under pressure', async () => {
       await node('full', [READY, { type: 'DiskPressure', status: 'True' }]);
-      await shows('full', { rule: 'node-pressure', cause: 'reports DiskPressure' });
+      await shows('full', {
+        rule: 'node-pressure',
+        cause: 'reports DiskPressure',
+        next: expect.stringContaining('ssh_diagnose'),
+      });
       expect(await about('fine')).toEqual([]);
     });
 

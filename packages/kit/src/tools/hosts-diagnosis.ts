@@ -92,7 +92,7 @@ export function formatHostEvidence({ hosts }: HostFinding, most: number, mostNam
 }
 
 /** A line for each reason that left the same hosts unchecked. */
-export function formatHostGaps(report: HostsReport, mostNames: number): string[] {
+function formatHostGaps(report: HostsReport, mostNames: number): string[] {
   const groups = groupBy(report.not_checked, ({ hosts, why }) => `${hosts.join()} ${why}`);
   return [...groups.values()].map((group) => {
     const [{ hosts, why }] = group;
@@ -102,7 +102,19 @@ export function formatHostGaps(report: HostsReport, mostNames: number): string[]
 }
 
 /** As "web1, web2: ". A report on a single host needs none. */
-export function formatHostsPrefix(names: readonly string[], report: HostsReport, most: number): string {
+function formatHostsPrefix(names: readonly string[], report: HostsReport, most: number): string {
   const isOnlyHost = report.diagnosed.length === 1 && report.not_diagnosed.length === 0;
   return isOnlyHost ? '' : `${formatHostNames(names, report, most)}: `;
+}
+
+/** The lines that follow the findings. */
+export function formatHostCaveats(
+  report: HostsReport,
+  mostNames: number,
+): Record<'faults' | 'leads' | 'gaps', string[]> {
+  return {
+    faults: report.not_diagnosed.map(({ hosts, why }) => `${listSome(hosts, mostNames)}: ${why}`),
+    leads: report.leads.map(({ hosts, text }) => formatHostsPrefix(hosts, report, mostNames) + text),
+    gaps: formatHostGaps(report, mostNames),
+  };
 }

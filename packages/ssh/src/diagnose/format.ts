@@ -3,14 +3,12 @@ import {
   byteLength,
   fairShares,
   fitLines,
+  formatHostCaveats,
   formatHostEvidence,
   formatHostFinding,
-  formatHostGaps,
-  formatHostsPrefix,
   formatHostsVerdict,
   type HostsReport,
   indent,
-  listSome,
   plural,
 } from '@bowline/kit';
 
@@ -49,12 +47,11 @@ function findingEntries(report: HostsReport, detail: Detail): string[] {
 const bulleted = (lines: string[]): string[] => lines.map((line) => `- ${line}`);
 
 function caveatSections(report: HostsReport, { names }: Detail): Section[] {
-  const faults = report.not_diagnosed.map(({ hosts, why }) => `${listSome(hosts, names)}: ${why}`);
-  const leads = report.leads.map(({ hosts, text }) => formatHostsPrefix(hosts, report, names) + text);
+  const { faults, leads, gaps } = formatHostCaveats(report, names);
   return [
     { heading: '\nNot diagnosed:', entries: bulleted(faults), noun: 'reason' },
     { heading: '\nLeads:', entries: bulleted(leads), noun: 'lead' },
-    { heading: '\nNot checked:', entries: bulleted(formatHostGaps(report, names)), noun: 'gap' },
+    { heading: '\nNot checked:', entries: bulleted(gaps), noun: 'gap' },
   ];
 }
 

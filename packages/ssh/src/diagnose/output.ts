@@ -1,6 +1,6 @@
 // Reads what the script printed on one host. All of it is untrusted: a rule shows a piece only through `quote`.
 import { stripVTControlCharacters } from 'node:util';
-import { type Redactor, shorten, visible } from '@bowline/kit';
+import { byteLength, headBytes, type Redactor, tailBytes, visible } from '@bowline/kit';
 import { brokenCheck, type Gap, gap } from './notes.ts';
 import { TIMED_OUT } from './script/probe.ts';
 
@@ -9,13 +9,18 @@ const LONGEST_QUOTE_BYTES = 360;
 interface Probe {
   lines: string[];
   /** Absent if the output ends before the probe does. */
-  status?: number;
+  status?: number | undefined;
 }
 
 /** By this machine's clock, in milliseconds. The script ran between the two. */
 export interface Period {
   start: number;
   end: number;
+}
+
+/** A probe that ran to its end has its command's status as its last line. */
+function takeStatus({ lines }: Probe): number | undefined {
+  return /^\d{1,3}$/.test(lines.at(-1) ?? '') ? Number(lines.pop()) : undefined;
 }
 
 function parseProbes(text: string): Map<string, Probe> {
@@ -29,10 +34,12 @@ function parseProbes(text: string): Map<string, Probe> {
     } else if (probe && line.startsWith('|') && line !== '|') {
       probe.lines.push(line.slice(1));
     } else if (probe && line.startsWith('ended ')) {
-      probe.status = line === 'ended 0' ? Number(probe.lines.pop()) : Number(line.slice('ended '.length));
+      const ownStatus = takeStatus(probe);
+      probe.status = line === 'ended 0' ? ownStatus : Number(line.slice('ended '.length));
       probe = undefined;
     }
   }
+  if (probe) takeStatus(probe);
   return probes;
 }
 
@@ -106,6 +113,9 @@ export class HostOutput {
   }
 }
 
+/** It cuts the middle out, since a path ends in the file's name, and an error often in its reason. */
 function quoteMasked(text: string): string {
-  return shorten(visible(text).replaceAll('\n', String.raw`\n`), LONGEST_QUOTE_BYTES);
+  const line = visible(text).replaceAll('\n', String.raw`\n`);
+  if (byteLength(line) <= LONGEST_QUOTE_BYTES) return line;
+  return `${headBytes(line, LONGEST_QUOTE_BYTES / 2)}…${tailBytes(line, LONGEST_QUOTE_BYTES / 2)}`;
 }

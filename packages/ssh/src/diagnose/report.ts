@@ -1,7 +1,7 @@
 // Joins what was found on each host into one report.
 import { groupBy, type HostFinding, HOSTS_REPORT_VERSION, type HostsReport, SEVERITIES } from '@bowline/kit';
 import { SUBJECT_ORDER, type SubjectNote } from './judge.ts';
-import type { Problem } from './notes.ts';
+import type { Gap, Problem } from './notes.ts';
 
 const COVERAGE =
   'A diagnosis looks at disks, memory, load, systemd units, open files, conntrack, the clock, the last day of the kernel log, ' +
@@ -22,21 +22,22 @@ const idOf = ({ rule, about }: Problem): string => (about === undefined ? rule :
 
 const hostsOf = (notes: { host: string }[]): string[] => [...new Set(notes.map(({ host }) => host))];
 
-const gapsIn = ({ notes }: Diagnosed, subject: string): string[] =>
-  notes.flatMap((note) => (note.kind === 'gap' && note.subject === subject ? note.what : []));
+/** For each host that was diagnosed, what could not be checked there. */
+type GapsByHost = Map<string, (Gap & SubjectNote)[]>;
 
 /** A host is compared only if all was checked there that was checked where the problem was found. */
-function oddOneOut(problem: HostProblem, hosts: Diagnosed[]): HostFinding['odd_one_out'] {
-  if (hosts.length < LEAST_HOSTS_TO_COMPARE) return undefined;
-  const id = idOf(problem);
-  const affected = hosts.filter(({ notes }) => notes.some((note) => note.kind === 'problem' && idOf(note) === id));
-  const spared = hosts.filter((host) => !affected.includes(host));
-  if (affected.length !== 1 && spared.length !== 1) return undefined;
-  const sharedGaps = new Set(affected.flatMap((host) => gapsIn(host, problem.subject)));
-  const checkedAlike = spared.every((host) => gapsIn(host, problem.subject).every((what) => sharedGaps.has(what)));
-  if (!checkedAlike) return undefined;
-  const [odd] = affected.length === 1 ? affected : spared;
-  return odd && { name: odd.name, affected: affected.length === 1 };
+function oddOneOut(affected: string[], subject: string, gapsByHost: GapsByHost): HostFinding['odd_one_out'] {
+  if (gapsByHost.size < LEAST_HOSTS_TO_COMPARE) return undefined;
+  if (affected.length !== 1 && affected.length !== gapsByHost.size - 1) return undefined;
+  const gapsOn = (name: string): string[] => {
+    const gaps = gapsByHost.get(name) ?? [];
+    return gaps.filter((gap) => gap.subject === subject).map(({ what }) => what);
+  };
+  const sharedGaps = new Set(affected.flatMap(gapsOn));
+  const spared = [...gapsByHost.keys()].filter((name) => !affected.includes(name));
+  const checkedAlike = spared.every((name) => gapsOn(name).every((what) => sharedGaps.has(what)));
+  const [name] = affected.length === 1 ? affected : spared;
+  return checkedAlike && name ? { name, affected: affected.length === 1 } : undefined;
 }
 
 function worstFirst(a: HostProblem, b: HostProblem): number {
@@ -45,6 +46,9 @@ function worstFirst(a: HostProblem, b: HostProblem): number {
 }
 
 function findingsOf(problems: HostProblem[], hosts: Diagnosed[]): HostFinding[] {
+  const gapsByHost = new Map(hosts.map(({ name, notes }) => [name, notes.filter((note) => note.kind === 'gap')]));
+  // One problem can be worse on some hosts than on others, and so make several findings.
+  const byId = groupBy(problems, idOf);
   const groups = groupBy(problems.toSorted(worstFirst), (one) => `${one.severity} ${idOf(one)} ${one.cause}`);
   return [...groups.values()].map((group) => {
     const [first] = group;
@@ -54,7 +58,7 @@ function findingsOf(problems: HostProblem[], hosts: Diagnosed[]): HostFinding[] 
       severity: first.severity,
       cause: first.cause,
       hosts: group.map(({ host, evidence }) => ({ name: host, evidence })),
-      odd_one_out: oddOneOut(first, hosts),
+      odd_one_out: oddOneOut(hostsOf(byId.get(idOf(first)) ?? []), first.subject, gapsByHost),
       next: group.find(({ next }) => next)?.next,
     };
   });

@@ -62,7 +62,7 @@ export function sshDiagnose(config: SshConfig) {
     async preview({ hosts, sudo }, context) {
       const { jobs, routes } = await planOf(hosts, sudo, context);
       const start = `Diagnose ${plural(jobs.length, 'host')}${sudo ? ', AS ROOT through sudo' : ''}:`;
-      const promise = 'This runs Bowline’s own fixed script, which only reads. Nothing will be changed.';
+      const promise = 'This runs Bowline’s own fixed script, which only reads.\nNothing will be changed.';
       return { id: routes, text: `${start}\n${indent(routes)}\n${promise}` };
     },
     async run({ hosts, sudo }, context): Promise<ToolResult> {

@@ -20,13 +20,16 @@ export function nodeDown(node: Node, snapshot: Snapshot): Cause | undefined {
   if (isJoining || (isLeaving && snapshot.isRecent(ready.lastTransitionTime, 10 * MINUTE))) return undefined;
   const isSilent = ready.status === 'Unknown';
   const since = ready.lastTransitionTime ? ` for ${ageOf(ready.lastTransitionTime, snapshot.now)}` : '';
+  const firstStep = isSilent
+    ? 'See whether the machine is up and can reach the API server.'
+    : 'Read the log of its kubelet.';
   return {
     rule: 'node-down',
     severity: 'critical',
     object: refOf(node),
     cause: isSilent ? `is not ready: its kubelet has been silent${since}` : `has been not ready${since}`,
     evidence: [formatCondition(ready)],
-    next: isSilent ? 'See whether the machine is up and can reach the API server.' : 'Read the log of its kubelet.',
+    next: `${firstStep} If you have ssh_diagnose, run it on the machine: it checks the kubelet and its runtime.`,
   };
 }
 

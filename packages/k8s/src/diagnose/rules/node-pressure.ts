@@ -13,6 +13,6 @@ export function nodePressure(node: Node): Cause | undefined {
     object: refOf(node),
     cause: `reports ${alarms.map(({ type }) => type).join(' and ')}`,
     evidence: alarms.map(formatCondition),
-    next: 'Find what uses the node up. Under pressure it evicts pods and takes no new ones.',
+    next: 'Find what uses the node up: if you have ssh_diagnose, run it on the machine. Under pressure it evicts pods and takes no new ones.',
   };
 }

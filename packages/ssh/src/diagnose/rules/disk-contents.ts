@@ -12,6 +12,8 @@ const MOST_SHOWN = 5;
 const NOTABLE = 0.01;
 /** A file system needs some room for itself. */
 const EXPLAINED = 0.8;
+const RELEASE_DELETED = 'A deleted file keeps its space until its process closes it or is restarted.';
+const LOOK_AS_ROOT = 'Look as root: the rest may be in closed folders, or in deleted files that others hold open.';
 
 interface Filler {
   bytes: number;
@@ -48,7 +50,7 @@ function filesAndFolders(mount: Mount, host: HostOutput): Filler[] {
   return [...files, ...folders];
 }
 
-/** The largest things on a disk, largest first, and how much of it the search did not see. */
+/** The largest things on a disk, largest first, how much of it the search did not see, and what to do next. */
 export function whatTakesSpace(mount: Mount, { usedBytes }: Usage, host: HostOutput) {
   const fillers = [...deletedFiles(mount, host), ...filesAndFolders(mount, host)]
     .filter(({ bytes }) => bytes >= usedBytes * NOTABLE)
@@ -63,10 +65,10 @@ export function whatTakesSpace(mount: Mount, { usedBytes }: Usage, host: HostOut
   const [largeKb = 0] = host.numbers(`large-${mount.id}`, 'seen');
   const seenBytes = (walkedKb + deletedKb) * KB;
   // The search for large files may have seen what the walk did, so the two cannot be added up.
-  if (largeKb === 0 && seenBytes < usedBytes * EXPLAINED) {
-    lines.push(`${formatBytes(usedBytes - seenBytes)} is in no file that the search could see.`);
-  }
-  return { lines, hasDeleted: fillers.some(({ isDeleted }) => isDeleted) };
+  const isUnexplained = largeKb === 0 && seenBytes < usedBytes * EXPLAINED;
+  if (isUnexplained) lines.push(`${formatBytes(usedBytes - seenBytes)} is in no file that the search could see.`);
+  if (fillers.some(({ isDeleted }) => isDeleted)) return { lines, next: RELEASE_DELETED };
+  return { lines, next: isUnexplained && !host.isRoot ? LOOK_AS_ROOT : undefined };
 }
 
 /** The folders with most entries. */

@@ -22,7 +22,7 @@ function outOfSpace(mount: Mount, usage: Usage, host: HostOutput): Problem[] {
   const size = usedBytes + availableBytes;
   if (size === 0 || usedBytes / size < NEARLY_FULL) return [];
   const severity = severityOf(usedBytes / size, availableBytes < LITTLE_BYTES);
-  const { lines, hasDeleted } = whatTakesSpace(mount, usage, host);
+  const { lines, next } = whatTakesSpace(mount, usage, host);
   const figures = `${percent(usedBytes / size)} of ${formatBytes(size)} is used, and ${formatBytes(availableBytes)} free.`;
   return [
     problem({
@@ -31,7 +31,7 @@ function outOfSpace(mount: Mount, usage: Usage, host: HostOutput): Problem[] {
       severity,
       cause: `${mount.path} is ${severity === 'critical' ? 'full' : 'nearly full'}`,
       evidence: [figures, ...lines],
-      next: hasDeleted ? 'A deleted file keeps its space until its process closes it or is restarted.' : undefined,
+      next,
     }),
   ];
 }

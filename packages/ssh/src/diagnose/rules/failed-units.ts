@@ -25,7 +25,7 @@ function* judgeUnit(unit: Unit, host: HostOutput): Generator<Note> {
     yield problem({
       rule: hasFailed ? 'unit-failed' : 'unit-flapping',
       about: name,
-      severity: 'error',
+      severity: unit.ActiveState === 'active' ? 'warning' : 'error',
       cause: `${name} ${hasFailed ? 'has failed' : 'keeps restarting'}`,
       evidence: describeUnit(unit, host),
     });

@@ -35,12 +35,13 @@ export function stoppedNodeUnits(host: HostOutput): Unit[] {
 
 function* complaints(host: HostOutput): Generator<Note> {
   const what = 'the kubelet’s log';
-  yield* host.gapsOf('kubelet-log', what);
-  if (host.numbers('kubelet-log', 'read')[0] === 0 && !host.isRoot) yield gap(what, JOURNAL_CLOSED);
+  const [linesRead] = host.numbers('kubelet-log', 'read');
+  if (!linesRead && !host.isRoot && !host.timedOut('kubelet-log')) yield gap(what, JOURNAL_CLOSED);
+  else yield* host.gapsOf('kubelet-log', what);
   for (const [kind, complaint] of Object.entries(COMPLAINTS)) {
     const lines = host.rows('kubelet-log', kind).flat();
     if (lines.length < REPEATED) continue;
-    // The reason stands at the end of a line, so the header, with its time and source file, makes way for it.
+    // Without the header, which has the time and the source file, hosts that complain alike are grouped.
     const messages = lines.map((line) => line.replace(/^[IWEF]\d{4} [^\]]+\] /, ''));
     yield problem({
       rule: 'kubelet-unwell',

@@ -41,7 +41,7 @@ list_mounts() {
         if (type == "overlay" && $5 != "/") continue
         if (type == "tmpfs" && $5 ~ "/(pods|containers|sandboxes)/") continue
         # Of several mounts of one file system, take a writable one, and of those one that shows all of it.
-        rank = 1 + (state($6) == "rw") * 2 + ($4 == "/")
+        rank = 1 + (state($6) == "rw" && state($NF) == "rw") * 2 + ($4 == "/")
         if (!($3 in ranks)) devices[++deviceCount] = $3
         if (rank <= ranks[$3] + 0) continue
         ranks[$3] = rank

@@ -15,6 +15,7 @@ export const MAX_UNIT_LOGS = 10;
 export const KUBELET_LOG_MINUTES = 10;
 
 const NODE_UNITS = [...KUBELET_UNITS, ...RUNTIME_UNITS].join(' ');
+const KUBELET_MATCHES = KUBELET_UNITS.map((unit) => `_SYSTEMD_UNIT=${unit}`).join(' ');
 const PROPERTIES = [
   'Id,LoadState,ActiveState,SubState,UnitFileState,Result,NRestarts,ExecMainCode,ExecMainStatus',
   'ExecMainStartTimestampMonotonic,StateChangeTimestampMonotonic',
@@ -55,8 +56,8 @@ read_unit_logs() {
 
 const READ_KUBELET_LOG = String.raw`
 kubelet_log() {
-  journalctl -q --no-pager -o cat --since=-${KUBELET_LOG_MINUTES}min -n 5000 ${KUBELET_UNITS.map((unit) => `_SYSTEMD_UNIT=${unit}`).join(' ')} |
-    latest_of_each_kind "$KUBELET_PATTERNS"
+  logged=$(journalctl -q --no-pager -o cat --since=-${KUBELET_LOG_MINUTES}min -n 5000 ${KUBELET_MATCHES}) || return
+  printf '%s' "$logged" | latest_of_each_kind "$KUBELET_PATTERNS"
 }
 
 node_files() {
