@@ -10,7 +10,7 @@ const LINE_START = /^\[ *(\d+\.\d+)\] ?(?:\S+ kernel: )?/;
 
 export type KernelKind = keyof typeof KERNEL_PATTERNS;
 
-export interface KernelEvent {
+interface KernelEvent {
   /** In seconds. Absent if the kernel logs no times. */
   age: number | undefined;
   /** Not masked. */
