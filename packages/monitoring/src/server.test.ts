@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { META, parseConfig, schemaParts } from '@bowline/kit';
 import { catalogueFaults } from '@bowline/kit/testing';
 import { selfSignedCertificate, startStandIn } from '@bowline/lab/services/stand-in';
-import { configSnippets } from '@bowline/lab/testing';
+import { configSnippets, eventually } from '@bowline/lab/testing';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { monitoringSection } from './config.ts';
 import { open } from './testing/open.ts';
@@ -13,6 +13,7 @@ afterAll(backend.stop);
 const { url } = backend;
 const schema = monitoringSection.schema(schemaParts('/', {}));
 const success = (result, more) => ({ body: { status: 'success', data: { resultType: 'matrix', result }, ...more } });
+const isCount = (request) => request.url.searchParams.get('query').startsWith('count(');
 const countOf = (count) => success([{ metric: {}, value: [1, String(count)] }]);
 const ONE = [{ metric: { job: 'api' }, values: [[Date.now() / 1000, '7']] }];
 
@@ -61,7 +62,7 @@ it('sends headers below a prefix to a server with a private CA, and shows no cre
   expect(said).toMatch(/HTTP 401.*Check headers_env.*"fail"/);
   expect(said).not.toMatch(/plumorchard|kettle/);
   expect(secure.requests[0].headers).toMatchObject({ authorization: env.TOKEN, 'x-scope-orgid': 'a' });
-  expect(secure.requests[0].url.pathname).toBe('/prometheus/api/v1/query');
+  expect(secure.requests[0].url.pathname).toMatch(/^\/prometheus\/api\/v1\/query(?:_range)?$/);
 });
 
 it.each([
@@ -75,7 +76,10 @@ it.each([
   [{ body: JSON.stringify(success(ONE).body).slice(0, -3), breaksOff: 'dies' }, 'query_range failed'],
   [() => new Promise(() => {}), 'no answer within 1 s'],
 ])('passes on what is wrong with a reply: %#', async (reply, part) => {
-  backend.answer(countOf(1), reply);
+  backend.answer((request) => {
+    if (isCount(request)) return countOf(1);
+    return typeof reply === 'function' ? reply() : reply;
+  });
   const client = await open({ prometheus: url, timeout_seconds: part.includes('within') ? 1 : 30 });
   expect((await client.call('metrics_query', { query: 'up' })).text).toContain(part);
 });
@@ -122,13 +126,18 @@ it('does not undo a silence in another tenant', async () => {
   expect(await (await as('b')).error('alerts_unsilence', { change })).toContain('(tenant a), and this is');
 });
 
-it('refuses too many series before it asks for their points', async () => {
-  backend.answer(countOf(20_001));
+it.each([
+  ['1h', 'without waiting for their points', ['/api/v1/query', '/api/v1/query_range']],
+  ['2d', 'before it asks for their points', ['/api/v1/query']],
+])('refuses too many series over %s %s', async (since, _, paths) => {
+  backend.answer((request) => (isCount(request) ? countOf(20_001) : new Promise(() => {})));
   const client = await open({ prometheus: url });
-  expect(await client.error('metrics_query', { query: 'up' })).toMatch(
+  expect(await client.error('metrics_query', { query: 'up', since })).toMatch(
     /20001 series, and the limit is 20000. Narrow it/,
   );
-  expect(backend.requests).toHaveLength(1);
+  await eventually(() =>
+    expect(new Set(backend.requests.map((request) => request.url.pathname))).toEqual(new Set(paths)),
+  );
 });
 
 it('keeps a change for a silence whose reply was lost, and sends it once', async () => {

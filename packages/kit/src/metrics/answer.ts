@@ -1,4 +1,5 @@
 // Answers a user's PromQL with a summary, for `metrics_query` and `k8s_metrics`.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../errors.ts';
 import { TooLargeError } from '../http/reply.ts';
 import type { Redactor } from '../redaction/redactor.ts';
@@ -12,6 +13,7 @@ import { Overview } from './overview.ts';
 import type { Period, Steps } from './series.ts';
 import { MINUTE, stepsFor } from './steps.ts';
 
+const COUNT_AFTER_MS = 100;
 const MOST_WARNINGS = 4;
 const LONGEST_WARNING_BYTES = 300;
 const HOW_TO_NARROW =
@@ -53,13 +55,44 @@ function withAdvice(error: unknown): unknown {
   return isTooHeavy ? new Error(`${error.message}. ${HOW_TO_NARROW}`) : error;
 }
 
-async function run(prometheus: Prometheus, promql: string, period: Period, signal: AbortSignal) {
+/** The steps that suit the query's number of series. Throws if there are too many. */
+async function stepsByCount(
+  prometheus: Prometheus,
+  promql: string,
+  period: Period,
+  signal: AbortSignal,
+): Promise<Steps> {
   const count = await countSeries(prometheus, promql, period.end, signal);
   if (count > MOST_SERIES) throw new TooLargeError(`The query has ${count} series, and the limit is ${MOST_SERIES}.`);
-  const steps = stepsFor(period, count);
+  return stepsFor(period, count);
+}
+
+async function summarize(prometheus: Prometheus, promql: string, steps: Steps, signal: AbortSignal) {
   const overview = new Overview(steps);
   const { warnings } = await prometheus.scan(promql, steps, signal, (series) => overview.add(series));
   return { steps, overview, warnings };
+}
+
+async function run(prometheus: Prometheus, promql: string, period: Period, cancellation: AbortSignal) {
+  const steps = stepsFor(period);
+  const stepsDependOnCount = stepsFor(period, MOST_SERIES).step !== steps.step;
+  if (stepsDependOnCount) {
+    return summarize(prometheus, promql, await stepsByCount(prometheus, promql, period, cancellation), cancellation);
+  }
+  // A count could now only refuse the query, which is worth the server's work only if the query turns out slow.
+  const over = new AbortController();
+  const signal = AbortSignal.any([cancellation, over.signal]);
+  const summary = summarize(prometheus, promql, steps, signal);
+  async function refuseIfTooMany() {
+    await sleep(COUNT_AFTER_MS, undefined, { signal });
+    await stepsByCount(prometheus, promql, period, signal);
+    return summary;
+  }
+  try {
+    return await Promise.race([summary, refuseIfTooMany()]);
+  } finally {
+    over.abort();
+  }
 }
 
 function notesOn(promql: string, steps: Steps, overview: Overview): string[] {

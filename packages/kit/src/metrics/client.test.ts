@@ -20,19 +20,38 @@ it('reads any labels and values exactly, however the reply is laid out and cut',
     fc.double().filter((number) => !Object.is(number, -0)),
     fc.nat().map((number) => number / 1000),
   );
-  const point = fc.tuple(fc.integer({ min: 0, max: 2e12 }), value);
+  const time = fc.oneof(
+    fc.integer({ min: 0, max: 2e12 }),
+    fc.integer({ min: 1e9, max: 2e9 }).map((at) => at * 1000),
+  );
+  const point = fc.tuple(time, value);
   const series = fc.record({ labels: fc.record({ a: text, values: text }), points: fc.array(point) });
   const layout = fc.record({ chunkSize: fc.integer({ min: 1, max: 3000 }), indent: fc.constantFrom(0, 0, 0, 1) });
   const property = fc.asyncProperty(fc.array(series), layout, async (all, options) => {
-    const written = ([time, number]) => [time / 1000, String(number).replace('Infinity', 'Inf')];
+    const written = ([at, number]) => [at / 1000, String(number).replace('Infinity', 'Inf')];
     const result = all.map(({ labels, points }) => ({ metric: labels, values: points.map(written) }));
     expect(await read(result, options)).toEqual(
       all.map(({ labels, points }) => ({
         labels,
-        times: points.map(([time]) => time),
+        times: points.map(([at]) => at),
         values: points.map(([, one]) => one),
       })),
     );
+  });
+  await fc.assert(property, { seed: 1 });
+});
+
+it('knows the times of series that start late, end early or have gaps', async () => {
+  const series = fc.subarray([0, 1, 2, 3, 4, 5], { minLength: 1 });
+  const start = fc.constantFrom(1_700_000_000, 1_700_000_000.25, 999_999_997);
+  const property = fc.asyncProperty(fc.array(series), start, async (all, first) => {
+    const result = all.map((steps) => ({ metric: {}, values: steps.map((step) => [first + step, String(step)]) }));
+    const expected = all.map((steps) => ({
+      labels: {},
+      times: steps.map((step) => (first + step) * 1000),
+      values: steps,
+    }));
+    expect(await read(result)).toEqual(expected);
   });
   await fc.assert(property, { seed: 1 });
 });

@@ -1,9 +1,10 @@
 import { readBody, TooLargeError } from '../http/reply.ts';
 import { isJsonObject, type JsonObject } from '../json.ts';
 import { formatBytes } from '../text/units.ts';
+import { PointsReader } from './points-reader.ts';
 import { readSeries, ResultSplitter, seriesOf, textsIn, textsOf } from './result-reader.ts';
 import { alertingRulesOf, alertsOf, type AlertingRule, type PrometheusAlert } from './rules.ts';
-import type { Period, Sample, Series, Steps } from './series.ts';
+import { type PackedSeries, type Period, type Sample, type Series, type Steps, unpacked } from './series.ts';
 
 /** The most series that one query may give. */
 export const MOST_SERIES = 20_000;
@@ -115,7 +116,7 @@ export class Prometheus {
   /** Each series over time, held in memory. */
   async range(promql: string, steps: Steps, signal: AbortSignal): Promise<Warned & { series: Series[] }> {
     const series: Series[] = [];
-    const { warnings } = await this.scan(promql, steps, signal, (one) => series.push(one), MAX_HELD_BYTES);
+    const { warnings } = await this.scan(promql, steps, signal, (one) => series.push(unpacked(one)), MAX_HELD_BYTES);
     return { series, warnings };
   }
 
@@ -124,7 +125,7 @@ export class Prometheus {
     promql: string,
     when: Steps | number | undefined,
     signal: AbortSignal,
-    onSeries: (series: Series) => void,
+    onSeries: (series: PackedSeries) => void,
     maxBytes = MAX_SCANNED_BYTES,
   ): Promise<Scanned> {
     const isRange = typeof when === 'object';
@@ -136,10 +137,11 @@ export class Prometheus {
 
     let count = 0;
     let size = 0;
+    const points = new PointsReader(isRange ? when.step : undefined);
     const splitter = new ResultSplitter((bytes) => {
       count++;
       if (count > MOST_SERIES) throw new TooLargeError(`The answer has more than the limit of ${MOST_SERIES} series.`);
-      onSeries(readSeries(bytes));
+      onSeries(readSeries(bytes, points));
     });
     for await (const chunk of body) {
       size += chunk.length;

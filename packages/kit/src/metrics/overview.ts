@@ -3,7 +3,7 @@ import type { Redactor } from '../redaction/redactor.ts';
 import { byteLength, fitLines } from '../text/bounded.ts';
 import { formatBetween, formatSummary, formatValue } from './format.ts';
 import { commonLabels, formatLabels, labelsBesides } from './labels.ts';
-import type { Labels, Series, Steps } from './series.ts';
+import type { Labels, PackedSeries, Series, Steps } from './series.ts';
 import { sizeOfShift, sparkline, summarizeSeries, type SeriesSummary } from './summary.ts';
 
 /** Up to this many series are all shown, if they fit. */
@@ -18,7 +18,7 @@ const LONGEST_LABELS_BYTES = 400;
 
 interface Drawn {
   summary: SeriesSummary;
-  series: Series;
+  series: Series | PackedSeries;
 }
 
 const finiteOr = (value: number, otherwise: number): number => (Number.isNaN(value) ? otherwise : value);
@@ -75,7 +75,7 @@ export class Overview {
     return this.#summaries.length;
   }
 
-  add(series: Series): void {
+  add(series: Series | PackedSeries): void {
     const summary = summarizeSeries(series);
     this.#summaries.push(summary);
     this.hasHistograms ||= series.isHistogram === true;
@@ -152,7 +152,8 @@ export class Overview {
   #groupings(common: Labels, redactor: Redactor): string[] {
     const byLabel = new Map<string, Map<string, SeriesSummary[]>>();
     for (const summary of this.#summaries) {
-      for (const [label, value] of Object.entries(labelsBesides(summary.labels, common))) {
+      for (const [label, value] of Object.entries(summary.labels)) {
+        if (Object.hasOwn(common, label)) continue;
         const groups = byLabel.get(label) ?? new Map<string, SeriesSummary[]>();
         const members = groups.get(value) ?? [];
         members.push(summary);

@@ -1,7 +1,7 @@
 // Reads the reply to a query one series at a time, so that memory does not grow with its size.
 import { isJsonObject } from '../json.ts';
-import { readPoints } from './points-reader.ts';
-import { parseValue, type Labels, type Series } from './series.ts';
+import type { PointsReader } from './points-reader.ts';
+import { packed, parseValue, type Labels, type PackedSeries, type Series } from './series.ts';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -45,7 +45,7 @@ export class ResultSplitter {
         this.#isInString = true;
       } else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
         if (this.#depth <= DEPTH_OF_SERIES) {
-          this.#keep(chunk.subarray(from, index));
+          this.#keep(chunk, from, index);
           from = index;
           this.#open(byte);
         }
@@ -54,12 +54,12 @@ export class ResultSplitter {
       } else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET) {
         this.#depth--;
         if (this.#depth <= DEPTH_OF_SERIES) {
-          this.#keep(chunk.subarray(from, index));
+          this.#keep(chunk, from, index);
           from = this.#close(index);
         }
       }
     }
-    this.#keep(chunk.subarray(from));
+    this.#keep(chunk, from, chunk.length);
   }
 
   /** The reply without its series. A scalar or a string is still in it. */
@@ -72,15 +72,16 @@ export class ResultSplitter {
     if (!this.#object || chunk[index + 1] !== OPEN_BRACKET) return index;
     // Points hold a brace only if they are histograms, so the next one ends the series.
     const brace = chunk.indexOf(CLOSE_BRACE, index);
-    const isWhole = chunk[brace - 1] === CLOSE_BRACKET && !chunk.subarray(index, brace).includes(OPEN_BRACE);
+    const opening = chunk.indexOf(OPEN_BRACE, index);
+    const isWhole = chunk[brace - 1] === CLOSE_BRACKET && (opening < 0 || opening > brace);
     return isWhole ? brace - 2 : index;
   }
 
-  #keep(bytes: Buffer): void {
+  #keep(chunk: Buffer, from: number, to: number): void {
     // Between the series there are only commas.
     if (!this.#object && this.#isInResult && this.#objectsRead > 0) return;
-    (this.#object ?? this.#envelope).push(bytes);
-    this.heldBytes += bytes.length;
+    (this.#object ?? this.#envelope).push(chunk.subarray(from, to));
+    this.heldBytes += to - from;
   }
 
   #open(byte: number): void {
@@ -95,7 +96,8 @@ export class ResultSplitter {
   #close(index: number): number {
     if (this.#depth < DEPTH_OF_SERIES) this.#isInResult = false;
     if (!this.#object) return index;
-    const bytes = Buffer.concat(this.#object);
+    const [first] = this.#object;
+    const bytes = first && this.#object.length === 1 ? first : Buffer.concat(this.#object);
     this.#object = undefined;
     this.#objectsRead++;
     this.heldBytes -= bytes.length;
@@ -107,6 +109,7 @@ export class ResultSplitter {
 /** The members of an object whose values are texts. */
 export function textsOf(value: unknown): Labels {
   if (!isJsonObject(value)) return {};
+  if (Object.values(value).every((member) => typeof member === 'string')) return value as Labels;
   const entries = Object.entries(value).filter((entry): entry is [string, string] => typeof entry[1] === 'string');
   return Object.fromEntries(entries);
 }
@@ -123,16 +126,16 @@ function pairsOf(one: unknown, many: unknown): unknown[][] {
 }
 
 /** Reads what `ResultSplitter` has cut out. */
-export function readSeries(bytes: Buffer): Series {
+export function readSeries(bytes: Buffer, reader: PointsReader): PackedSeries {
   const endOfLabels = bytes.indexOf(START_OF_POINTS);
-  const points = endOfLabels < 0 ? undefined : readPoints(bytes, endOfLabels + START_OF_POINTS.length);
+  const points = endOfLabels < 0 ? undefined : reader.read(bytes, endOfLabels + START_OF_POINTS.length);
   if (!points) return seriesOf(JSON.parse(`${bytes.toString()}}`));
   const head: unknown = JSON.parse(`${bytes.toString('utf8', 0, endOfLabels)}}}`);
-  return { labels: textsOf(isJsonObject(head) && head.metric), ...points };
+  return { labels: textsOf(isJsonObject(head) && head.metric), times: points.times, values: points.values };
 }
 
 /** Reads an element of a vector or of a matrix. */
-export function seriesOf(element: unknown): Series {
+export function seriesOf(element: unknown): PackedSeries {
   const { metric, value, values, histogram, histograms } = isJsonObject(element) ? element : {};
   const series: Series = { labels: textsOf(metric), times: [], values: [] };
   let pairs = pairsOf(value, values);
@@ -145,5 +148,5 @@ export function seriesOf(element: unknown): Series {
     series.times.push(Math.round(Number(pair[0]) * 1000));
     series.values.push(parseValue(pair[1]));
   }
-  return series;
+  return packed(series);
 }

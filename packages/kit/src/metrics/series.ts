@@ -13,6 +13,21 @@ export interface Series {
   isHistogram?: boolean;
 }
 
+/** A series as it is read from a reply. Several may share their `times`, so change neither array. */
+export interface PackedSeries extends Omit<Series, 'times' | 'values'> {
+  times: Float64Array;
+  values: Float64Array;
+}
+
+export function packed(series: Series | PackedSeries): PackedSeries {
+  if (series.values instanceof Float64Array) return series as PackedSeries;
+  return { ...series, times: new Float64Array(series.times), values: new Float64Array(series.values) };
+}
+
+export function unpacked(series: PackedSeries): Series {
+  return { ...series, times: [...series.times], values: [...series.values] };
+}
+
 /** A series at one time. */
 export interface Sample {
   labels: Labels;

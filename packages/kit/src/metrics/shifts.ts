@@ -1,4 +1,5 @@
 // Finds where a series left its level: for good (a step) or for a moment (a spike or a dip).
+import { dividerOfLevels, type Extremes, LEAST_SCATTERS, LEAST_SHARE, type Level, levelOf } from './levels.ts';
 
 export interface Shift {
   /** A `drift` is a step to values that have not settled, as when a leak begins. */
@@ -9,9 +10,6 @@ export interface Shift {
   to: number;
 }
 
-/** Two levels count as different if they are this many times the usual scatter apart, and by this share of their size. */
-const LEAST_SCATTERS = 3;
-const LEAST_SHARE = 0.1;
 /** What lasts for no more than this share of the series, and then ends, is a spike or a dip. */
 const BRIEF_SHARE = 0.1;
 const FEWEST_POINTS = 6;
@@ -27,33 +25,19 @@ interface Run extends Stretch {
   isHigh: boolean;
 }
 
-interface Level {
-  median: number;
-  /** From the 10th percentile to the 90th. */
-  scatter: number;
-}
-
-function levelOf(sorted: Float64Array): Level {
-  const at = (share: number): number => sorted[Math.round(share * (sorted.length - 1))] ?? 0;
-  return { median: at(0.5), scatter: at(0.9) - at(0.1) };
-}
-
-/** The median of finite values. */
-export const medianOf = (values: Float64Array): number => levelOf(values.toSorted()).median;
-
 class ShiftFinder {
   readonly shifts: Shift[] = [];
-  readonly #times: readonly number[];
+  readonly #times: Float64Array;
   readonly #values: Float64Array;
 
-  constructor(times: readonly number[], values: Float64Array) {
+  constructor(times: Float64Array, values: Float64Array) {
     this.#times = times;
     this.#values = values;
   }
 
   /** Looks for two distinct levels in a stretch, and then for further levels within each. */
-  search(stretch: Stretch, depth: number): void {
-    const runs = this.#runsIn(stretch);
+  search(stretch: Stretch, depth: number, extremes?: Extremes): void {
+    const runs = this.#runsIn(stretch, extremes);
     for (const [index, run] of runs.entries()) {
       const before = runs[index - 1];
       if (before && this.#isBrief(runs, index)) {
@@ -74,17 +58,10 @@ class ShiftFinder {
   }
 
   /** The stretch as runs that are high and low by turns. None if it has no two distinct levels. */
-  #runsIn({ from, to }: Stretch): Run[] {
+  #runsIn({ from, to }: Stretch, extremes?: Extremes): Run[] {
     if (to - from < FEWEST_POINTS) return [];
-    const sorted = this.#values.slice(from, to).sort();
-    const middle = ((sorted[0] ?? 0) + (sorted.at(-1) ?? 0)) / 2;
-    const lowCount = sorted.findIndex((value) => value > middle);
-    if (lowCount <= 0) return [];
-    const low = levelOf(sorted.subarray(0, lowCount));
-    const high = levelOf(sorted.subarray(lowCount));
-    const usual = lowCount * 2 >= sorted.length ? low : high;
-    const size = Math.max(Math.abs(low.median), Math.abs(high.median));
-    if (high.median - low.median < Math.max(LEAST_SCATTERS * usual.scatter, LEAST_SHARE * size)) return [];
+    const middle = dividerOfLevels(this.#values.subarray(from, to), extremes);
+    if (middle === undefined) return [];
 
     const runs: Run[] = [];
     for (let index = from; index < to; index++) {
@@ -144,7 +121,7 @@ class ShiftFinder {
   }
 
   #levelOf({ from, to }: Stretch): Level {
-    return levelOf(this.#values.slice(from, to).sort());
+    return levelOf(this.#values.subarray(from, to));
   }
 
   #at(index: number): number {
@@ -153,13 +130,14 @@ class ShiftFinder {
 }
 
 /** The shifts among finite values, oldest first. Noise, a wave and an even slope have none. */
-export function findShifts(times: readonly number[], values: Float64Array, least: number, most: number): Shift[] {
+export function findShifts(times: Float64Array, values: Float64Array, extremes: Extremes): Shift[] {
+  const { least, leastAt, most, mostAt } = extremes;
   if (most - least < LEAST_SHARE * Math.max(Math.abs(least), Math.abs(most)) || most === least) return [];
   const finder = new ShiftFinder(times, values);
-  finder.search({ from: 0, to: values.length }, 0);
+  finder.search({ from: 0, to: values.length }, 0, extremes);
   if (finder.shifts.length === 0) {
-    finder.searchAround(values.indexOf(most));
-    finder.searchAround(values.indexOf(least));
+    finder.searchAround(mostAt);
+    finder.searchAround(leastAt);
   }
   return finder.shifts.sort((a, b) => a.time - b.time);
 }

@@ -1,5 +1,6 @@
-import type { Labels, Period, Series } from './series.ts';
-import { findShifts, medianOf, type Shift } from './shifts.ts';
+import { type Labels, packed, type PackedSeries, type Period, type Series } from './series.ts';
+import { extremesOf, levelOf } from './levels.ts';
+import { findShifts, type Shift } from './shifts.ts';
 
 const BARS = '▁▂▃▄▅▆▇█';
 const NO_DATA = '·';
@@ -29,30 +30,30 @@ export interface SeriesSummary {
   notFiniteTime: number | undefined;
 }
 
-type Points = Pick<Series, 'times' | 'values'>;
+type Points = Pick<PackedSeries, 'times' | 'values'>;
 
-function finitePoints({ times, values }: Points): Points {
-  if (values.every(Number.isFinite)) return { times, values };
-  return { times: times.filter((_, index) => Number.isFinite(values[index])), values: values.filter(Number.isFinite) };
+function areFinite(values: Float64Array): boolean {
+  for (let index = 0; index < values.length; index++) if (!Number.isFinite(values[index])) return false;
+  return true;
 }
 
-function extremesOf(values: readonly number[]): { least: number; most: number } {
-  let least = values[0] ?? Number.NaN;
-  let most = least;
-  for (const value of values) {
-    if (value < least) least = value;
-    if (value > most) most = value;
-  }
-  return { least, most };
+function finitePoints({ times, values }: Points): Points {
+  if (areFinite(values)) return { times, values };
+  return { times: times.filter((_, index) => Number.isFinite(values[index])), values: values.filter(Number.isFinite) };
 }
 
 /**
  * A series in a few characters, with "·" where it has no data. Each character shows the value of its time that is
  * furthest from the median, so a spike or a dip is never averaged away.
  */
-export function sparkline(series: Points, { start, end }: Period, width = SPARKLINE_WIDTH): string {
+export function sparkline(
+  given: Pick<Series | PackedSeries, 'times' | 'values'>,
+  { start, end }: Period,
+  width = SPARKLINE_WIDTH,
+): string {
+  const series = { times: new Float64Array(given.times), values: new Float64Array(given.values) };
   const { times, values } = finitePoints(series);
-  const median = medianOf(Float64Array.from(values));
+  const { median } = levelOf(values);
   const step = (series.times[1] ?? end) - (series.times[0] ?? start);
   const fitting = Math.min(width, Math.floor((end - start) / step) + 1 || 1);
   const slots = Array.from<number | undefined>({ length: Math.max(fitting, Math.min(values.length, width)) });
@@ -68,12 +69,12 @@ export function sparkline(series: Points, { start, end }: Period, width = SPARKL
   return slots.map((value) => (value === undefined ? NO_DATA : barOf(value))).join('');
 }
 
-function longestGapIn(times: readonly number[]): Period {
+function longestGapIn(times: Float64Array): Period {
   let longest = { start: 0, end: 0 };
-  let start = times[0] ?? 0;
-  for (const end of times) {
+  for (let index = 1; index < times.length; index++) {
+    const start = times[index - 1] ?? 0;
+    const end = times[index] ?? 0;
     if (end - start > longest.end - longest.start) longest = { start, end };
-    start = end;
   }
   return longest;
 }
@@ -82,10 +83,12 @@ function longestGapIn(times: readonly number[]): Period {
 export const sizeOfShift = ({ from, to }: Shift): number => Math.abs(to - from);
 
 /** The latest, least and most of a series, and when it stepped or spiked. */
-export function summarizeSeries(series: Series): SeriesSummary {
+export function summarizeSeries(given: Series | PackedSeries): SeriesSummary {
+  const series = packed(given);
   const { times, values } = finitePoints(series);
-  const { least, most } = extremesOf(values);
-  const shifts = findShifts(times, new Float64Array(values), least, most);
+  const extremes = extremesOf(values);
+  const { least, most, mostAt } = extremes;
+  const shifts = findShifts(times, values, extremes);
   const largest = shifts.toSorted((a, b) => sizeOfShift(b) - sizeOfShift(a)).slice(0, MOST_SHIFTS);
   const notFinite = series.values.length - values.length;
   return {
@@ -93,7 +96,7 @@ export function summarizeSeries(series: Series): SeriesSummary {
     latest: series.values.at(-1) ?? Number.NaN,
     least,
     most,
-    mostTime: times[values.indexOf(most)],
+    mostTime: times[mostAt],
     firstTime: series.times[0] ?? 0,
     lastTime: series.times.at(-1) ?? 0,
     longestGap: longestGapIn(series.times),

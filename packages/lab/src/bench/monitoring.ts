@@ -67,13 +67,15 @@ export const suite: Suite = async (figures, defer) => {
   defer(prometheus.stop);
 
   const usual = await waysToQuery(prometheus, 'usual', defer);
-  const ms = await interleavedMedians({ raw: usual.rawBytes, parsed: usual.parsed, ours: usual.ours }, { rounds: 20 });
+  const ms = await interleavedMedians({ raw: usual.rawBytes, ours: usual.ours }, { rounds: 40, pauseMs: 100 });
+  // Apart, since collecting JSON.parse's garbage would slow whatever is timed next.
+  const { parsed } = await interleavedMedians({ parsed: usual.parsed }, { rounds: 20 });
   figures.note('raw reply, 1000 series', (await usual.rawBytes()).length / 1024, 'KB');
   figures.note('raw request', ms.raw, 'ms');
-  figures.note('raw request and JSON.parse', ms.parsed, 'ms');
+  figures.note('raw request and JSON.parse', parsed, 'ms');
   figures.note('metrics_query, 1000 series', ms.ours, 'ms');
   figures.atMost('metrics_query, against raw', ms.ours / ms.raw, 1.5, '×');
-  figures.note('metrics_query, against raw and JSON.parse', ms.ours / ms.parsed, '×');
+  figures.note('metrics_query, against raw and JSON.parse', ms.ours / parsed, '×');
   figures.atMost('answer, 1000 series', byteLength(await usual.ours()) / 1024, 8, 'KB');
   figures.note('peak resident, 1000 series', peakResidentMb(usual.pid), 'MB');
 

@@ -1,6 +1,6 @@
 // Compares the pods that a Prometheus has series of with those that run here. That tells whether it watches this
 // cluster, which of its clusters this is, and whether it is more than a Service with the right labels.
-import { selector, type Labels, type Matcher, type Prometheus, type Series } from '@bowline/kit/metrics';
+import { selector, type Labels, type Matcher, type Prometheus, type PackedSeries } from '@bowline/kit/metrics';
 import { groupBy } from '../../objects/group.ts';
 import { PODS, STATEFUL_SETS } from '../../objects/kinds.ts';
 import { controllerOf, type KubeObject } from '../../objects/object.ts';
@@ -54,7 +54,7 @@ export async function watchedClusters(
   const series = selector(WORKING_SET, [...matchers, { label: 'pod', operator: '!=', value: '' }]);
   const withUid = `label_replace(${series}, "uid", "$1", "id", "${UID_IN_CGROUP}")`;
   const query = `count by (namespace, pod, uid, ${CLUSTER_LABELS.join(', ')}) (${withUid})`;
-  const samples: Series[] = [];
+  const samples: PackedSeries[] = [];
   await prometheus.scan(query, undefined, signal, (one) => samples.push(one), MAX_LIST_BYTES);
   const used = CLUSTER_LABELS.filter((label) => samples.some(({ labels }) => label in labels));
   const clusters = new Map<string, WatchedCluster>();

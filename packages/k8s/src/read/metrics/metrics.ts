@@ -20,6 +20,7 @@ import {
   formatWarnings,
   periodOf,
   stepsFor,
+  unpacked,
   type Period,
   type Steps,
 } from '@bowline/kit/metrics';
@@ -155,7 +156,9 @@ export async function showMetrics(cluster: Cluster, args: MetricsArguments, call
   const warnings: string[] = [];
   async function read(chart: Chart): Promise<ChartRows> {
     const rows = new ChartRows(chart, subject);
-    const scanned = await prometheus.client.scan(chart.promql, steps, cluster.signal, (series) => rows.add(series));
+    const scanned = await prometheus.client.scan(chart.promql, steps, cluster.signal, (series) =>
+      rows.add(unpacked(series)),
+    );
     warnings.push(...scanned.warnings);
     return rows;
   }
