@@ -12,18 +12,30 @@ const web = { name: 'web', addr: 'web.example.com', user: 'ops' };
 
 describe('the tools', () => {
   it('follow the rules for all tools, and only the list is a read', async () => {
-    const tools = await (await open({})).tools();
+    const tools = await (await open({ copy_paths: ['/srv'] })).tools();
     expect(catalogueFaults(tools)).toEqual([]);
     expect(Object.fromEntries(tools.map(({ name, _meta }) => [name, _meta[META.effect]]))).toEqual({
       ssh: 'always-ask',
       ssh_connect: 'always-ask',
       ssh_hosts: 'read',
+      ssh_diagnose: 'always-ask',
+      ssh_read: 'always-ask',
+      ssh_copy: 'always-ask',
+      ssh_edit: 'always-ask',
+      ssh_write: 'always-ask',
+      ssh_undo: 'always-ask',
     });
+  });
+
+  it('gain two reads with allow_reads, and no more', async () => {
+    const tools = await (await open({ allow_reads: ['web*'], copy_paths: ['/srv'] })).tools();
+    const reads = tools.filter(({ _meta }) => _meta[META.effect] !== 'always-ask');
+    expect(reads.map(({ name }) => name)).toEqual(['ssh_hosts', 'ssh_diagnose', 'ssh_read']);
   });
 
   it('lack ssh_connect when no address is allowed', async () => {
     const client = await open({ allowed_addresses: [] });
-    expect((await client.tools()).map(({ name }) => name)).toEqual(['ssh', 'ssh_hosts']);
+    expect((await client.tools()).map(({ name }) => name)).not.toContain('ssh_connect');
     expect(await client.error('ssh_connect', web)).toContain('switched off');
   });
 
@@ -53,15 +65,17 @@ describe('the config', () => {
   it('tells the app what to hide, and accepts its own output', () => {
     const env = { HOME: '/home/ops' };
     const schema = sshSection.schema(schemaParts('/project', env));
-    const config = schema.parse({ hosts: [{ ...web, identity_file: 'key', password_env: 'WEB_PASSWORD' }] });
+    const config = schema.parse({
+      hosts: [{ ...web, identity_file: 'key', password_env: 'WEB_PASSWORD', sudo_password_env: 'WEB_SUDO' }],
+    });
     expect(schema.parse(JSON.parse(JSON.stringify(config)))).toEqual(config);
     expect(config).toMatchObject({ enabled: false, known_hosts: '/home/ops/.ssh/known_hosts' });
-    expect(sshSection.secretVariables(config)).toEqual(['WEB_PASSWORD']);
+    expect(sshSection.secretVariables(config)).toEqual(['WEB_PASSWORD', 'WEB_SUDO']);
     expect(sshSection.credentialPaths(config, env)).toEqual(['/home/ops/.ssh', '/project/key']);
   });
 
   it('in the manual is valid', async () => {
-    const manual = readFileSync(join(import.meta.dirname, '../../../docs/ssh.md'), 'utf8');
+    const manual = readFileSync(join(import.meta.dirname, '../../../docs/ssh-hosts.md'), 'utf8');
     const { ssh } = JSON.parse(/```json\n(.*?)```/s.exec(manual)[1]);
     expect(sshSection.schema(schemaParts('/', {})).parse(ssh).hosts).toHaveLength(4);
   });

@@ -14,10 +14,14 @@ import { sshRead } from './tools/ssh-read.ts';
 import { sshUndo } from './tools/ssh-undo.ts';
 import { sshWrite } from './tools/ssh-write.ts';
 
+const INSTRUCTIONS = `Remote machines go by the names that ssh_hosts lists, never by address.
+On a machine in trouble, start with ssh_diagnose, and read files with ssh_read.
+Change a remote file with ssh_edit, not with a command: only that can be undone.`;
+
 export const server = defineServer({
   name: 'bowline-ssh',
   version: manifest.version,
-  summary: 'An MCP server that runs commands over SSH, each after a yes, on hosts whose keys it has checked.',
+  summary: 'An MCP server that diagnoses machines, reads and edits their files, and runs approved commands over SSH.',
   section: sshSection,
   flags: { 'known-hosts': { value: 'FILE', help: 'Default: ~/.ssh/known_hosts.' } },
   open: (config, { env, configFile }) => ({
@@ -32,7 +36,7 @@ export const server = defineServer({
       sshWrite,
       sshUndo,
     ],
-    instructions: 'Remote machines go by the names that ssh_hosts lists, never by address.',
+    instructions: INSTRUCTIONS,
     connect: () => ({ hosts: new Hosts(config, env), config, env }),
     disconnect: ({ hosts }: SshContext) => hosts.close(),
     doctor,

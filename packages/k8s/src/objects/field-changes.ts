@@ -1,5 +1,5 @@
 // The difference between two objects, field by field. Plans show it, their IDs hash it, and undo reverses it.
-import { groupBy } from './group.ts';
+import { groupBy } from '@bowline/kit';
 import { fieldOf, isFields, keysOfBoth, sameJson, type Fields } from './json.ts';
 import { LAST_APPLIED } from './object.ts';
 

@@ -1,5 +1,5 @@
 // Whom a container is set to call, from its settings.
-import { groupBy } from '../objects/group.ts';
+import { groupBy } from '@bowline/kit';
 import { isLoopback } from './ip-ranges.ts';
 import { parseAddress, type Address } from './address.ts';
 import type { Excerpt, Setting } from './settings.ts';

@@ -1,9 +1,9 @@
 // What the garbage collector does to other objects when some are deleted.
+import { groupBy } from '@bowline/kit';
 import type { OwnerReference } from 'kubernetes-types/meta/v1.d.ts';
 import { DEFINITIONS, ENDPOINT_SLICES, isA, NAMESPACES } from '../objects/kinds.ts';
 import { fullNameOf } from '../objects/resource.ts';
 import type { ListedObject } from '../objects/listed-object.ts';
-import { groupBy } from '../objects/group.ts';
 import { fieldAt } from '../objects/json.ts';
 import { groupOf, type KubeObject } from '../objects/object.ts';
 

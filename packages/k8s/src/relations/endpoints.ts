@@ -1,7 +1,6 @@
 // The pods behind a Service or an IP address. Only a few pods are read, each by its name.
-import { listSome, plural } from '@bowline/kit';
+import { groupBy, listSome, plural } from '@bowline/kit';
 import type { Endpoint } from 'kubernetes-types/discovery/v1.d.ts';
-import { groupBy } from '../objects/group.ts';
 import { ENDPOINT_SLICES, PODS, type Pod, type Service } from '../objects/kinds.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { formatSelector } from '../objects/selector.ts';

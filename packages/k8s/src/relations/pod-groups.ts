@@ -1,7 +1,7 @@
 // The pods of a namespace, as they run and as they are meant to, before and after a change.
+import { groupBy } from '@bowline/kit';
 import type { PodSpec } from 'kubernetes-types/core/v1.d.ts';
 import { CRON_JOBS, DAEMON_SETS, isA, JOBS, PODS } from '../objects/kinds.ts';
-import { groupBy } from '../objects/group.ts';
 import { canonicalJson, fieldAt, sameJson, without } from '../objects/json.ts';
 import { conditionOf, controllerOf, type KubeObject } from '../objects/object.ts';
 import { isWorkload } from '../objects/workloads/rollout.ts';

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, linkSync, renameSync, type Stats } from 'node:fs';
-import { mkdir, open, rm } from 'node:fs/promises';
+import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../errors.ts';
+
+type Content = string | Buffer | AsyncIterable<Buffer>;
 
 export interface AtomicWriteOptions {
   /** The permissions of a new file, less the umask. */
@@ -17,14 +19,10 @@ export interface AtomicWriteOptions {
   mayReplace?: (() => boolean) | undefined;
 }
 
-async function writeDraft(
-  draft: string,
-  content: string | Buffer,
-  { mode, replaces }: AtomicWriteOptions,
-): Promise<void> {
+async function writeDraft(draft: string, content: Content, { mode, replaces }: AtomicWriteOptions): Promise<void> {
   const file = await open(draft, 'wx', replaces ? 0o600 : mode);
   try {
-    await file.writeFile(content);
+    await writeFile(file, content);
     if (replaces) {
       await file.chown(replaces.uid, replaces.gid).catch(() => {});
       await file.chmod(replaces.mode & 0o7777);
@@ -48,11 +46,7 @@ function createIfFree(draft: string, path: string): boolean {
 }
 
 /** Writes a file whole or not at all, by way of a flushed draft. False if the options kept it from being written. */
-export async function writeAtomically(
-  path: string,
-  content: string | Buffer,
-  options: AtomicWriteOptions,
-): Promise<boolean> {
+export async function writeAtomically(path: string, content: Content, options: AtomicWriteOptions): Promise<boolean> {
   const { draftName = `.${randomUUID()}.tmp`, keepExisting, mayReplace } = options;
   const draft = join(dirname(path), draftName);
   try {

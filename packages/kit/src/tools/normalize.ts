@@ -56,7 +56,16 @@ function holdsRoundedInteger(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }
 
-function asDeclaredType(value: unknown, { type, contentMediaType }: Parameter): unknown {
+/** One plain word, such as `web*`, can only mean the list of that word. "None" and the like may mean no list. */
+function isLoneItem(value: unknown, { type, items }: Parameter): boolean {
+  const isListOfTexts = type === 'array' && isJsonObject(items) && items.type === 'string';
+  if (!isListOfTexts || typeof value !== 'string') return false;
+  return /^[\w.*?-]+$/.test(value) && !/^(?:null|none|undefined|false|0)$/i.test(value);
+}
+
+function asDeclaredType(value: unknown, parameter: Parameter): unknown {
+  const { type, contentMediaType } = parameter;
+  if (isLoneItem(value, parameter)) return [value];
   if (typeof value === 'string') return type === 'string' ? value : fromText(value, type);
   const isDocument = contentMediaType === JSON_MEDIA_TYPE && isContainer(value) && !isEmptyContainer(value);
   return isDocument && !holdsRoundedInteger(value) ? JSON.stringify(value) : value;

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { formatBytes, messageOf, newChangeId, type Preview, RefusedError, type ToolResult } from '@bowline/kit';
 import { diffOf } from '@bowline/kit/edits';
 import { sudoOn } from '../command/sudo.ts';
-import { refuseCredentialPlace } from '../places/credential-places.ts';
+import { checkRemotePath } from '../places/credential-places.ts';
 import { routeOf } from '../target.ts';
 import { type Access, type ChangeContext, type Look, lookAt } from './look.ts';
 import { type ChangeRequest, type Plan, planChange } from './plan.ts';
@@ -18,7 +18,7 @@ const IMPOSSIBLE = 'impossible';
 async function lookAtTarget(request: ChangeRequest, context: ChangeContext): Promise<{ access: Access; look: Look }> {
   const host = await context.hosts.get(request.host);
   const access = { host, sudo: request.sudo ? sudoOn(host.target, context.env) : undefined };
-  if (request.path.startsWith('/')) refuseCredentialPlace(posix.normalize(request.path));
+  checkRemotePath(request.path);
   const look = await lookAt(access, request.path.replace(/^~\/+/, ''), context.signal);
   return { access, look };
 }

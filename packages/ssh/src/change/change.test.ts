@@ -247,6 +247,19 @@ describeWith(machinePrograms, 'changing a remote file', () => {
       expect(client.questions).toEqual([]);
     });
 
+    it('refuses credentials that have been moved, and masks a file by the name of its link', async () => {
+      const files = `mkdir aws; echo region=a > aws/config; ln -s aws .kube; ln -s .kube/config link; echo MODE=${SECRET} > plain; ln -s plain .env`;
+      const { client, at, folder } = await setUp(files, { allow_reads: true });
+      expect(await client.error('ssh_write', at('link', { content: 'b' }))).toContain('credentials');
+      await sh(`ln -s ${folder}/aws /home/ops/.aws`);
+      for (const path of [`${folder}/aws/config`, '~/.aws/config', '.aws/config']) {
+        expect(await client.error('ssh_write', { host: 'web1', path, content: 'b' })).toContain('credentials');
+      }
+      await client.text('ssh_write', at('.env', { content: 'b' }));
+      await client.text('ssh_undo');
+      expect(client.questions.join()).not.toContain(SECRET);
+    });
+
     it('leaves the old file, no draft and no record when the disk is full', async () => {
       const { client } = await setUp();
       await sh('echo old > /data/file; chown ops: /data/file');

@@ -1,5 +1,13 @@
 // Reads a file that is to be changed, with all that decides whether it can be. It changes nothing on the host.
-import { type CallContext, type Environment, formatBytes, oneLine, RefusedError, UsageError } from '@bowline/kit';
+import {
+  type CallContext,
+  CREDENTIALS_IN_HOME,
+  type Environment,
+  formatBytes,
+  oneLine,
+  RefusedError,
+  UsageError,
+} from '@bowline/kit';
 import { refusedSudoPassword } from '../command/run-command.ts';
 import { runScript, type ScriptResult } from '../command/run-script.ts';
 import type { Sudo } from '../command/sudo.ts';
@@ -20,6 +28,7 @@ const LOOK = String.raw`{
   command -v readlink >/dev/null || { echo 'readlink is not installed' >&2; exit 1; }
 
   # Link by link, since BusyBox's readlink -f does not follow a symlink to a file that is yet to be made.
+  login_home=$(pwd)
   next=$1
   hops=0
   while true; do
@@ -28,7 +37,9 @@ const LOOK = String.raw`{
     name=$(basename "$next")
     [ -L "./$name" ] || break
     next=$(readlink "./$name")
-    case $next in /*) ;; *) next=./$next ;; esac
+    case $next in /*) ;; *) next=$(pwd -P)/$next ;; esac
+    [ "$(printf %s "$next" | wc -l)" -eq 0 ] || stop odd-name
+    fact via "$next"
     hops=$((hops + 1))
     [ $hops -le 40 ] || stop unreachable
   done
@@ -37,6 +48,11 @@ const LOOK = String.raw`{
   [ "$(printf %s "$real" | wc -l)" -eq 0 ] || stop odd-name
   fact real "$real"
   fact user "$(id -u)"
+  # Dotfile managers leave a link in the usual place, and the credentials elsewhere.
+  for place in ${CREDENTIALS_IN_HOME.join(' ')}; do
+    [ -e "$login_home/$place" ] || continue
+    case $real/ in "$(readlink -f "$login_home/$place")"/*) fact via "~/$place" ;; esac
+  done
   [ -w "$folder" ] && fact folder writable
 
   # Under sudo, HOME may still be the user's.
@@ -69,6 +85,8 @@ export interface Look {
   kind: string;
   /** With no symlink in it. */
   real: string;
+  /** Other paths that lead to it: those of the symlinks on the way, and that of a place of credentials that is a link. */
+  otherPaths: string[];
   /** Absent unless it is a file that could be read. It has one byte more than the limit if the file is larger. */
   bytes: Buffer | undefined;
   hardLinks: number;
@@ -90,12 +108,15 @@ function parseLook(stdout: Buffer, path: string): Look | undefined {
   const end = stdout.indexOf('\n\n', start + 1);
   if (start < 0 || end < 0) return undefined;
   const lines = stdout.toString('utf8', start + START.length, end).split('\n');
-  const fact = (name: string) => lines.find((line) => line.startsWith(`${name} `))?.slice(name.length + 1);
+  const facts = (name: string) =>
+    lines.filter((line) => line.startsWith(`${name} `)).map((line) => line.slice(name.length + 1));
+  const fact = (name: string): string | undefined => facts(name)[0];
   const [, hardLinks = '1', owner] = fact('listing')?.split(/\s+/) ?? [];
   const kind = fact('kind') ?? '';
   return {
     kind,
     real: fact('real') ?? path,
+    otherPaths: facts('via'),
     bytes: kind === 'file' ? stdout.subarray(end + 2) : undefined,
     hardLinks: Number(hardLinks),
     canKeepOwner: fact('user') === '0' || fact('user') === owner,

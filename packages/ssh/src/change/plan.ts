@@ -1,5 +1,5 @@
 // Works out what ssh_edit or ssh_write would do to a file, and how that could be taken back. It reaches no host.
-import { formatBytes, isSecretBearing, type Redactor, UsageError } from '@bowline/kit';
+import { formatBytes, type Redactor, UsageError } from '@bowline/kit';
 import {
   contentOf,
   differences,
@@ -12,6 +12,7 @@ import {
   type TextChange,
 } from '@bowline/kit/edits';
 import { refuseCredentialPlace } from '../places/credential-places.ts';
+import { maskingOf } from '../read/masking.ts';
 import { type Access, checkCanReplace, type Look, MAX_FILE_BYTES } from './look.ts';
 import type { Reversal } from './store.ts';
 
@@ -36,9 +37,6 @@ export interface Plan {
   revealsSecrets: boolean;
 }
 
-/** A symlink's name may say that its target bears secrets, as may the target's own. */
-const maskingName = (path: string, real: string): string => (isSecretBearing(path, '') ? path : real);
-
 /** The lines that go are kept on this machine, unless they hold a secret. Then the old file is kept on its own host. */
 function reversalOf(look: Look, old: string, after: string, hidden: Span[], redactor: Redactor): Reversal {
   if (!look.bytes) return { kind: 'delete' };
@@ -55,12 +53,12 @@ function reversalOf(look: Look, old: string, after: string, hidden: Span[], reda
 
 /** Throws if the change cannot be made. Such an error tells something about the file. */
 export function planChange(request: ChangeRequest, access: Access, look: Look, redactor: Redactor): Plan {
-  if (look.real.startsWith('/')) refuseCredentialPlace(look.real);
+  for (const path of [look.real, ...look.otherPaths]) refuseCredentialPlace(path);
   checkCanReplace(look, access);
   const name = `${request.host}:${look.real}`;
-  const maskedAs = maskingName(request.path, look.real);
   const before = look.bytes && editableText(look.bytes, name);
   const old = contentOf(before);
+  const maskedAs = maskingOf([look.real, request.path, ...look.otherPaths], old).path;
   const hidden = redactor.findInFile(old, maskedAs);
 
   const { text: after, replacements } = request.newContent(before && old, hidden);

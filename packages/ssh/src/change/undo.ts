@@ -1,5 +1,13 @@
 // Takes a change to a remote file back. It goes by what the file holds now, so it is right after a lost connection too.
-import { type Environment, type Preview, RefusedError, replaceSpans, type ToolResult, UsageError } from '@bowline/kit';
+import {
+  type Environment,
+  formatTime,
+  type Preview,
+  RefusedError,
+  replaceSpans,
+  type ToolResult,
+  UsageError,
+} from '@bowline/kit';
 import { contentOf, diffOf, editableText, encodeLike } from '@bowline/kit/edits';
 import { sudoOn } from '../command/sudo.ts';
 import { routeOf } from '../target.ts';
@@ -118,8 +126,8 @@ export async function previewUndo(id: string | undefined, context: ChangeContext
     { name, maskedAs: change.maskedAs, before, after, replacements, written: [] },
     context.redactor,
   ).text;
-  const action = restored ? 'restore' : 'delete';
-  const heading = `Undo the change ${change.id} of ${change.time}: ${action} ${change.path} ${whereOf(access)}:`;
+  const action = restored ? 'Restore' : 'Delete';
+  const heading = `Undo the change ${change.id}, made at ${formatTime(Date.parse(change.time))}.\n${action} ${change.path} ${whereOf(access)}:`;
   const text = [heading, diff, 'An undo cannot itself be undone.'].join('\n');
   return { id: idOf(plan), text, question: text };
 }
@@ -145,6 +153,6 @@ export async function undo(id: string | undefined, context: ChangeContext): Prom
   await storeOf(context.env)
     .save({ ...change, state: 'undone' })
     .catch(() => {});
-  const done = restored ? 'is again, byte for byte, as it was before it' : 'is deleted';
+  const done = restored ? 'has its old content again' : 'is deleted';
   return { text: `Undid the change ${change.id}: ${name} ${done}. No service was reloaded.` };
 }

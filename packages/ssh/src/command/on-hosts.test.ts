@@ -45,7 +45,7 @@ describeWith(openSshPrograms, 'a command on several hosts', () => {
   it('goes on when a host cannot be reached, and then fails', async () => {
     const closed = await listen((socket) => socket.destroy());
     const client = await openOnAll([...webs(2), entryOf(usual, { name: 'gone', addr: closed.addr })]);
-    expect(await client.error('ssh', { hosts: ['*'], command: 'true' })).toMatch(
+    expect(await client.error('ssh', { hosts: '*', command: 'true' })).toMatch(
       /^Failed on 1 of 3 hosts.*=== gone ===\nCannot log in.*=== web1, web2 \(2 hosts\) ===\nexit code 0/s,
     );
   });

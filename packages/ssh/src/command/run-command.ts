@@ -16,7 +16,8 @@ export interface Outcome {
   succeeded: boolean;
   exitCode?: number;
   /** Set if the command certainly did not start. */
-  notStarted?: 'no terminal' | 'sudo' | 'sudo password';
+  notStarted?: boolean;
+  passwordWasRefused?: boolean;
 }
 
 export interface Limits {
@@ -41,7 +42,7 @@ const failed = (ending: string): Outcome => ({ ending, succeeded: false });
 
 function outcomeOf({ exit, sudo }: Execution, connection: Connection): Outcome {
   if (exit && sudo && !sudo.hasStarted) {
-    return { ...failed(sudo.refusal()), notStarted: sudo.passwordWasRefused ? 'sudo password' : 'sudo' };
+    return { ...failed(sudo.refusal()), notStarted: true, passwordWasRefused: sudo.passwordWasRefused };
   }
   if (exit && 'code' in exit)
     return { ending: `exit code ${exit.code}`, succeeded: exit.code === 0, exitCode: exit.code };
@@ -55,7 +56,7 @@ function failedToStart(error: unknown, interruption: Interruption): Outcome {
   if (/pseudo-terminal/.test(messageOf(error))) {
     return {
       ...failed('The host gave no terminal, so the command was not run. Try without pty.'),
-      notStarted: 'no terminal',
+      notStarted: true,
     };
   }
   const cause = interruption.signal.aborted
@@ -115,7 +116,7 @@ export async function runCommand(
     const outcome = await withConnection(host, signal, (connection) =>
       runOn(connection, request, output, { signal, reason }),
     );
-    if (outcome.notStarted === 'sudo password') hostsThatRefusedSudo.add(host);
+    if (outcome.passwordWasRefused) hostsThatRefusedSudo.add(host);
     else if (request.sudo && outcome.exitCode !== undefined) hostsThatRefusedSudo.delete(host);
     return outcome;
   } catch (error) {

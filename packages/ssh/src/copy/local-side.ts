@@ -48,7 +48,6 @@ async function write(real: string, delivery: Delivery): Promise<void> {
     return now !== undefined && replaces !== undefined && isSameVersion(now, replaces);
   };
   try {
-    // @ts-expect-error -- The content goes to FileHandle.writeFile, which takes chunks too.
     const written = await writeAtomically(real, thenCheckingTarget(delivery), {
       mode,
       draftName: newDraftName(),

@@ -1,4 +1,4 @@
-import { listSome, mapInParallel, matchesGlob, UsageError } from '@bowline/kit';
+import { listSome, matchesGlob, UsageError } from '@bowline/kit';
 import { z } from 'zod';
 import { routeOf } from '../target.ts';
 import type { Host, Hosts } from './hosts.ts';
@@ -23,11 +23,6 @@ export async function expandPatterns(hosts: Hosts, patterns: string[]): Promise<
   const unique = [...new Set(names)];
   if (unique.length <= MAX_HOSTS_OF_A_CALL) return unique;
   throw new UsageError(`That is ${unique.length} hosts, and a call takes ${MAX_HOSTS_OF_A_CALL}. Narrow the globs.`);
-}
-
-/** Looks each name up. Throws if one is unknown. */
-export function hostsNamed(hosts: Hosts, names: string[]): Promise<Host[]> {
-  return mapInParallel(names, (name) => hosts.get(name));
 }
 
 /** For a question: a line for each host, with where it leads. */

@@ -1,6 +1,13 @@
 // The places on a remote machine that the file tools neither read nor write.
 import { posix } from 'node:path';
-import { CREDENTIALS_IN_CONFIG, CREDENTIALS_IN_HOME, CREDENTIALS_ON_SYSTEM, RefusedError, visible } from '@bowline/kit';
+import {
+  CREDENTIALS_IN_CONFIG,
+  CREDENTIALS_IN_HOME,
+  CREDENTIALS_ON_SYSTEM,
+  RefusedError,
+  UsageError,
+  visible,
+} from '@bowline/kit';
 
 /** In folders such as /etc/ssh only the credentials are listed, since a sysadmin needs the settings beside them. */
 const ON_SERVERS = `
@@ -55,4 +62,11 @@ function objectionTo(absolutePath: string): string | undefined {
 export function refuseCredentialPlace(absolutePath: string): void {
   const objection = objectionTo(absolutePath);
   if (objection) throw new RefusedError(`Refused: ${visible(absolutePath)} ${objection}.`);
+}
+
+/** The checks that need no login. A path that is not absolute starts in the home folder. */
+export function checkRemotePath(path: string): void {
+  if (path.includes('\0')) throw new UsageError('A path cannot hold a NUL character.');
+  if (/^~[^/]/.test(path)) throw new UsageError('Only ~/ is understood. Give another user’s home by its full path.');
+  refuseCredentialPlace(/^[/~]/.test(path) ? path : `~/${path}`);
 }

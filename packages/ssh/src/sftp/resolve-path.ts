@@ -1,18 +1,11 @@
 // Finds where a remote path really leads, and refuses it if credentials live there or anywhere on the way.
 import { posix } from 'node:path';
 import { CREDENTIALS_IN_HOME, isInside, RefusedError, UsageError } from '@bowline/kit';
-import { refuseCredentialPlace } from '../places/credential-places.ts';
+import { checkRemotePath, refuseCredentialPlace } from '../places/credential-places.ts';
 import { ignoreSftpError, type Sftp } from './sftp.ts';
 
 /** As in Linux. */
 const MAX_LINKS = 40;
-
-/** The checks that need no login. A path that is not absolute starts in the home folder. */
-export function checkRemotePath(path: string): void {
-  if (path.includes('\0')) throw new UsageError('A path cannot hold a NUL character.');
-  if (/^~[^/]/.test(path)) throw new UsageError('Only ~/ is understood. Give another user’s home by its full path.');
-  refuseCredentialPlace(/^[/~]/.test(path) ? path : `~/${path}`);
-}
 
 /** Follows the path's symlinks one by one. `realpath` alone would not show that one of them led through `.ssh`. */
 async function refuseCredentialsOnTheWay(sftp: Sftp, path: string): Promise<void> {

@@ -8,8 +8,7 @@ export const path = z
   .min(1)
   .max(4096)
   .refine((given) => !/\p{Cc}/u.test(given), 'must hold no control character')
-  .refine((given) => !/^~[^/]/.test(given), 'may start with ~/, but not with another user’s ~')
-  .refine((given) => !given.endsWith('/'), 'must name a file, not a folder')
+  .refine((given) => !given.endsWith('/') && given !== '~', 'must name a file, not a folder')
   .describe('Absolute, or from the home folder.');
 
 export const text = z.string().refine((given) => !given.includes('\0'), 'must not hold a NUL character');

@@ -4,7 +4,7 @@ import { copyFile } from '../copy/copy-file.ts';
 import { localSide } from '../copy/local-side.ts';
 import { describeFile, describePlan, idOf, type Plan, planCopy } from '../copy/plan.ts';
 import { remoteSide } from '../copy/remote-side.ts';
-import { checkRemotePath } from '../sftp/resolve-path.ts';
+import { checkRemotePath } from '../places/credential-places.ts';
 import { withSftp } from '../sftp/with-sftp.ts';
 import { routeOf } from '../target.ts';
 import { defineTool, type SshContext } from './context.ts';

@@ -3,14 +3,7 @@ import { z } from 'zod';
 import { checkCanBeSent, MAX_COMMAND_BYTES } from '../command/execution.ts';
 import { type Job, runOnHost, runOnHosts } from '../command/on-hosts.ts';
 import { sudoOn } from '../command/sudo.ts';
-import {
-  describeRoutes,
-  expandPatterns,
-  hostPatterns,
-  HOSTS_AT_ONCE,
-  hostsNamed,
-  MAX_HOSTS_OF_A_CALL,
-} from '../hosts/select.ts';
+import { describeRoutes, expandPatterns, hostPatterns, HOSTS_AT_ONCE, MAX_HOSTS_OF_A_CALL } from '../hosts/select.ts';
 import { routeOf } from '../target.ts';
 import { checkStillAsShown, defineTool, type SshContext } from './context.ts';
 
@@ -46,7 +39,7 @@ function namesOf({ host, hosts: patterns }: Arguments, { hosts }: SshContext): P
 /** A job for each host. Throws if any of them could not be sent. */
 async function jobsOf(args: Arguments, context: SshContext): Promise<Job[]> {
   const { command, stdin, pty, sudo } = args;
-  const selected = await hostsNamed(context.hosts, await namesOf(args, context));
+  const selected = await context.hosts.getAll(await namesOf(args, context));
   return selected.map((host) => {
     const request = { command, stdin, pty, sudo: sudo ? sudoOn(host.target, context.env) : undefined };
     checkCanBeSent(request);

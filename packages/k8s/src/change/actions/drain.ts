@@ -1,5 +1,4 @@
-import { listSome, mapInParallel, plural, RefusedError, UsageError } from '@bowline/kit';
-import { groupBy } from '../../objects/group.ts';
+import { groupBy, listSome, mapInParallel, plural, RefusedError, UsageError } from '@bowline/kit';
 import { PODS, type Pod } from '../../objects/kinds.ts';
 import { allowsNamespace } from '../../cluster/scope.ts';
 import { evict, evictAll } from '../drain/evict.ts';

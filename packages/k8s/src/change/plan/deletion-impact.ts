@@ -1,5 +1,5 @@
 // What goes with a deleted object.
-import { listSome, mapInParallel, messageOf, plural } from '@bowline/kit';
+import { groupBy, listSome, mapInParallel, messageOf, plural } from '@bowline/kit';
 import { CLAIMS, DAEMON_SETS, isA, NAMESPACES, NODES, PODS, SERVICES, VOLUMES } from '../../objects/kinds.ts';
 import type { Catalogue } from '../../cluster/api/catalogue.ts';
 import { fullNameOf, isCustom, isSameResource } from '../../objects/resource.ts';
@@ -7,7 +7,6 @@ import type { Cluster } from '../../cluster/cluster.ts';
 import { takeInventory } from '../../cluster/inventory.ts';
 import { allowsKind, allowsNamespace } from '../../cluster/scope.ts';
 import { tablePages } from '../../cluster/table.ts';
-import { groupBy } from '../../objects/group.ts';
 import { fieldAt } from '../../objects/json.ts';
 import { controllerOf, type KubeObject } from '../../objects/object.ts';
 import { fieldSelector } from '../../objects/selector.ts';

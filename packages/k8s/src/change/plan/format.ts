@@ -1,10 +1,19 @@
-import { byteLength, fairShares, fitLines, listSome, oneLine, plural, shorten, type Redactor } from '@bowline/kit';
+import {
+  byteLength,
+  fairShares,
+  fitLines,
+  groupBy,
+  listSome,
+  oneLine,
+  plural,
+  type Redactor,
+  shorten,
+} from '@bowline/kit';
 import type { Identity } from '../../cluster/identity.ts';
 import { knowingSecretsAmong, showable } from '../../objects/masking/show.ts';
 import { changeLines, prefixLines } from '../../objects/diff-lines.ts';
 import { contentOf } from '../../objects/content.ts';
 import { isLastApplied } from '../../objects/field-changes.ts';
-import { groupBy } from '../../objects/group.ts';
 import { formatYaml } from '../../objects/format-yaml.ts';
 import type { Plan, PlannedStep } from './plan.ts';
 import { objectsIn, titleOfSubject, verbOf } from '../steps/step.ts';

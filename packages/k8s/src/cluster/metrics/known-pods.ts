@@ -1,7 +1,7 @@
 // Compares the pods that a Prometheus has series of with those that run here. That tells whether it watches this
 // cluster, which of its clusters this is, and whether it is more than a Service with the right labels.
+import { groupBy } from '@bowline/kit';
 import { selector, type Labels, type Matcher, type Prometheus, type PackedSeries } from '@bowline/kit/metrics';
-import { groupBy } from '../../objects/group.ts';
 import { PODS, STATEFUL_SETS } from '../../objects/kinds.ts';
 import { controllerOf, type KubeObject } from '../../objects/object.ts';
 import { METADATA_ONLY } from '../api/connection.ts';

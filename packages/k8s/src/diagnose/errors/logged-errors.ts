@@ -1,7 +1,6 @@
 // The errors in the logs of a workload's pods.
-import { formatEntry, plural, type LogPattern } from '@bowline/kit';
+import { formatEntry, groupBy, type LogPattern, plural } from '@bowline/kit';
 import type { Container } from 'kubernetes-types/core/v1.d.ts';
-import { groupBy } from '../../objects/group.ts';
 import type { Pod } from '../../objects/kinds.ts';
 import { formatTime } from '../../objects/time.ts';
 import { runningContainersOf } from '../../objects/workloads/ready.ts';

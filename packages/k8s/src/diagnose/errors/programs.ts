@@ -1,5 +1,5 @@
 // The workloads whose logs are read: those of the sample, and those behind the Services that they call.
-import { groupBy } from '../../objects/group.ts';
+import { groupBy } from '@bowline/kit';
 import { isA, type Pod, type Service } from '../../objects/kinds.ts';
 import type { KubeObject } from '../../objects/object.ts';
 import { isReady } from '../../objects/workloads/ready.ts';

@@ -1,5 +1,4 @@
-import { byteLength, fitLines, formatAlert, formatAllClear, listSome, plural, shorten } from '@bowline/kit';
-import { groupBy } from '../../objects/group.ts';
+import { byteLength, fitLines, formatAlert, formatAllClear, groupBy, listSome, plural, shorten } from '@bowline/kit';
 import { type Finding, type ObjectRef, type Report } from '../finding.ts';
 
 /** How much of each finding is shown. The first level at which all of them fit is used. */

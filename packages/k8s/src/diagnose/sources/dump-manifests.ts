@@ -1,6 +1,6 @@
 // Tells manifests as people write them from objects that a cluster gave, and fills in what applying them would.
 import { dirname, relative } from 'node:path';
-import { groupBy } from '../../objects/group.ts';
+import { groupBy } from '@bowline/kit';
 import { isFields } from '../../objects/json.ts';
 import { isA, NETWORK_POLICIES, PODS, type NetworkPolicy } from '../../objects/kinds.ts';
 import type { KubeObject } from '../../objects/object.ts';

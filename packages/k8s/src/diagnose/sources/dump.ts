@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { RefusedError, summarizeLogText, UsageError, type Redactor } from '@bowline/kit';
+import { groupBy, type Redactor, RefusedError, summarizeLogText, UsageError } from '@bowline/kit';
 import {
   builtin,
   CONFIG_MAPS,
@@ -19,7 +19,6 @@ import type { Scope } from '../../config.ts';
 import { redactedLines } from '../../cluster/logs/read.ts';
 import { maskForPod, type PodMask, type Reading } from '../../cluster/masking/pod-secrets.ts';
 import { secretsIn } from '../../cluster/seen-secrets.ts';
-import { groupBy } from '../../objects/group.ts';
 import { fieldAt } from '../../objects/json.ts';
 import { groupOf, type KubeObject } from '../../objects/object.ts';
 import { matchesSelector } from '../../objects/selector.ts';

@@ -1,10 +1,9 @@
 // Finds the pods worth reading from the server's table, which is fifty times smaller than the pods.
-import { messageOf, plural } from '@bowline/kit';
+import { groupBy, messageOf, plural } from '@bowline/kit';
 import { NODES, PODS, type Pod } from '../../objects/kinds.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { cellText, tablePages } from '../../cluster/table.ts';
 import { fallsShort, healthByColumns, RANK } from '../../cluster/workloads/health.ts';
-import { groupBy } from '../../objects/group.ts';
 import { type Gap } from '../finding.ts';
 import type { ReadLimiter } from './read-limiter.ts';
 import { familyOf, ReadyPodCounter } from './ready-pods.ts';

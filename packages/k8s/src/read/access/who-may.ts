@@ -1,5 +1,4 @@
-import { byteLength, columns, fitLines, listSome, oneLine, plural } from '@bowline/kit';
-import { groupBy } from '../../objects/group.ts';
+import { byteLength, columns, fitLines, groupBy, listSome, oneLine, plural } from '@bowline/kit';
 import type { Binding } from '../../objects/kinds.ts';
 import { bindingTitleOf, formatSubject, roleTitleOf, subjectsOf } from '../../relations/grants.ts';
 

@@ -3,6 +3,7 @@ import {
   byteLength,
   fairShares,
   fitLines,
+  groupBy,
   listSome,
   mapInParallel,
   messageOf,
@@ -11,7 +12,6 @@ import {
   shorten,
 } from '@bowline/kit';
 import type { Redactor, ResultContext } from '@bowline/kit';
-import { groupBy } from '../../objects/group.ts';
 import { titleOf } from '../../objects/object.ts';
 import { formatTime, type Change } from './change.ts';
 import { holdsKeys } from './object-changes.ts';

@@ -1,11 +1,10 @@
 // Nodes that joined, left, were cordoned, tainted or labelled, or changed their health.
-import { listSome } from '@bowline/kit';
+import { groupBy, listSome } from '@bowline/kit';
 import { pathEditsOf, type PathEdit } from '../../objects/edits.ts';
 import { NODES, type Node } from '../../objects/kinds.ts';
 import { conditionsOf } from '../../objects/object.ts';
 import { keyOf, refOf } from '../../objects/object-ref.ts';
 import { secondsOf, type Change } from './change.ts';
-import { groupBy } from '../../objects/group.ts';
 import { readOccurrences, type Occurrence } from './events.ts';
 import { describeEdit } from './object-changes.ts';
 import type { ChangeReader } from './reader.ts';

@@ -1,8 +1,7 @@
 // Bowline's record of its own writes adds what the cluster does not keep: deletions, and which fields changed.
-import type { ObjectRef } from '@bowline/kit';
+import { groupBy, type ObjectRef } from '@bowline/kit';
 import { allowsKind, allowsNamespace } from '../../cluster/scope.ts';
 import { isLastApplied, type FieldPath } from '../../objects/field-changes.ts';
-import { groupBy } from '../../objects/group.ts';
 import { NAMESPACES } from '../../objects/kinds.ts';
 import { isSameResource, type Resource } from '../../objects/resource.ts';
 import { keyOf } from '../../objects/object-ref.ts';

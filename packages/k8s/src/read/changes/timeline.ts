@@ -1,5 +1,5 @@
 // Puts changes in order, and joins those that are one act.
-import { groupBy } from '../../objects/group.ts';
+import { groupBy } from '@bowline/kit';
 import { REACTION_SECONDS, type Change } from './change.ts';
 
 /** Creations that follow each other within this time share a line. */

@@ -1,8 +1,8 @@
 // Reads what the history of Deployments, StatefulSets and DaemonSets is made from. It reads no pod.
+import { groupBy } from '@bowline/kit';
 import { revisionsAmong } from '../../cluster/workloads/revisions.ts';
 import { changeLines } from '../../objects/diff-lines.ts';
 import { diffFields } from '../../objects/field-changes.ts';
-import { groupBy } from '../../objects/group.ts';
 import {
   AUTOSCALERS,
   CONTROLLER_REVISIONS,

@@ -1,4 +1,5 @@
 // Running workloads that lose permissions, through a binding or through its role.
+import { groupBy } from '@bowline/kit';
 import {
   CLUSTER_ROLE_BINDINGS,
   CLUSTER_ROLES,
@@ -8,7 +9,6 @@ import {
   type Binding,
   type Role,
 } from '../../../objects/kinds.ts';
-import { groupBy } from '../../../objects/group.ts';
 import { sameJson } from '../../../objects/json.ts';
 import { titleOf } from '../../../objects/object.ts';
 import {

@@ -1,8 +1,8 @@
+import { groupBy } from '@bowline/kit';
 import { isA, PODS, REPLICA_SETS } from '../../../objects/kinds.ts';
 import { hasStatus } from '../../../cluster/api/errors.ts';
 import { fullNameOf, type Resource } from '../../../objects/resource.ts';
 import type { Cluster } from '../../../cluster/cluster.ts';
-import { groupBy } from '../../../objects/group.ts';
 import { without } from '../../../objects/json.ts';
 import { controllerOf, type KubeObject } from '../../../objects/object.ts';
 import type { KnownObjects } from '../../../relations/known-objects.ts';

@@ -1,7 +1,7 @@
 // Pods that a change cuts off, by a NetworkPolicy or by labels that put them under one.
+import { groupBy } from '@bowline/kit';
 import { NETWORK_POLICIES, type NetworkPolicy } from '../../../objects/kinds.ts';
 import { isSameResource } from '../../../objects/resource.ts';
-import { groupBy } from '../../../objects/group.ts';
 import { sameJson } from '../../../objects/json.ts';
 import { matchesSelector } from '../../../objects/selector.ts';
 import {

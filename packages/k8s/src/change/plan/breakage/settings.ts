@@ -1,5 +1,5 @@
 // ConfigMaps, Secrets, service accounts and claims that change or go while pods use them.
-import { listSome, plural } from '@bowline/kit';
+import { groupBy, listSome, plural } from '@bowline/kit';
 import {
   CLAIMS,
   CONFIG_MAPS,
@@ -10,7 +10,6 @@ import {
   type Gateway,
   type Ingress,
 } from '../../../objects/kinds.ts';
-import { groupBy } from '../../../objects/group.ts';
 import { fieldOf, isFields } from '../../../objects/json.ts';
 import type { KubeObject } from '../../../objects/object.ts';
 import { lookUpBy } from '../../../relations/look-up.ts';
