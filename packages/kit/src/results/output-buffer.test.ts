@@ -48,8 +48,19 @@ it('says that text in another encoding is not UTF-8, and shows the rest of it', 
 });
 
 it('takes names between NULs, colours, and characters that a chunk or the cut has split for text', () => {
-  expect(shown(Buffer.from('nginx\0-c\0/etc/nginx.conf\0'))).toBe('nginx␀-c␀/etc/nginx.conf␀');
+  expect(shown(Buffer.from('nginx\0-c\0/etc/nginx.conf\0'))).toMatch(/NUL.*\nnginx\n-c\n\/etc\/nginx.conf\n$/);
   expect(shown(Buffer.from('\x1b[1ma\x1b[m\r\n'))).toBe('\x1b[1ma\x1b[m\r\n');
   expect(shown(Buffer.from([0xc3]), Buffer.from([0xa9]))).toBe('é');
   expect(shown(Buffer.from('€€€ €€\n'.repeat(300_001)))).toMatch(/^€€€ €€\n/);
+});
+
+it.each([
+  'server\0--password\0Zx9madeupPw41\0--verbose\0',
+  'mysql\0--user=root\0-pZx9madeupPw41\0--verbose\0',
+  'HOME=/root\0DB_PASSWORD=Zx9madeupPw41\0LEVEL=verbose\0',
+  `${'a line\n'.repeat(30)}${Buffer.from('password=Zx9madeupPw41', 'utf16le').toString()} verbose`,
+])('masks a secret among NULs, and nothing after it: %j', (output) => {
+  const text = shown(Buffer.from(output));
+  expect(text.replaceAll(/\s/g, '')).not.toContain('madeup');
+  expect(text).toContain('verbose');
 });

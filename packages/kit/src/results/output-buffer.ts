@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Redactor } from '../redaction/redactor.ts';
 import { byteLength, fairShares, headBytes, joinEnds, tailBytes } from '../text/bounded.ts';
-import { describeBinary, isBinary, isUtf8ButForEnds, NOT_UTF8, withNulsShown } from './not-text.ts';
+import { describeBinary, HAD_NULS, isBinary, isUtf8ButForEnds, NOT_UTF8, withoutNuls } from './not-text.ts';
 
 /**
  * Kept of each end. What shows that a value is secret can be far from it: a Secret's `kind` follows its data, of which
@@ -73,13 +73,14 @@ export class OutputBuffer {
     const isText = isWhole ? isUtf8(kept) : [head, tail].every(isUtf8ButForEnds);
     if (isBinary(kept, isText)) return { note: '', head: describeBinary(this.#size) };
 
-    const note = isText ? '' : NOT_UTF8;
-    if (isWhole) return { note, head: withNulsShown(redactor.redact(kept.toString())) };
-    const end = tail.toString();
+    const note = (isText ? '' : NOT_UTF8) + (kept.includes(0) ? HAD_NULS : '');
+    const textOf = (bytes: Buffer): string => withoutNuls(bytes.toString(), redactor);
+    if (isWhole) return { note, head: redactor.redact(textOf(kept)) };
+    const end = textOf(tail);
     return {
       note,
-      head: withNulsShown(redactor.redactPart(head.toString(), { start: 0, end: SHOWN_CHARACTERS })),
-      tail: withNulsShown(redactor.redactPart(end, { start: end.length - SHOWN_CHARACTERS, end: end.length })),
+      head: redactor.redactPart(textOf(head), { start: 0, end: SHOWN_CHARACTERS }),
+      tail: redactor.redactPart(end, { start: Math.max(end.length - SHOWN_CHARACTERS, 0), end: end.length }),
     };
   }
 

@@ -10,7 +10,7 @@ import { type ChangeRequest, type Plan, planChange } from './plan.ts';
 import { changedSinceShown, previewIdOf, whereOf } from './question.ts';
 import { sendWrite } from './send-write.ts';
 import { type FileChange, fingerprintOf, FORMAT_VERSION, storeOf } from './store.ts';
-import { COPY_DAYS } from './write-script.ts';
+import { verdictOnUndo } from './verdict.ts';
 
 /** The ID of the question about a change that cannot be made. */
 const IMPOSSIBLE = 'impossible';
@@ -23,24 +23,12 @@ async function lookAtTarget(request: ChangeRequest, context: ChangeContext): Pro
   return { access, look };
 }
 
-function verdictOnUndo({ reversal }: Plan, { host }: Access, { hosts }: ChangeContext): string {
-  if (reversal.kind === 'none') return `This CANNOT be undone: ${reversal.reason}.`;
-  const { name } = host.target;
-  const sentences = ['This can be undone, until something else changes the file.'];
-  if (reversal.kind === 'copy') {
-    sentences.push(
-      `The lines that go hold a secret, so the old file is kept on ${name}, in ${reversal.path}, for ${COPY_DAYS} days.`,
-    );
-  }
-  if (hosts.wasConnected(name)) sentences.push(`After this conversation, undo needs ssh_connect to ${name} first.`);
-  return sentences.join(' ');
-}
-
 /** The lines of the question before and after its diff, and its ID. */
 function frameOf(request: ChangeRequest, plan: Plan, access: Access, context: ChangeContext) {
   const { look, bytes, warnings } = plan;
   const askedAs = look.real === request.path ? '' : ` (asked for as ${request.path})`;
-  const heading = `${look.bytes ? 'Change' : 'Create'} ${look.real}${askedAs} ${whereOf(access)}:`;
+  const file = `${look.real}${askedAs} ${whereOf(access)}`;
+  const heading = look.bytes ? `Change ${file}:` : `Create ${file}, with ${look.ifCreated}:`;
   const notes = [...warnings.map((warning) => `! ${warning}`), verdictOnUndo(plan, access, context)];
   return { heading, notes, id: previewIdOf([heading, ...notes], [look.bytes, bytes]) };
 }
@@ -120,7 +108,7 @@ export async function applyChange(request: ChangeRequest, context: ChangeContext
   });
 
   const keepCopyAt = reversal.kind === 'copy' ? reversal.path : undefined;
-  const write = { real: look.real, expected: look.bytes, content: plan.bytes, keepCopyAt };
+  const write = { real: look.real, expected: look.bytes, content: plan.bytes, keepCopyAt, checksSyntax: true };
   const outcome = await sendWrite(access, write, context.signal);
   if (outcome.state === 'unknown') {
     const text = `It is not known whether ${name} was written. ${outcome.reason} ssh_undo with change ${id} finds out.`;
@@ -135,7 +123,8 @@ export async function applyChange(request: ChangeRequest, context: ChangeContext
 
   // A record that stays pending is undone just the same.
   await store.save({ ...record, state: 'done' }).catch(() => {});
-  const done = `${look.bytes ? 'Changed' : 'Created'} ${name} (${formatBytes(plan.bytes.length)}). No service was reloaded.`;
+  const facts = [formatBytes(plan.bytes.length), ...(look.bytes ? [] : [look.ifCreated])];
+  const done = `${look.bytes ? 'Changed' : 'Created'} ${name} (${facts.join(', ')}). No service was reloaded.`;
   const undo =
     reversal.kind === 'none' ? `It cannot be undone: ${reversal.reason}.` : `ssh_undo takes it back: change ${id}.`;
   return { text: [done, ...plan.warnings, undo].join('\n'), change: id };

@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { META } from '@bowline/kit';
+import { META, STOP_METHOD } from '@bowline/kit';
 import { machinePrograms } from '@bowline/lab/services/machine';
 import { describeWith } from '@bowline/lab/testing';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { ownFolder } from '../testing/clients.ts';
-import { openOnMachines, sharedMachine } from '../testing/machines.ts';
+import { z } from 'zod';
+import { ownFolder, soon } from '../testing/clients.ts';
+import { openOnMachines, ownMachine, sharedMachine } from '../testing/machines.ts';
 
 const SECRET = 'Zx9-made-up-Pw41';
 const idIn = (text: string) => /change (\w{13})/.exec(text)?.[1];
@@ -227,11 +228,15 @@ describeWith(machinePrograms, 'changing a remote file', () => {
       const files =
         'mkdir dir; mkfifo pipe; echo a > theirs; echo a > locked; chmod 444 locked; ln -s loop loop; ln -s /etc/shadow link; truncate -s 5M large';
       const { client, at, here } = await setUp(files, { allow_reads: true });
-      await here('chown www theirs; chmod 666 theirs');
+      await here(
+        'chown www theirs; chmod 666 theirs; echo a | tee shared > setuid; chown ops:www shared; chown ops: setuid; chmod 4755 setuid',
+      );
       const problems = {
         dir: 'is a folder',
         pipe: 'not a regular file',
         theirs: 'would lose its owner',
+        shared: 'would lose its group',
+        setuid: 'would lose its setuid',
         locked: 'may not be written',
         loop: 'loop of symlinks',
         link: 'credentials',
@@ -272,8 +277,61 @@ describeWith(machinePrograms, 'changing a remote file', () => {
     it('does not try a refused sudo password again unasked', async () => {
       const client = await openOnMachines([machine], { env: { WEB1_SUDO: 'not the password' } });
       const args = { host: 'web1', path: '/etc/motd', content: 'x', sudo: true };
-      expect(await client.error('ssh_write', args)).toContain('sudo did not run the command');
-      expect(await client.error('ssh_write', args)).toContain('not tried again unasked');
+      const answers = await Promise.all([1, 2, 3, 4].map(() => client.error('ssh_write', args)));
+      expect(answers.filter((text) => text.includes('sudo did not run the command'))).toHaveLength(1);
+      expect(answers.filter((text) => text.includes('not tried again unasked'))).toHaveLength(3);
     });
+
+    it('warns that a file can lock the user out, and writes no sudoers that is broken', async () => {
+      const { client } = await setUp();
+      const args = { host: 'web1', path: '/etc/sudoers', old: 'ops ALL=(ALL) ALL', sudo: true };
+      expect(await client.error('ssh_edit', { ...args, new: 'ops ALL=(ALL ALL' })).toContain(
+        'visudo finds a syntax error',
+      );
+      expect(client.questions[0]).toContain('LOCK YOU OUT');
+      await client.text('ssh_edit', { ...args, new: 'ops ALL=(ALL:ALL) ALL' });
+      await client.text('ssh_undo');
+    });
+
+    it('says that a write may still finish after Ctrl-C, and how to find out', async () => {
+      const { at, here, folder, HOME, client } = await setUp('echo one > file');
+      await here(`mkdir .bowline-$(printf %s ${folder}/file | sha256sum | cut -c 1-12)`);
+      const call = client.call('ssh_write', at('file', { content: 'two' }), { meta: { [META.stopId]: 'slow' } });
+      await soon(() => everythingIn(HOME).includes('pending'));
+      await soon(() => sh('grep -qa sleep /proc/[0-9]*/cmdline --exclude=/proc/$$/cmdline -x -z'));
+      await client.mcp.request({ method: STOP_METHOD, params: { id: 'slow' } }, z.object({}));
+      expect((await call).text).toMatch(/not known whether.*may still finish.*change \w{13}/);
+      await here('rmdir .bowline-*');
+      await soon(async () => expect(await here('ls -A; cat file')).toBe('file\ntwo'));
+      expect(await client.text('ssh_undo')).toContain('Undid');
+    });
+  });
+
+  it('goes by the home folder whatever a login script does, and shows the mode that a new file gets', async () => {
+    const machine = await ownMachine();
+    await machine.asRoot(
+      `cd /home/ops; echo 'cd /srv; umask 077' > .bashrc; mkdir dot; ln -s dot .aws; chown -R ops: .`,
+    );
+    const client = await openOnMachines([machine]);
+    for (const sudo of [false, true]) {
+      const owner = sudo ? 'root' : 'ops';
+      await client.text('ssh_write', { host: 'web1', path: `~/${owner}`, content: 'a', sudo });
+      expect(client.questions.at(-1)).toContain(`with mode 600, owner ${owner}:`);
+      expect(await machine.asRoot(`stat -c '%a %U' /home/ops/${owner}`)).toBe(`600 ${owner}\n`);
+      expect(await client.error('ssh_write', { host: 'web1', path: '/home/ops/dot/a', content: 'a', sudo })).toContain(
+        'credentials',
+      );
+    }
+  });
+
+  it("refuses a file with an ACL that BusyBox's cp would drop", async () => {
+    const machine = await ownMachine({ busybox: true });
+    await machine.asRoot(
+      `echo a > /srv/file; printf '#!/busybox/sh\\necho mask::rw-' > /busybox/getfacl; chmod 755 /busybox/getfacl`,
+    );
+    const client = await openOnMachines([machine]);
+    expect(await client.error('ssh_write', { host: 'web1', path: '/srv/file', content: 'b', sudo: true })).toContain(
+      'would lose its ACL',
+    );
   });
 });

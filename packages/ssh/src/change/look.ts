@@ -1,77 +1,12 @@
 // Reads a file that is to be changed, with all that decides whether it can be. It changes nothing on the host.
-import {
-  type CallContext,
-  CREDENTIALS_IN_HOME,
-  type Environment,
-  formatBytes,
-  oneLine,
-  RefusedError,
-  UsageError,
-} from '@bowline/kit';
-import { refusedSudoPassword } from '../command/run-command.ts';
+import { type CallContext, type Environment, formatBytes, oneLine, UsageError } from '@bowline/kit';
 import { runScript, type ScriptResult } from '../command/run-script.ts';
 import type { Sudo } from '../command/sudo.ts';
 import type { Host, Hosts } from '../hosts/hosts.ts';
+import { LOOK, MAX_FILE_BYTES, START } from './look-script.ts';
 
-export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 export const LOOK_SECONDS = 40;
 const ROOM_FOR_FACTS = 256 * 1024;
-const START = '\nbowline-file-facts\n';
-
-/** Prints a line for each fact, an empty line, and the file's bytes. */
-const LOOK = String.raw`{
-  export LC_ALL=C
-  unset CDPATH
-  printf '\n%s\n' bowline-file-facts
-  fact() { printf '%s %s\n' "$1" "$2"; }
-  stop() { fact kind "$1"; echo; exit 0; }
-  command -v readlink >/dev/null || { echo 'readlink is not installed' >&2; exit 1; }
-
-  # Link by link, since BusyBox's readlink -f does not follow a symlink to a file that is yet to be made.
-  login_home=$(pwd)
-  next=$1
-  hops=0
-  while true; do
-    [ -d "$next" ] && stop folder
-    cd -P "$(dirname "$next")" 2>/dev/null || stop unreachable
-    name=$(basename "$next")
-    [ -L "./$name" ] || break
-    next=$(readlink "./$name")
-    case $next in /*) ;; *) next=$(pwd -P)/$next ;; esac
-    [ "$(printf %s "$next" | wc -l)" -eq 0 ] || stop odd-name
-    fact via "$next"
-    hops=$((hops + 1))
-    [ $hops -le 40 ] || stop unreachable
-  done
-  folder=$(pwd -P)
-  case $folder in /) real=/$name ;; *) real=$folder/$name ;; esac
-  [ "$(printf %s "$real" | wc -l)" -eq 0 ] || stop odd-name
-  fact real "$real"
-  fact user "$(id -u)"
-  # Dotfile managers leave a link in the usual place, and the credentials elsewhere.
-  for place in ${CREDENTIALS_IN_HOME.join(' ')}; do
-    [ -e "$login_home/$place" ] || continue
-    case $real/ in "$(readlink -f "$login_home/$place")"/*) fact via "~/$place" ;; esac
-  done
-  [ -w "$folder" ] && fact folder writable
-
-  # Under sudo, HOME may still be the user's.
-  if [ "$(id -u)" = 0 ]; then home=~root; else home=$HOME; fi
-  copies=$home/.local/state/bowline/undo
-  nearest=$copies
-  until [ -e "$nearest" ]; do nearest=$(dirname "$nearest"); done
-  [ -d "$nearest" ] && [ -w "$nearest" ] && fact copies "$copies"
-
-  [ -e "$real" ] || stop absent
-  [ -f "$real" ] || stop special
-  [ -r "$real" ] || stop unreadable
-  [ -w "$real" ] && fact file writable
-  fact listing "$(ls -ldn "$real")"
-  fact kind file
-  echo
-  head -c ${MAX_FILE_BYTES + 1} "$real"
-} </dev/null
-`;
 
 export type ChangeContext = CallContext & { hosts: Hosts; env: Environment };
 
@@ -90,8 +25,10 @@ export interface Look {
   /** Absent unless it is a file that could be read. It has one byte more than the limit if the file is larger. */
   bytes: Buffer | undefined;
   hardLinks: number;
-  /** Whether the user is root, or owns the file. Nobody else could give a new file the same owner. */
-  canKeepOwner: boolean;
+  /** What of the file's own a copy by this user would not get, if anything. */
+  wouldLose: 'its owner' | 'its group' | 'its setuid or setgid bit' | 'its ACL' | undefined;
+  /** What a new file would get, as in `mode 644, owner root`. */
+  ifCreated: string;
   isWritable: boolean;
   isFolderWritable: boolean;
   /** Where the user can keep private copies of files, if anywhere. */
@@ -103,6 +40,26 @@ export function reasonOf({ stderr, ending, exitCode }: ScriptResult): string {
   return (exitCode !== undefined && oneLine(stderr)) || ending;
 }
 
+type Fact = (name: string) => string | undefined;
+
+/** The fields of a line of `ls -ldn`. */
+function parseListing(line = ''): { mode: string; hardLinks: number; owner: string; group: string } {
+  const [mode = '', hardLinks = '1', owner = '', group = ''] = line.split(/\s+/);
+  return { mode, hardLinks: Number(hardLinks), owner, group };
+}
+
+function whatWouldBeLost(fact: Fact): Look['wouldLose'] {
+  const { mode, owner, group } = parseListing(fact('listing'));
+  // Programs whose ls does not mark an ACL, such as BusyBox's, do not copy one either.
+  if (fact('acl') && !mode.endsWith('+')) return 'its ACL';
+  if (fact('user') === '0' || !mode) return undefined;
+  if (fact('user') !== owner) return 'its owner';
+  const folder = parseListing(fact('folder-listing'));
+  const inheritsGroup = /^.{6}s/i.test(folder.mode) && folder.group === group;
+  if (!inheritsGroup && !fact('groups')?.split(' ').includes(group)) return 'its group';
+  return /s/i.test(mode) ? 'its setuid or setgid bit' : undefined;
+}
+
 function parseLook(stdout: Buffer, path: string): Look | undefined {
   const start = stdout.indexOf(START);
   const end = stdout.indexOf('\n\n', start + 1);
@@ -111,15 +68,16 @@ function parseLook(stdout: Buffer, path: string): Look | undefined {
   const facts = (name: string) =>
     lines.filter((line) => line.startsWith(`${name} `)).map((line) => line.slice(name.length + 1));
   const fact = (name: string): string | undefined => facts(name)[0];
-  const [, hardLinks = '1', owner] = fact('listing')?.split(/\s+/) ?? [];
+  const newMode = 0o666 & ~Number.parseInt(fact('umask') ?? '', 8);
   const kind = fact('kind') ?? '';
   return {
     kind,
     real: fact('real') ?? path,
     otherPaths: facts('via'),
     bytes: kind === 'file' ? stdout.subarray(end + 2) : undefined,
-    hardLinks: Number(hardLinks),
-    canKeepOwner: fact('user') === '0' || fact('user') === owner,
+    hardLinks: parseListing(fact('listing')).hardLinks,
+    wouldLose: whatWouldBeLost(fact),
+    ifCreated: `mode ${newMode.toString(8)}, owner ${fact('user-name')}`,
     isWritable: fact('file') !== undefined,
     isFolderWritable: fact('folder') !== undefined,
     copiesFolder: fact('copies'),
@@ -129,14 +87,9 @@ function parseLook(stdout: Buffer, path: string): Look | undefined {
 /** Throws only if the host could not be asked. What is wrong with the file is for `checkCanReplace` to say. */
 export async function lookAt({ host, sudo }: Access, path: string, signal: AbortSignal): Promise<Look> {
   const { name } = host.target;
-  // A look comes before the question, so a model could otherwise lock the account by calling again and again.
-  if (sudo && refusedSudoPassword(host)) {
-    throw new RefusedError(
-      `Refused: sudo on ${name} did not accept the password, which is not tried again unasked. Mend sudo_password_env and restart, or get it accepted in a call of ssh with sudo.`,
-    );
-  }
   const limits = { seconds: LOOK_SECONDS, signal, maxBytes: MAX_FILE_BYTES + ROOM_FOR_FACTS };
-  const result = await runScript(host, LOOK, { ...limits, args: [path.startsWith('/') ? path : `./${path}`], sudo });
+  const run = () => runScript(host, LOOK, { ...limits, args: [path.startsWith('/') ? path : `./${path}`], sudo });
+  const result = await (sudo ? sudo.useUnasked(name, run) : run());
   const look = result.succeeded ? parseLook(result.stdout, path) : undefined;
   if (look) return look;
   const reason = result.succeeded ? 'the host gave no POSIX shell.' : reasonOf(result);
@@ -157,8 +110,8 @@ function problemOf(look: Look, withSudo: boolean): string | undefined {
   if (look.bytes && look.bytes.length > MAX_FILE_BYTES) return `is larger than ${formatBytes(MAX_FILE_BYTES)}.`;
   if (look.bytes && !look.isWritable) return `may not be written.${readOnly}`;
   if (!look.isFolderWritable) return `is in a folder that may not be written, as an atomic write must.${readOnly}`;
-  if (look.bytes && !look.canKeepOwner) return `belongs to another user, and would lose its owner.${advice}`;
-  return undefined;
+  if (look.wouldLose === 'its ACL') return 'would lose its ACL, which this host’s cp does not copy.';
+  return look.wouldLose && `would lose ${look.wouldLose}.${advice}`;
 }
 
 /** Throws unless the file can be created, or replaced whole with its mode and owner. */

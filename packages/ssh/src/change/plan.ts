@@ -13,7 +13,8 @@ import {
 } from '@bowline/kit/edits';
 import { refuseCredentialPlace } from '../places/credential-places.ts';
 import { maskingOf } from '../read/masking.ts';
-import { type Access, checkCanReplace, type Look, MAX_FILE_BYTES } from './look.ts';
+import { type Access, checkCanReplace, type Look } from './look.ts';
+import { MAX_FILE_BYTES } from './look-script.ts';
 import type { Reversal } from './store.ts';
 
 export interface ChangeRequest {

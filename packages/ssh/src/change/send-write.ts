@@ -1,9 +1,11 @@
-import { messageOf } from '@bowline/kit';
+import { messageOf, untilAborted } from '@bowline/kit';
 import { runScript, type ScriptResult } from '../command/run-script.ts';
 import { type Access, LOOK_SECONDS, lookAt, reasonOf } from './look.ts';
 import { EXIT, type Write, writeScript } from './write-script.ts';
 
 const WRITE_SECONDS = 120;
+/** Within the five seconds that a cancelled call has to wind up. */
+const WAIT_AFTER_CANCEL_MS = 3500;
 /** For a call that looks at a file and a copy, writes, and looks again. */
 export const CHANGE_SECONDS = WRITE_SECONDS + 3 * LOOK_SECONDS + 20;
 
@@ -34,9 +36,7 @@ async function lookAgain(
   return { state: 'unknown', reason: `${lost} ${now}` };
 }
 
-/** Replaces, creates or deletes a file, if it is still as expected. It never throws. */
-export async function sendWrite(access: Access, write: Write, signal: AbortSignal): Promise<WriteOutcome> {
-  if (signal.aborted) return { state: 'not written', reason: 'The call was cancelled.' };
+async function runToTheEnd(access: Access, write: Write, signal: AbortSignal): Promise<WriteOutcome> {
   // A write that has begun is not cancelled: it is short, and killing it would leave its draft behind.
   const options = {
     seconds: WRITE_SECONDS,
@@ -54,4 +54,16 @@ export async function sendWrite(access: Access, write: Write, signal: AbortSigna
   if (result.exitCode === EXIT.changedMeanwhile) return { state: 'changed meanwhile' };
   if (result.exitCode === EXIT.failed || result.notStarted) return { state: 'not written', reason: reasonOf(result) };
   return lookAgain(access, write, result, signal);
+}
+
+/** Replaces, creates or deletes a file, if it is still as expected. It never throws. */
+export async function sendWrite(access: Access, write: Write, signal: AbortSignal): Promise<WriteOutcome> {
+  if (signal.aborted) return { state: 'not written', reason: 'The call was cancelled.' };
+  const writing = runToTheEnd(access, write, signal);
+  return untilAborted(writing, signal)
+    .catch(() => untilAborted(writing, AbortSignal.timeout(WAIT_AFTER_CANCEL_MS)))
+    .catch(() => ({
+      state: 'unknown',
+      reason: 'The call was cancelled, but the write had been sent, and may still finish.',
+    }));
 }

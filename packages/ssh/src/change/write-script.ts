@@ -18,6 +18,8 @@ export interface Write {
   content: Buffer | undefined;
   /** Where to keep a private copy of the old file. */
   keepCopyAt?: string | undefined;
+  /** Whether a sudoers file must pass visudo. An undo puts back whatever was there. */
+  checksSyntax?: boolean;
   /** A copy that is of no more use once the file is written. */
   dropCopyAt?: string | undefined;
 }
@@ -88,6 +90,10 @@ const STEPS = String.raw`
     [ "$(digest <"$draft")" = "$wanted" ] || fail 'the new content was not written whole'
     [ -z "$expected" ] || [ "$(mode_and_owner "$draft")" = "$(mode_and_owner "$file")" ] ||
       fail 'its mode and owner could not be kept'
+    if [ -n "$is_sudoers" ] && visudo=$(PATH=$PATH:/usr/sbin:/sbin; command -v visudo); then
+      # Its own words would quote lines of the file.
+      "$visudo" -cf "$draft" >/dev/null 2>&1 || fail 'visudo finds a syntax error in the new content'
+    fi
     sync "$draft" 2>/dev/null
   fi
   if [ -n "$keep" ]; then
@@ -106,13 +112,21 @@ const STEPS = String.raw`
 `;
 
 /** The script takes the file's real path as its argument, so that sudo's log names it. */
-export function writeScript({ real, expected, content, keepCopyAt = '', dropCopyAt = '' }: Write): string {
+export function writeScript({
+  real,
+  expected,
+  content,
+  keepCopyAt = '',
+  dropCopyAt = '',
+  checksSyntax,
+}: Write): string {
   const variables = {
     lock: `.bowline-${sha256(Buffer.from(real)).slice(0, 12)}`,
     expected: sha256(expected),
     wanted: sha256(content),
     keep: keepCopyAt,
     drop: dropCopyAt,
+    is_sudoers: checksSyntax && /\/etc\/sudoers(?:\.d\/[^/]+)?$/.test(real) ? 'yes' : '',
   };
   const assignments = Object.entries(variables).map(([name, value]) => `${name}=${quoteWord(value)}`);
   const contentFunction = `content() {\n${printing(content ?? Buffer.alloc(0))}\n}`;

@@ -2,7 +2,8 @@ import type { EventEmitter } from 'node:events';
 import { byteLength, UsageError } from '@bowline/kit';
 import type { Client, ClientChannel } from 'ssh2';
 import { NotSentError } from '../connection/with-connection.ts';
-import { type Sudo, SudoDialogue } from './sudo.ts';
+import type { Sudo } from './sudo.ts';
+import { SudoDialogue } from './sudo-dialogue.ts';
 
 /** Wide, so that programs do not fold or cut their lines; dumb, so that they print no colours. */
 const TERMINAL = { term: 'dumb', cols: 200, rows: 50 };

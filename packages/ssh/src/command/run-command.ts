@@ -33,11 +33,6 @@ interface Interruption {
   reason(): string;
 }
 
-const hostsThatRefusedSudo = new WeakSet<Host>();
-
-/** Whether sudo refused the password the last time that it was tried on this host. */
-export const refusedSudoPassword = (host: Host): boolean => hostsThatRefusedSudo.has(host);
-
 const failed = (ending: string): Outcome => ({ ending, succeeded: false });
 
 function outcomeOf({ exit, sudo }: Execution, connection: Connection): Outcome {
@@ -116,8 +111,8 @@ export async function runCommand(
     const outcome = await withConnection(host, signal, (connection) =>
       runOn(connection, request, output, { signal, reason }),
     );
-    if (outcome.passwordWasRefused) hostsThatRefusedSudo.add(host);
-    else if (request.sudo && outcome.exitCode !== undefined) hostsThatRefusedSudo.delete(host);
+    if (outcome.passwordWasRefused) request.sudo?.noteRefused(host.target.name);
+    else if (outcome.exitCode !== undefined) request.sudo?.noteAccepted(host.target.name);
     return outcome;
   } catch (error) {
     const route = routeOf(host.target);

@@ -1,108 +1,55 @@
-// Runs a command through sudo. The password is sent only in answer to sudo's own prompt, and the command's input only
-// once the command has started. So a sudo that needs no password cannot pass one on to the command.
-import { randomBytes } from 'node:crypto';
-import { ConfigError, type Environment, oneLine, requireVariable } from '@bowline/kit';
+import { ConfigError, type Environment, RefusedError, requireVariable } from '@bowline/kit';
 import type { Target } from '../target.ts';
-import { quoteWord } from './quote.ts';
 
-/** Of what sudo and the login scripts print before the command starts, this much is kept. */
-const KEPT_BYTES = 64 * 1024;
+/** A password for sudo, or none, and what has come of it. Hosts that share a password may share an account too. */
+export class Sudo {
+  readonly password: string | undefined;
+  readonly #acceptedOn = new Set<string>();
+  #wasRefused = false;
+  #lastUnaskedTry: Promise<unknown> = Promise.resolve();
 
-export interface Sudo {
-  /** Absent for a host on which sudo must need none. */
-  password: string | undefined;
+  constructor(password: string | undefined) {
+    this.password = password;
+  }
+
+  noteAccepted(host: string): void {
+    this.#acceptedOn.add(host);
+  }
+
+  noteRefused(host: string): void {
+    this.#acceptedOn.delete(host);
+    this.#wasRefused = true;
+  }
+
+  /**
+   * For a use of sudo that comes before any question. Where the password has not worked yet, such uses take turns, and
+   * end at its first refusal. A model could otherwise lock the account by calling again and again.
+   */
+  useUnasked<Result>(host: string, work: () => Promise<Result>): Promise<Result> {
+    if (this.password === undefined || this.#acceptedOn.has(host)) return work();
+    const result = this.#lastUnaskedTry.then(() => {
+      if (!this.#wasRefused || this.#acceptedOn.has(host)) return work();
+      throw new RefusedError(
+        `Refused: sudo has refused this password, so it is not tried again unasked on ${host}. Mend sudo_password_env and restart, or first get it accepted there in a call of ssh with sudo.`,
+      );
+    });
+    this.#lastUnaskedTry = result.catch(() => {});
+    return result;
+  }
 }
+
+/** Each server's `Sudo`s, by the variable that holds the password. */
+const known = new WeakMap<Environment, Map<string, Sudo>>();
 
 /** How to use sudo on this host. Throws if the password that the config names cannot be had. */
 export function sudoOn({ name, sudoPasswordVariable: variable }: Target, env: Environment): Sudo {
-  if (!variable) return { password: undefined };
+  if (!variable) return new Sudo(undefined);
   const value = requireVariable(env, variable, `sudo_password_env of ${name}`);
   // A value that was read from a file often ends as its line did.
   const password = value.replace(/\r?\n$/, '');
   if (/[\r\n]/.test(password)) throw new ConfigError(`${variable} has several lines, and sudo reads only one.`);
-  return { password };
-}
-
-export interface DialogueActions {
-  send(text: string): void;
-  /** Ends the input, so that sudo gives up. */
-  giveUp(): void;
-  /** The command has started, and may have its input. */
-  begin(): void;
-}
-
-/** Reads what sudo prints before one command starts, and answers it. */
-export class SudoDialogue {
-  readonly #password: string | undefined;
-  readonly #mark = `bowline-${randomBytes(6).toString('hex')}`;
-  /** As Latin-1, which has one character for each byte. */
-  #heard = '';
-  #prompts = 0;
-  #hasStarted = false;
-
-  constructor({ password }: Sudo) {
-    this.#password = password;
-  }
-
-  get hasStarted(): boolean {
-    return this.#hasStarted;
-  }
-
-  get passwordWasRefused(): boolean {
-    return this.#prompts > 1 && !this.#hasStarted;
-  }
-
-  /**
-   * The command line for the login shell. The command stands in it in full, and so in sudo's log too. Neither of the
-   * two signs is spelt as it will be printed, since sudo's errors and a shell's `set -x` repeat this line.
-   */
-  commandLine(command: string): string {
-    // With -k, sudo keeps no ticket by which a later command on this connection could become root.
-    const options = this.#password === undefined ? '-n' : `-k -S -p ${this.#mark}%%asks`;
-    const starter = `printf %s%s ${this.#mark} :starts >&2; exec "$0" -c "$(printf "%s\\n" "$@")"`;
-    const lines = command.split('\n').map(quoteWord).join(' ');
-    return `exec sudo ${options} -- sh -c ${quoteWord(starter)} "$SHELL" ${lines}`;
-  }
-
-  /** Takes the next piece of the stream that sudo writes to. Gives the part of it that is the command's own. */
-  hear(chunk: Buffer, actions: DialogueActions): Buffer {
-    if (this.#hasStarted) return chunk;
-    const heard = this.#heard + chunk.toString('latin1');
-    const start = `${this.#mark}:starts`;
-    const startsAt = heard.indexOf(start);
-    if (startsAt >= 0) {
-      this.#hasStarted = true;
-      actions.begin();
-      return Buffer.from(heard.slice(startsAt + start.length), 'latin1');
-    }
-    const prompt = `${this.#mark}%asks`;
-    this.#heard = heard.replaceAll(prompt, '').slice(-KEPT_BYTES);
-    if (heard.includes(prompt)) this.#answerPrompt(actions);
-    return Buffer.alloc(0);
-  }
-
-  /** The password is tried once: several failures lock an account. */
-  #answerPrompt(actions: DialogueActions): void {
-    this.#prompts++;
-    if (this.#prompts === 1) actions.send(`${this.#password}\n`);
-    else actions.giveUp();
-  }
-
-  /** Why sudo ended without starting the command. */
-  refusal(): string {
-    const start = 'sudo did not run the command';
-    if (this.passwordWasRefused)
-      return `${start}: it did not accept the password from sudo_password_env, or asked for more.`;
-    const said = Buffer.from(this.#heard, 'latin1').toString();
-    if (said.includes('a password is required')) {
-      return `${start}: it needs a password. The user can name a variable that holds it, in sudo_password_env of this host. Never ask for the password itself.`;
-    }
-    if (said.includes('must have a tty'))
-      return `${start}: this host's sudoers has requiretty, so only ssh with pty can use it.`;
-    if (said.includes('is not allowed to execute')) {
-      return `${start}: this user may not run a shell through it. If sudoers allows single commands, write "sudo -n COMMAND" and leave sudo out.`;
-    }
-    const lastLine = oneLine(said.trim().split('\n').at(-1) ?? '');
-    return `${start}: ${lastLine || 'it gave no reason.'}`;
-  }
+  const byVariable = known.get(env) ?? new Map<string, Sudo>();
+  const sudo = byVariable.get(variable) ?? new Sudo(password);
+  known.set(env, byVariable.set(variable, sudo));
+  return sudo;
 }

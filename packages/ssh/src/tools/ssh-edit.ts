@@ -2,7 +2,7 @@ import { UsageError } from '@bowline/kit';
 import { replaceText } from '@bowline/kit/edits';
 import { z } from 'zod';
 import { applyChange, previewChange } from '../change/apply.ts';
-import { MAX_FILE_BYTES } from '../change/look.ts';
+import { MAX_FILE_BYTES } from '../change/look-script.ts';
 import type { ChangeRequest } from '../change/plan.ts';
 import { CHANGE_SECONDS } from '../change/send-write.ts';
 import { host, path, sudo, text } from './change-arguments.ts';
