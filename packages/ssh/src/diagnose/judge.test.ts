@@ -116,6 +116,12 @@ describe('the rules', () => {
     expect(notesOn(printed(probes)).map(summaryOf)).toEqual(expected);
   });
 
+  test('tells of no search on a full disk that was not searched', () => {
+    const [space, inodes] = notesOn(printed({ usages: ['usage 1 4096 1000 0 0 10 0'] }));
+    expect(space).toMatchObject({ evidence: ['100% of 3.9 MB is used, and 0 bytes free.'], next: undefined });
+    expect(inodes.evidence).toEqual(['10 of 10 inodes are used.']);
+  });
+
   test('takes no slow login or link for a wrong clock', () => {
     const during = (start, end) => notesOn(printed({}), { start: (NOW + start) * 1000, end: (NOW + end) * 1000 });
     expect(during(-19, 30)).toEqual([]);

@@ -5,8 +5,8 @@ import { type KERNEL_PATTERNS, LINES_OF_A_KIND } from './script/logs.ts';
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
-/** dmesg starts a line with the seconds since boot. journalctl adds the host's name and "kernel:". */
-const LINE_START = /^\[ *(\d+\.\d+)\] ?(?:\S+ kernel: )?/;
+/** dmesg starts a line with the seconds since boot, and perhaps the thread. journalctl adds the host and "kernel:". */
+const LINE_START = /^\[ *(\d+\.\d+)\] ?(?:\[ *[TC]\d+\] )?(?:\S+ kernel: )?/;
 
 export type KernelKind = keyof typeof KERNEL_PATTERNS;
 

@@ -21,6 +21,8 @@ interface Filler {
   isDeleted?: boolean;
 }
 
+const wasSearched = ({ id }: Mount, host: HostOutput): boolean => host.has(`walk-${id}`);
+
 function fullPath(walked: string, mount: Mount, host: HostOutput): string {
   const inside = walked.slice(WALK_START.length);
   const start = mount.path === '/' && inside ? '' : mount.path;
@@ -65,7 +67,7 @@ export function whatTakesSpace(mount: Mount, { usedBytes }: Usage, host: HostOut
   const [largeKb = 0] = host.numbers(`large-${mount.id}`, 'seen');
   const seenBytes = (walkedKb + deletedKb) * KB;
   // The search for large files may have seen what the walk did, so the two cannot be added up.
-  const isUnexplained = largeKb === 0 && seenBytes < usedBytes * EXPLAINED;
+  const isUnexplained = wasSearched(mount, host) && largeKb === 0 && seenBytes < usedBytes * EXPLAINED;
   if (isUnexplained) lines.push(`${formatBytes(usedBytes - seenBytes)} is in no file that the search could see.`);
   if (fillers.some(({ isDeleted }) => isDeleted)) return { lines, next: RELEASE_DELETED };
   return { lines, next: isUnexplained && !host.isRoot ? LOOK_AS_ROOT : undefined };
@@ -73,6 +75,7 @@ export function whatTakesSpace(mount: Mount, { usedBytes }: Usage, host: HostOut
 
 /** The folders with most entries. */
 export function whatTakesInodes(mount: Mount, { usedInodes }: Usage, host: HostOutput): string[] {
+  if (!wasSearched(mount, host)) return [];
   const lines = host
     .rows(`walk-${mount.id}`, 'crowded', 2)
     .map(([count, path = '']) => `${plural(Number(count), 'entry', 'entries')} under ${fullPath(path, mount, host)}`);
@@ -95,7 +98,7 @@ function unreadableFolders(mount: Mount, host: HostOutput): Gap[] {
 export function gapsOfSearch(mount: Mount, host: HostOutput): Gap[] {
   const { id, path } = mount;
   const what = `what fills ${path}`;
-  if (!host.has(`walk-${id}`) && host.has('clock-last')) {
+  if (!wasSearched(mount, host) && host.has('clock-last')) {
     return [gap(what, `only the ${MAX_SEARCHED_DISKS} fullest disks are searched`)];
   }
   const gaps = [

@@ -15,9 +15,6 @@ const ERRORS: [kind: KernelKind, what: string][] = [
   ['file-max', 'that its table of open files was full'],
 ];
 
-/** Many a healthy virtual machine has an empty floppy or CD drive, and logs an error whenever that is probed. */
-const EMPTY_DRIVE = /\bdev (?:fd|sr)\d/;
-
 export function* judgeKernelLog(host: HostOutput): Generator<Note> {
   const what = 'the kernel log, with its errors and out-of-memory kills';
   const failures = host.gapsOf('kernel', what);
@@ -25,7 +22,7 @@ export function* judgeKernelLog(host: HostOutput): Generator<Note> {
   if (failures.length === 0 && !hasKernelLog(host)) yield gap(what, host.isRoot ? 'empty or closed' : NEEDS_ROOT);
 
   for (const [kind, logged] of ERRORS) {
-    const events = kernelEvents(host, kind).filter(({ message }) => !EMPTY_DRIVE.test(message));
+    const events = kernelEvents(host, kind);
     if (events.length === 0) continue;
     yield problem({
       rule: 'kernel-error',

@@ -6,13 +6,19 @@ export const KERNEL_PATTERNS = {
   crash: ': segfault at |traps: .* (general protection|trap )',
   conntrack: 'nf_conntrack: table full',
   'file-max': 'VFS: file-max limit',
-  disk: 'I/O error|critical (medium|target) error',
-  'file-system':
-    'EXT[234]-fs error|Remounting filesystem read-only|XFS .*([Cc]orruption|Shutting down)|BTRFS:? (error|critical)',
+  // No problem: many a virtual machine has an empty floppy or CD drive. As a kind of its own, it hides no disk's error.
+  'empty-drive': ' dev (fd|sr)[0-9]',
+  disk: 'I/O error|(critical medium|critical target|device offline) error|Disk failure on ',
+  'file-system': [
+    'EXT[234]-fs error|Remounting filesystem read-only',
+    'XFS .*([Cc]orruption|CRC error|Shutting down|has been shut down)',
+    'BTRFS:? (error|critical)',
+  ].join('|'),
   hardware: 'Hardware Error|EDAC .* UE ',
-  'hung-task': 'blocked for more than [0-9]+ seconds',
+  'hung-task': 'blocked (in I/O wait )?for more than [0-9]+ seconds',
   lockup: 'soft lockup|hard LOCKUP|detected stall',
-  bug: 'kernel BUG at|BUG: |Oops: |general protection fault',
+  // "BUG: " counts only where a message starts, and so not in "DEBUG: " or "FIRMWARE BUG: ".
+  bug: 'kernel BUG at|(^|] |kernel: )BUG: |Oops(:| -) |general protection fault',
   network: 'NETDEV WATCHDOG|neighbor table overflow|TCP: out of memory',
 };
 

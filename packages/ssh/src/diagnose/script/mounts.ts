@@ -16,7 +16,7 @@ const TYPES_WITHOUT_DATA = [
 const LIST_MOUNTS = String.raw`
 mount_table() {
   cat /proc/self/mountinfo 2>/dev/null ||
-    df -Pk | awk 'NR > 1 && $1 ~ /\// { print NR, 0, $1, "/", $6, "rw - unknown", $1, "rw" }'
+    df -Pk | awk 'NR > 1 && $1 ~ /\// { print NR, NR, $1, "/", $6, "rw - unknown", $1, "rw" }'
 }
 
 list_mounts() {
@@ -25,13 +25,26 @@ list_mounts() {
       if (options ~ /(^|,)(emergency_ro|shutdown)(,|$)/) return "failed"
       return (options ~ /(^|,)ro(,|$)/) ? "ro" : "rw"
     }
+    # Whether a later mount on a folder above hides this one. Its path then leads to another file system.
+    function isHidden(id,    folder) {
+      while (id in parents && parents[id] != id) {
+        folder = paths[id]
+        while (sub("/[^/]*$", "", folder) && folder != "") if ((parents[id], folder) in mounted) return 1
+        id = parents[id]
+      }
+      return 0
+    }
     $1 == "fstab" {
       sub(/\/+$/, "", $3)
       if ($2 !~ /^#/ && NF >= 4) fstab[$3 == "" ? "/" : $3] = state($5)
       next
     }
-    NF >= 9 { rows[++count] = $0; topmost[$5] = count }
+    NF >= 9 { rows[++count] = $0; parents[$1] = $2; paths[$1] = $5; mounted[$2, $5] = 1 }
     END {
+      for (row = 1; row <= count; row++) {
+        $0 = rows[row]
+        if (!isHidden($1)) topmost[$5] = row
+      }
       for (row = 1; row <= count; row++) {
         $0 = rows[row]
         for (dash = 7; dash < NF && $dash != "-"; dash++) continue
