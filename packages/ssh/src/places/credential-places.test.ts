@@ -13,6 +13,8 @@ test.each(
   /etc/letsencrypt/archive/shop/privkey3.pem /etc/kubernetes/admin.conf /etc/kubernetes/pki/etcd/ca.key
   /etc/rancher/k3s/k3s.yaml /var/lib/rancher/k3s/server/node-token /var/lib/kubelet/pki/kubelet-client-current.pem
   /run/secrets/kubernetes.io/serviceaccount/token /var/lib/kubelet/pods/1/volumes/kubernetes.io~projected/api/token
+  /etc/ldap.secret /etc/pam_ldap.secret /etc/ppp/chap-secrets /etc/passwd-s3fs /var/lib/rabbitmq/.erlang.cookie
+  /var/lib/jenkins/secrets/master.key
   /proc/1/environ /proc/self/mem /proc/7/task/8/environ /host/proc/1/environ /proc/kcore
   /proc/1/root/etc/hosts /proc/1/cwd/id_rsa /proc/1/fd/3 /dev/fd/3`),
 )('refuses %s', (path) => {

@@ -22,6 +22,8 @@ const ON_SERVERS = `
   /etc/rancher/k3s/k3s.yaml /etc/rancher/rke2/rke2.yaml /etc/rancher/node/password
   /var/lib/rancher/*/server/*token /var/lib/rancher/*/server/cred /var/lib/rancher/*/server/db/*
   /var/lib/rancher/**/*.key /var/lib/rancher/*/agent/*.kubeconfig
+  /etc/ldap.secret /etc/*_ldap.secret /etc/libnss-ldap.secret /etc/ppp/*-secrets /etc/passwd-s3fs .passwd-s3fs
+  .erlang.cookie /etc/munge/munge.key /etc/corosync/authkey /var/lib/jenkins/secrets jenkins_home/secrets
   .mysql_history .psql_history .rediscli_history .ash_history .mylogin.cnf`;
 
 /** `*` stands for a part of one name, and `**` for any folders. */

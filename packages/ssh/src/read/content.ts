@@ -38,11 +38,19 @@ export interface Content {
 const startsWith = (bytes: Buffer, hex: string): boolean => bytes.toString('hex', 0, hex.length / 2) === hex;
 
 /** What comes before any damage. A log that was packed on a full disk is still worth reading. */
-async function* gunzipped(chunks: AsyncIterable<Buffer>, onDamage: (damage: string) => void): AsyncGenerator<Buffer> {
+async function* gunzipped(
+  chunks: AsyncIterable<Buffer>,
+  onDamage: (damage: string) => void,
+  signal?: AbortSignal,
+): AsyncGenerator<Buffer> {
   const source = Readable.from(chunks, { objectMode: false });
   try {
     // The pipeline's errors are thrown by the iteration too.
-    yield* pipeline(source, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+    for await (const chunk of pipeline(source, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})) {
+      // What has already arrived may unpack to gigabytes, with no further request that could be stopped.
+      signal?.throwIfAborted();
+      yield chunk;
+    }
   } catch (error) {
     if (!codeOf(error)?.startsWith('Z_')) throw error;
     onDamage(`The gzip data is damaged or incomplete (${messageOf(error)}).`);
@@ -61,8 +69,12 @@ async function* decoded(chunks: AsyncIterable<Buffer>, encoding: string): AsyncG
   yield decoder.decode();
 }
 
-/** A crash, or logrotate's copytruncate, leaves a run of NULs where a line of a log starts. */
-export const withoutHoles = (text: string): string => (text.includes('\0') ? text.replace(/^\0+/gm, '') : text);
+/** A crash, or logrotate's copytruncate, leaves a run of NULs in a log. Inside a line, a space keeps its sides apart. */
+export function withoutHoles(text: string): string {
+  if (!text.includes('\0')) return text;
+  // Written as {8,}, a run of many megabytes would overflow the stack.
+  return text.replace(/^\0+/gm, '').replace(/\0{8}\0*/g, ' ');
+}
 
 function describeNonText(head: Buffer, sample: string): string | undefined {
   const known = Object.entries(KNOWN_FORMATS).find(([hex]) => startsWith(head, hex));
@@ -74,7 +86,7 @@ function describeNonText(head: Buffer, sample: string): string | undefined {
 }
 
 /** Looks at the start of a file to tell how it is to be read. */
-export async function contentOf(file: RemoteFile): Promise<Content> {
+export async function contentOf(file: RemoteFile, signal: AbortSignal): Promise<Content> {
   const stored = await file.readAt(0, SAMPLE_BYTES);
   const isGzipped = startsWith(stored, GZIP);
   const head = isGzipped ? await firstBytes(gunzipped(file.chunksFrom(0), () => {})) : stored;
@@ -89,7 +101,7 @@ export async function contentOf(file: RemoteFile): Promise<Content> {
       // UTF-16 must be entered at an even byte.
       const chunks = file.chunksFrom(start - (start % 2));
       if (!isGzipped) return decoded(chunks, encoding);
-      const unpacked = gunzipped(chunks, (damage) => (content.damage = damage));
+      const unpacked = gunzipped(chunks, (damage) => (content.damage = damage), signal);
       return decoded(unpacked, encoding);
     },
   };

@@ -12,7 +12,10 @@ const filler = (megabytes) => LINE.repeat(Math.floor((megabytes * MEGABYTE) / LI
 const linesIn = (text) => text.split('\n').length - 1;
 
 /** Reads bytes in memory as a remote file. The time is up after `budget` bytes. */
-function read(content, { path = '/var/log/app.log', budget = Infinity, ...selection } = {}) {
+function read(
+  content,
+  { path = '/var/log/app.log', budget = Infinity, signal = new AbortController().signal, ...selection } = {},
+) {
   const bytes = Buffer.from(content);
   const file = {
     stats: { size: bytes.length, mtime: 0 },
@@ -26,7 +29,7 @@ function read(content, { path = '/var/log/app.log', budget = Infinity, ...select
     },
   };
   const whole = { offset: 1, room: 7200, ...selection };
-  return readFile({ file, name: 'file', paths: [path], selection: whole, redactor: new Redactor() });
+  return readFile({ file, name: 'file', paths: [path], selection: whole, redactor: new Redactor(), signal });
 }
 
 test('a page, an end or a filter that starts inside a key or a large Secret does not show it', async () => {
@@ -142,6 +145,31 @@ test('shows the start of a giant line or the part that matches, and says what it
   expect(await read(giant, { filter: 'needle' })).toContain('But of 1 line of over 2 MB, only the first 8 KB');
   expect(await read(giant, { offset: 2 })).toBe('2\tlast');
   expect(await read(giant, { offset: -2 })).toMatch(/2\tlast/);
+});
+
+test('searches a log across the NULs that a crash left inside a line', async () => {
+  const crashed = `half a li${'\0'.repeat(300)}ERROR after the boot\n`;
+  for (const before of ['', filler(3)]) {
+    expect(await read(before + crashed, { filter: 'error' })).toContain('\thalf a li ERROR after the boot\n');
+  }
+  expect(await read(`a${'\0'.repeat(30 * MEGABYTE)}b`, { path: 'app.conf' })).toBe('1\ta b');
+});
+
+test('says why a search may have missed a line', async () => {
+  for (const before of [filler(0.1), filler(3)]) {
+    for (const offset of [1, -5]) {
+      const answer = await read(`${before}ERROR in a\0b\n`, { filter: 'error', offset });
+      expect(answer).toContain('But 1 line with binary data could not be searched.');
+    }
+  }
+  expect(await read('ERROR: timeout\n', { filter: 'error.*timeout' })).toContain('not a regular expression');
+});
+
+test('stops unpacking when the time is up, though all of the file has arrived', async () => {
+  const timer = new AbortController();
+  const reading = read(gzipSync(filler(3)), { offset: -1, signal: timer.signal });
+  timer.abort(new OutOfTime('Time is up.'));
+  expect(await reading).toBe('[INCOMPLETE. Time is up. The end of the file was not reached.]');
 });
 
 test('reads text as people have it, and describes the rest', async () => {

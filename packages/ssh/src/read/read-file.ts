@@ -1,11 +1,11 @@
 // A page, the end or the matching lines of a remote file, with a note on what was and was not read.
-import { formatBytes, formatTime, plural, type Redactor, UsageError } from '@bowline/kit';
+import { formatBytes, formatTime, plainTextNote, plural, type Redactor, UsageError } from '@bowline/kit';
 import type { RemoteFile } from '../sftp/remote-file.ts';
 import { type Content, contentOf } from './content.ts';
 import { LONGEST_LINE, readAsLog, readFromStart, START_OF_CUT_LINE, tooLargeToMask } from './lines.ts';
 import { CONTEXT_SIZE, type Masking, maskingOf } from './masking.ts';
 import { MAX_LINES_FROM_END, type Selection } from './page.ts';
-import { EndReader, ForwardReader } from './readers.ts';
+import { EndReader, ForwardReader, type LineFilter } from './readers.ts';
 import { OutOfTime } from './time-limit.ts';
 
 /** The end of a file is looked for in this many bytes, beside their context, then in eight times as many, and so on. */
@@ -20,6 +20,7 @@ export interface FileRequest {
   paths: string[];
   selection: Selection;
   redactor: Redactor;
+  signal: AbortSignal;
 }
 
 interface TextRequest extends FileRequest {
@@ -30,7 +31,7 @@ interface TextRequest extends FileRequest {
 interface Answer {
   lines: string[];
   note: string;
-  cutLines: number;
+  filter: LineFilter;
 }
 
 const matchCount = (count: number): string => plural(count, 'line matches', 'lines match');
@@ -57,7 +58,7 @@ function pageNote(reader: ForwardReader, { offset, filter }: Selection, total: n
 
 async function readForward({ name, content, masking, selection, redactor }: TextRequest): Promise<Answer> {
   const reader = new ForwardReader(selection);
-  const answer = (note: string): Answer => ({ lines: reader.page.lines, note, cutLines: reader.filter.cutLines });
+  const answer = (note: string): Answer => ({ lines: reader.page.lines, note, filter: reader.filter });
   let total: number | undefined;
   try {
     total = await readFromStart(content.textFrom(0), masking, redactor, reader);
@@ -86,12 +87,12 @@ function endAnswer(reader: EndReader, isFromStart: boolean, { filter }: Selectio
   if (count > 0 && (before < matched || !isFromStart)) {
     sentences.push(`For earlier ones, pass offset -${before + count} and limit ${count}.`);
   }
-  return { lines, note: sentences.join(' '), cutLines: reader.filter.cutLines };
+  return { lines, note: sentences.join(' '), filter: reader.filter };
 }
 
 function answerBeforeDamage(reader: EndReader, damage: string): Answer {
   const note = `INCOMPLETE. ${damage} Only ${plural(reader.seen, 'line')} could be read, and nothing is known of the rest.`;
-  return { lines: reader.choose(true).lines, note, cutLines: reader.filter.cutLines };
+  return { lines: reader.choose(true).lines, note, filter: reader.filter };
 }
 
 /** Reads ever more of the file's end, until it has enough lines. */
@@ -109,7 +110,7 @@ async function readEnd({ file, content, masking, selection, redactor }: TextRequ
       if (!(error instanceof OutOfTime)) throw error;
       const reason = error.message;
       if (previous?.seen) return endAnswer(previous, false, selection, reason);
-      return { lines: [], note: `INCOMPLETE. ${reason} The end of the file was not reached.`, cutLines: 0 };
+      return { lines: [], note: `INCOMPLETE. ${reason} The end of the file was not reached.`, filter: reader.filter };
     }
     if (content.damage) return answerBeforeDamage(reader, content.damage);
     if (start <= 0 || reader.matched >= -selection.offset) return endAnswer(reader, start <= 0, selection);
@@ -117,19 +118,22 @@ async function readEnd({ file, content, masking, selection, redactor }: TextRequ
   }
 }
 
-function formatAnswer({ lines, note, cutLines }: Answer): string {
+function formatAnswer({ lines, note, filter }: Answer, selection: Selection): string {
+  const { cutLines, binaryLines } = filter;
   const notes = note ? [note] : [];
+  if (binaryLines > 0) notes.push(`But ${plural(binaryLines, 'line')} with binary data could not be searched.`);
   if (cutLines > 0) {
     const longLines = `${plural(cutLines, 'line')} of over ${formatBytes(LONGEST_LINE)}`;
     notes.push(`But of ${longLines}, only the first ${formatBytes(START_OF_CUT_LINE)} were searched.`);
   }
+  notes.push(...plainTextNote('filter', selection.filter, lines.length));
   if (lines.some((line) => line.includes('\uFFFD'))) notes.push('Bytes that are not UTF-8 are shown as \uFFFD.');
   return (notes.length > 0 ? [...lines, `[${notes.join(' ')}]`] : lines).join('\n');
 }
 
 export async function readFile(request: FileRequest): Promise<string> {
-  const { file, name, paths, selection } = request;
-  const content = await contentOf(file);
+  const { file, name, paths, selection, signal } = request;
+  const content = await contentOf(file, signal);
   if (content.notText) {
     const what = content.isGzipped ? `gzipped, and inside it is ${content.notText}` : content.notText;
     const { size, mtime } = file.stats;
@@ -137,5 +141,5 @@ export async function readFile(request: FileRequest): Promise<string> {
     return `${name} is ${what}${facts}. It is not shown or searched.`;
   }
   const textRequest = { ...request, content, masking: maskingOf(paths, content.sample) };
-  return formatAnswer(await (selection.offset < 0 ? readEnd(textRequest) : readForward(textRequest)));
+  return formatAnswer(await (selection.offset < 0 ? readEnd(textRequest) : readForward(textRequest)), selection);
 }

@@ -10,10 +10,15 @@ const ROOM_FOR_LINE_NOTE = 100;
 const MOST_HELD_BYTES = 32 * 1024 * 1024;
 const BINARY_LINE = '[binary data]';
 
+/** The redactor cannot read what has NULs between its letters, such as UTF-16 in a UTF-8 file. */
+const isBinary = (line: Line): boolean => line.raw.includes('\0');
+
 /** Finds the lines that match, and the part of each that is shown. */
-class LineFilter {
+export class LineFilter {
   /** The lines that were too long to be searched whole. */
   cutLines = 0;
+  /** The lines that were not searched, because they cannot be masked. */
+  binaryLines = 0;
   readonly #selection: Selection;
   readonly #matches: (text: string) => boolean;
   readonly #repeated = new RepeatedSecrets();
@@ -27,6 +32,7 @@ class LineFilter {
   apply(lines: Line[]): Line[] {
     if (!this.#selection.filter) return lines;
     this.cutLines += lines.filter(isCut).length;
+    this.binaryLines += lines.filter(isBinary).length;
     const candidates = lines.filter(({ raw }) => this.#matches(raw) && this.#matches(this.#repeated.removeFrom(raw)));
     LogLine.maskAll(candidates.filter((line) => line instanceof LogLine));
     return candidates.flatMap((line) => {
@@ -58,8 +64,7 @@ class LineFilter {
 }
 
 function safeTextOf(line: Line): string {
-  // The redactor cannot read what has NULs between its letters, such as UTF-16 in a UTF-8 file.
-  if (line.raw.includes('\0')) return BINARY_LINE;
+  if (isBinary(line)) return BINARY_LINE;
   return isCut(line) ? line.masked.slice(0, START_OF_CUT_LINE) : line.masked;
 }
 

@@ -61,7 +61,7 @@ export const sshRead = (config: SshConfig) =>
           const real = await resolveRemotePath(sftp, path);
           if ((await sftp.lstat(real)).isDirectory()) return listFolder(sftp, real, selection, redactor);
           const file = await openRemoteFile(sftp, real);
-          return readFile({ file, name: sftp.nameOf(real), paths: [real, path], selection, redactor });
+          return readFile({ file, name: sftp.nameOf(real), paths: [real, path], selection, redactor, signal: limited });
         }),
       );
     },
