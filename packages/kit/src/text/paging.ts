@@ -30,7 +30,10 @@ export function pageOf(
   return page.join('\n');
 }
 
-const wordsOf = (filter = ''): string[] => filter.toLowerCase().split('|').filter(Boolean);
+/** The texts that a filter looks for. They are parted by `|`, or by `\|` as for grep. */
+export const alternativesIn = (filter = ''): string[] => filter.split(/\\?\|/).filter(Boolean);
+
+const wordsOf = (filter = ''): string[] => alternativesIn(filter.toLowerCase());
 
 /**
  * Makes a test for lines that hold the filter's text, in any case. `a|b` means either. Apply it to redacted text, or a

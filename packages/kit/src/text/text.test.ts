@@ -4,6 +4,7 @@ import { Redactor } from '../redaction/redactor.ts';
 import { boundText, byteLength, fairShares } from './bounded.ts';
 import { matchesGlob } from './glob.ts';
 import { formatOutput, OutputBuffer } from '../results/output-buffer.ts';
+import { matcherFor } from './paging.ts';
 import { markUntrusted } from './untrusted.ts';
 import { visible } from './visible.ts';
 
@@ -73,4 +74,8 @@ it('lets no content close the untrusted wrapper', () => {
 
 it('spells out control and bidi characters', () => {
   expect(visible('a\x1b[2J\r\u202eb\tü\n')).toBe('a\\x1b[2J\\x0d\\u{202e}b\tü\n');
+});
+
+it.each(['Error|fatal', String.raw`Error\|fatal`])('takes the filter %s for either word', (filter) => {
+  expect(['an ERROR', 'fatal: no', 'fine'].filter(matcherFor(filter))).toEqual(['an ERROR', 'fatal: no']);
 });

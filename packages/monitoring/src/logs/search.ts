@@ -1,5 +1,6 @@
 // The answer of `logs_search`: stored lines, masked and grouped as those of a live pod are.
 import {
+  alternativesIn,
   formatOverview,
   formatTime,
   lineChoiceOf,
@@ -80,7 +81,7 @@ async function readEarlier(store: OpenStore, read: Attempt & Newest, span: TimeS
   // To the millisecond, or a search up to this time would skip the rest of its second.
   const cut = new Date(toMilliseconds(read.cutAt)).toISOString();
   const unread = `A limit was met: lines before ${cut} were not read. Pass that as until for those, or narrow the search.`;
-  const holding = filter?.split('|').filter(Boolean) ?? [];
+  const holding = alternativesIn(filter);
   if (holding.length === 0) return { runs: [], note: unread };
   try {
     const runs = await readAroundMatches(store, read.choice, { from: span.from, to: read.cutAt - 1_000_000n }, holding);
