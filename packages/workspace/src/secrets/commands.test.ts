@@ -8,6 +8,7 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { META, REDACTED } from '@bowline/kit';
 import { bubblewrapPath } from '@bowline/lab/services/bubblewrap';
 import { describeWith, eventually, tempFolder } from '@bowline/lab/testing';
@@ -239,6 +240,8 @@ describeWith(bubblewrapPath, 'commands that nobody is asked about', (bwrap) => {
     utimesSync(machine.path('.env'), second, second);
     machine.commitAll();
     machine.write('~/.gitconfig', '[core]\ntrustctime = false\n');
+    // The file's ctime moves on to another second, which the user's git does not look at.
+    await sleep(1100);
     machine.write('.env', SECRET_FILES['.env'].replace('8080', '8081'));
     for (const path of ['.env', '.git/index']) utimesSync(machine.path(path), second, second);
     await (await open(machine)).run('echo two > code; git add code');

@@ -47,8 +47,10 @@ export async function recordRecentSaves(
   const secondOf = (path: string): number => Math.floor(statSync(path).mtimeMs / 1000);
   if (!files.some((path) => secondOf(path) === secondOf(index))) return;
   const env = { GIT_INDEX_FILE: index, GIT_WORK_TREE: worktree };
+  // Git marks only the entries that look unchanged to it, so it must look at no more than the user's own git may.
+  const leastLook = ['-c', 'core.trustctime=false', '-c', 'core.checkStat=minimal'];
   // If the index is locked, the git that holds it is about to do the same.
-  await git.run(['update-index', '--force-write-index'], { signal, env }).catch(() => {});
+  await git.run([...leastLook, 'update-index', '--force-write-index'], { signal, env }).catch(() => {});
 }
 
 /**
