@@ -82,12 +82,14 @@ export const suite: Suite = async (figures, defer) => {
   const large = await waysToQuery(prometheus, 'large', defer);
   const huge = await waysToQuery(prometheus, 'huge', defer);
   const scaled = await interleavedMedians(
-    { usual: usual.ours, large: large.ours, refusal: huge.refusal, rawHuge: huge.rawBytes },
-    { rounds: 5, warmUp: 1 },
+    { usual: usual.ours, large: large.ours, rawUsual: usual.rawBytes, rawLarge: large.rawBytes },
+    { rounds: 15, warmUp: 1, pauseMs: 100 },
   );
+  figures.note('raw request, 10000 series against 1000', scaled.rawLarge / scaled.rawUsual, '×');
   figures.note('metrics_query, 10000 series', scaled.large, 'ms');
   figures.atMost('10000 series, against 1000', scaled.large / scaled.usual, 12, '×');
   figures.atMost('peak resident, 10000 series', peakResidentMb(large.pid), 200, 'MB');
-  figures.note(`refusal of ${MOST_SERIES + USUAL} series`, scaled.refusal, 'ms');
-  figures.atMost('refusal, against the raw request', scaled.refusal / scaled.rawHuge, 0.5, '×');
+  const tooMany = await interleavedMedians({ refusal: huge.refusal, raw: huge.rawBytes }, { rounds: 5, warmUp: 1 });
+  figures.note(`refusal of ${MOST_SERIES + USUAL} series`, tooMany.refusal, 'ms');
+  figures.atMost('refusal, against the raw request', tooMany.refusal / tooMany.raw, 0.5, '×');
 };
