@@ -1,11 +1,11 @@
 import {
   byteLength,
+  type CallContext,
   didYouMean,
   listSome,
   matcherFor,
+  matchesBesideMarks,
   plural,
-  REDACTED,
-  type CallContext,
   type Redactor,
 } from '@bowline/kit';
 import { alertSummary, textsOf } from '@bowline/kit/metrics';
@@ -36,7 +36,7 @@ function testFor(filter: string, redactor: Redactor): (alert: ListedAlert) => bo
   const matches = matcherFor(filter);
   return (alert) => {
     const texts = [...Object.values(maskedLabels(alert)), redactor.redact(alertSummary(alert) ?? '')];
-    return texts.some((text) => text.split(REDACTED).some(matches));
+    return texts.some((text) => matchesBesideMarks(text, matches));
   };
 }
 

@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import { byteLength, UsageError } from '@bowline/kit';
 import type { Client, ClientChannel } from 'ssh2';
-import { NotSentError } from '../connection/with-connection.ts';
+import { BEFORE_SENDING, NotSentError } from '../connection/with-connection.ts';
 import type { Sudo } from './sudo.ts';
 import { SudoDialogue } from './sudo-dialogue.ts';
 
@@ -12,8 +12,6 @@ const MAX_TYPED_LINE_BYTES = 4095;
 /** With its framing, a command must fit in the 32 KB packet that every server takes. */
 export const MAX_COMMAND_BYTES = 32_000;
 const CTRL_D = '\x04';
-/** ssh2's messages for failures before the command was sent. Any other failure may have come after it. */
-const BEFORE_SENDING = /^(?:Not connected|No response from server|Channel is not open|\(SSH\) Channel open failure)/;
 
 export interface CommandRequest {
   command: string;

@@ -6,8 +6,8 @@ import {
   fairShares,
   type Fit,
   fitOutput,
+  groupBy,
   listSome,
-  mapInParallel,
   messageOf,
   OutputBuffer,
   plural,
@@ -15,8 +15,8 @@ import {
   sumOf,
 } from '@bowline/kit';
 import type { Host } from '../hosts/hosts.ts';
-import { HOSTS_AT_ONCE } from '../hosts/select.ts';
-import type { CommandRequest } from './execution.ts';
+import { onEachHost } from '../hosts/select.ts';
+import type { CommandRequest, OutputHandlers } from './execution.ts';
 import { runCommand } from './run-command.ts';
 
 /** With less room than this, an outcome shows nothing of use. */
@@ -31,37 +31,41 @@ export interface Job {
   request: CommandRequest;
 }
 
-interface HostResult {
+interface CommandResult {
+  ending: string;
   succeeded: boolean;
-  /** Equal only if the endings and all bytes of the output were, before masking and cutting. */
-  likeness: string;
   fit: Fit;
 }
 
-interface Group extends HostResult {
+interface HostResult extends CommandResult {
+  name: string;
+  /** Equal only if the endings and all bytes of the output were, before masking and cutting. */
+  likeness: string;
+}
+
+interface Group extends CommandResult {
   names: string[];
 }
 
-/** Runs a command on one host. It throws only if the command was not sent. */
-export async function runOnHost({ host, request }: Job, seconds: number, context: Context): Promise<HostResult> {
+/** Runs a command on one host. `observer` gets its output too. It throws only if the command was not sent. */
+export async function runOnHost(
+  { host, request }: Job,
+  seconds: number,
+  context: Context,
+  observer?: OutputHandlers,
+): Promise<CommandResult> {
   const { signal, redactor, maxBytes } = context;
   const buffers = { stdout: new OutputBuffer(), stderr: new OutputBuffer() };
-  const hashes = { stdout: createHash('sha256'), stderr: createHash('sha256') };
-  let isOver = false;
-  const into = (stream: 'stdout' | 'stderr') => (chunk: Buffer) => {
-    // A command that could not be killed may go on printing.
-    if (isOver) return;
+  const into = (stream: keyof OutputHandlers) => (chunk: Buffer) => {
     buffers[stream].write(chunk);
-    hashes[stream].update(chunk);
+    observer?.[stream](chunk);
   };
   const output = { stdout: into('stdout'), stderr: into('stderr') };
   const { ending, succeeded } = await runCommand(host, request, output, { seconds, signal });
-  isOver = true;
 
   const streams = request.pty ? { terminal: buffers.stdout, stderr: buffers.stderr } : buffers;
   const fit = fitOutput(ending, streams, redactor, maxBytes);
-  const likeness = [ending, hashes.stdout.digest('hex'), hashes.stderr.digest('hex')].join(' ');
-  return { succeeded, likeness, fit: request.pty ? withoutReturns(fit) : fit };
+  return { ending, succeeded, fit: request.pty ? withoutReturns(fit) : fit };
 }
 
 /** A terminal ends each line with CR LF. */
@@ -69,21 +73,30 @@ function withoutReturns(fit: Fit): Fit {
   return (maxBytes) => fit(maxBytes).replace(/\r$/gm, '');
 }
 
-function notRun(reason: string): HostResult {
-  return { succeeded: false, likeness: reason, fit: (maxBytes) => shorten(reason, maxBytes) };
+function notRun(reason: string): CommandResult {
+  return { ending: reason, succeeded: false, fit: (maxBytes) => shorten(reason, maxBytes) };
+}
+
+/** Runs the command on one of several hosts. It never throws. */
+async function runToCompare(job: Job, seconds: number, context: Context): Promise<HostResult> {
+  const hashes = { stdout: createHash('sha256'), stderr: createHash('sha256') };
+  const observer: OutputHandlers = {
+    stdout: (chunk) => hashes.stdout.update(chunk),
+    stderr: (chunk) => hashes.stderr.update(chunk),
+  };
+  const result = context.signal.aborted
+    ? notRun('Cancelled before its turn. The command was not sent.')
+    : await runOnHost(job, seconds, context, observer).catch((error: unknown) => notRun(messageOf(error)));
+  // Of copies, since a command that could not be killed may go on printing.
+  const digests = Object.values(hashes).map((hash) => hash.copy().digest('hex'));
+  return { ...result, name: job.host.target.name, likeness: [result.ending, ...digests].join(' ') };
 }
 
 /** Failures first, and among equals the rarer outcome first: that is where the odd one out is. */
-function groupsOf(jobs: Job[], results: HostResult[]): Group[] {
-  const groups = new Map<string, Group>();
-  for (const [index, result] of results.entries()) {
-    const group = groups.get(result.likeness) ?? { ...result, names: [] };
-    group.names.push(jobs[index]?.host.target.name ?? '');
-    groups.set(result.likeness, group);
-  }
-  return [...groups.values()].sort(
-    (a, b) => Number(a.succeeded) - Number(b.succeeded) || a.names.length - b.names.length,
-  );
+function groupsOf(results: HostResult[]): Group[] {
+  const alike = [...groupBy(results, ({ likeness }) => likeness).values()];
+  const groups = alike.map((group) => ({ ...group[0], names: group.map(({ name }) => name) }));
+  return groups.sort((a, b) => Number(a.succeeded) - Number(b.succeeded) || a.names.length - b.names.length);
 }
 
 function headingOf({ names }: Group): string {
@@ -131,15 +144,7 @@ export async function runOnHosts(
   seconds: number,
   context: Context,
 ): Promise<{ text: string; succeeded: boolean }> {
-  let done = 0;
-  async function work(job: Job): Promise<HostResult> {
-    if (context.signal.aborted) return notRun('Cancelled before its turn. The command was not sent.');
-    const result = await runOnHost(job, seconds, context).catch((error: unknown) => notRun(messageOf(error)));
-    done++;
-    context.progress(`${done} of ${plural(jobs.length, 'host')} done`);
-    return result;
-  }
-  const results = await mapInParallel(jobs, work, HOSTS_AT_ONCE);
+  const results = await onEachHost(jobs, context.progress, (job) => runToCompare(job, seconds, context));
   const succeeded = results.every((result) => result.succeeded);
-  return { text: formatGroups(groupsOf(jobs, results), context.maxBytes), succeeded };
+  return { text: formatGroups(groupsOf(results), context.maxBytes), succeeded };
 }

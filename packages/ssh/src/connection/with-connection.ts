@@ -1,6 +1,10 @@
 import type { Connection } from './connection.ts';
 import type { Pool } from './pool.ts';
 
+/** ssh2's messages for failures before a request was sent. Any other failure may have come after it. */
+export const BEFORE_SENDING =
+  /^(?:Not connected|No response from server|Channel is not open|\(SSH\) Channel open failure)/;
+
 /** The host has certainly not seen the request. */
 export class NotSentError extends Error {}
 

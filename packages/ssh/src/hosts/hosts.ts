@@ -75,10 +75,10 @@ export class Hosts {
     return this.#get(name, this.#readOpenSsh());
   }
 
-  /** Like `get` for each name, but reads the OpenSSH config once. */
-  getAll(names: string[]): Promise<Host[]> {
+  /** A `get` for the many hosts of one call, which reads the OpenSSH config once. */
+  lookUp(): (name: string) => Promise<Host> {
     const openSsh = this.#readOpenSsh();
-    return mapInParallel(names, (name) => this.#get(name, openSsh));
+    return (name) => this.#get(name, openSsh);
   }
 
   async #get(name: string, openSsh: OpenSshConfig): Promise<Host> {

@@ -1,15 +1,17 @@
-import { listSome, matchesGlob, UsageError } from '@bowline/kit';
+import { listSome, mapInParallel, matchesGlob, plural, UsageError } from '@bowline/kit';
 import { z } from 'zod';
 import { routeOf } from '../target.ts';
 import type { Host, Hosts } from './hosts.ts';
 
-export const MAX_HOSTS_OF_A_CALL = 500;
+const MAX_HOSTS_OF_A_CALL = 500;
 /** How many hosts one call works on at a time. */
 export const HOSTS_AT_ONCE = 20;
+/** How many times the longest call may need the time of one host. */
+export const MOST_TURNS = Math.ceil(MAX_HOSTS_OF_A_CALL / HOSTS_AT_ONCE);
 
 export const hostPatterns = z.array(z.string().min(1).max(200)).min(1).max(MAX_HOSTS_OF_A_CALL);
 
-export const isGlob = (pattern: string): boolean => /[*?]/.test(pattern);
+const isGlob = (pattern: string): boolean => /[*?]/.test(pattern);
 
 /** The names that these names and globs stand for, each once. Throws if a glob fits no host. */
 export async function expandPatterns(hosts: Hosts, patterns: string[]): Promise<string[]> {
@@ -28,4 +30,20 @@ export async function expandPatterns(hosts: Hosts, patterns: string[]): Promise<
 /** For a question: a line for each host, with where it leads. */
 export function describeRoutes(selected: Host[]): string {
   return selected.map(({ target }) => `${target.name} → ${routeOf(target)}`).join('\n');
+}
+
+/** Does a job for each host, `HOSTS_AT_ONCE` at a time, and reports how many are done. */
+export function onEachHost<Job, Result>(
+  jobs: Job[],
+  progress: (message: string) => void,
+  work: (job: Job) => Promise<Result>,
+): Promise<Result[]> {
+  let done = 0;
+  async function counted(job: Job): Promise<Result> {
+    const result = await work(job);
+    done++;
+    progress(`${done} of ${plural(jobs.length, 'host')} done`);
+    return result;
+  }
+  return mapInParallel(jobs, counted, HOSTS_AT_ONCE);
 }

@@ -1,6 +1,6 @@
 // A folder's entries by name, much as `ls -lA` shows them.
 import { posix } from 'node:path';
-import { formatTime, matcherFor, plural, REDACTED, type Redactor, UsageError, visible } from '@bowline/kit';
+import { formatTime, matcherFor, matchesBesideMarks, plural, type Redactor, UsageError, visible } from '@bowline/kit';
 import type { FileEntryWithStats } from 'ssh2';
 import type { Sftp } from '../sftp/sftp.ts';
 import { Page, type Selection } from './page.ts';
@@ -31,7 +31,7 @@ function entryOf({ filename, longname, attrs }: FileEntryWithStats): Entry {
 async function collectEntries(sftp: Sftp, path: string, filter: string | undefined, redactor: Redactor) {
   const matches = matcherFor(filter);
   const isWanted = ({ filename }: FileEntryWithStats): boolean =>
-    !filter || (matches(filename) && redactor.redact(filename).split(REDACTED).some(matches));
+    !filter || (matches(filename) && matchesBesideMarks(redactor.redact(filename), matches));
   const entries: Entry[] = [];
   let seen = 0;
   try {

@@ -1,5 +1,5 @@
 // The two ways to choose a file's lines: from a line on, and from the end.
-import { headBytes, indexOfMatch, LogLine, matcherFor, REDACTED, shorten } from '@bowline/kit';
+import { headBytes, indexOfMatch, LogLine, matcherFor, matchesBesideMarks, shorten } from '@bowline/kit';
 import { isCut, type Line, type LineReader, START_OF_CUT_LINE } from './lines.ts';
 import { chooseFromEnd, Page, type Selection } from './page.ts';
 import { RepeatedSecrets } from './repeated-secrets.ts';
@@ -38,7 +38,7 @@ export class LineFilter {
     return candidates.flatMap((line) => {
       const text = safeTextOf(line);
       if (text === BINARY_LINE) return [];
-      if (!text.split(REDACTED).some(this.#matches)) {
+      if (!matchesBesideMarks(text, this.#matches)) {
         this.#repeated.learnFrom(line.raw, line.masked);
         return [];
       }

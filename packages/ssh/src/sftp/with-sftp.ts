@@ -2,17 +2,17 @@ import { setMaxListeners } from 'node:events';
 import { messageOf, untilAborted } from '@bowline/kit';
 import type { SFTPWrapper } from 'ssh2';
 import type { Connection } from '../connection/connection.ts';
-import { NotSentError, withConnection } from '../connection/with-connection.ts';
+import { BEFORE_SENDING, NotSentError, withConnection } from '../connection/with-connection.ts';
 import type { Host } from '../hosts/hosts.ts';
 import { Sftp } from './sftp.ts';
 
 const CLOSE_WAIT_MS = 1000;
-const NO_SESSION = /^(?:Not connected|No response from server|Channel is not open|\(SSH\) Channel open failure)/;
 const NOT_SFTP = /^(?:Packet length|Invalid packet length|Unknown packet type|Expected VERSION)/;
 
 function explainNoSftp(error: unknown, host: string, connection: Connection): Error {
   const reason = messageOf(error);
-  if (!connection.isOpen() || NO_SESSION.test(reason)) return new NotSentError(`${host} opened no session: ${reason}.`);
+  if (!connection.isOpen() || BEFORE_SENDING.test(reason))
+    return new NotSentError(`${host} opened no session: ${reason}.`);
   const problem = NOT_SFTP.test(reason)
     ? `${host} answered with text in place of SFTP, as it does if a login script prints something or a command is forced.`
     : `${host} does not offer SFTP (${reason}).`;

@@ -4,9 +4,9 @@ import { type Sudo, sudoOn } from '../command/sudo.ts';
 import type { SshConfig } from '../config.ts';
 import { examine, SECONDS_FOR_A_HOST, undiagnosed } from '../diagnose/examine.ts';
 import { fitReport, formatReport } from '../diagnose/format.ts';
-import { type Examination, reportOf } from '../diagnose/report.ts';
+import { reportOf } from '../diagnose/report.ts';
 import type { Host } from '../hosts/hosts.ts';
-import { describeRoutes, hostPatterns, HOSTS_AT_ONCE, MAX_HOSTS_OF_A_CALL } from '../hosts/select.ts';
+import { describeRoutes, hostPatterns, MOST_TURNS, onEachHost } from '../hosts/select.ts';
 import { checkStillAsShown, defineTool, type SshContext } from './context.ts';
 import { effectOfReads, readableNames } from './reads.ts';
 
@@ -29,9 +29,10 @@ async function planOf(patterns: string[], useSudo: boolean | undefined, context:
   }
   const { names, leftOut } = await readableNames(hosts, config, patterns);
   const known = await hosts.names();
+  const hostNamed = hosts.lookUp();
   const outcomes = await mapInParallel(names, async (name) => {
     try {
-      const host = await hosts.get(name);
+      const host = await hostNamed(name);
       return { host, sudo: useSudo ? sudoOn(host.target, env) : undefined };
     } catch (error) {
       if (!known.includes(name) || names.length === 1) throw error;
@@ -58,7 +59,7 @@ export function sshDiagnose(config: SshConfig) {
       hosts: hostPatterns.describe('Names from ssh_hosts, or globs such as web*.'),
       sudo: z.boolean().optional().describe(sudoHelp),
     },
-    deadlineSeconds: () => Math.ceil(MAX_HOSTS_OF_A_CALL / HOSTS_AT_ONCE) * (SECONDS_FOR_A_HOST + WIND_UP_SECONDS),
+    deadlineSeconds: () => MOST_TURNS * (SECONDS_FOR_A_HOST + WIND_UP_SECONDS),
     async preview({ hosts, sudo }, context) {
       const { jobs, routes } = await planOf(hosts, sudo, context);
       const start = `Diagnose ${plural(jobs.length, 'host')}${sudo ? ', AS ROOT through sudo' : ''}:`;
@@ -69,14 +70,7 @@ export function sshDiagnose(config: SshConfig) {
       const { maxBytes, dataBytes, redactor } = context;
       const { jobs, skipped, routes } = await planOf(hosts, sudo, context);
       checkStillAsShown(context.previewId, routes);
-      let done = 0;
-      async function work(job: Plan['jobs'][number]): Promise<Examination> {
-        const examination = await examine(job.host, job.sudo, context);
-        done++;
-        context.progress(`${done} of ${plural(jobs.length, 'host')} done`);
-        return examination;
-      }
-      const examined = await mapInParallel(jobs, work, HOSTS_AT_ONCE);
+      const examined = await onEachHost(jobs, context.progress, (job) => examine(job.host, job.sudo, context));
       const report = reportOf([...examined, ...skipped.map(({ name, fault }) => undiagnosed(name, fault, redactor))]);
       return {
         text: formatReport(report, maxBytes),

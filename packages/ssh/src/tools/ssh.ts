@@ -1,9 +1,9 @@
-import { indent, plural, UsageError } from '@bowline/kit';
+import { indent, mapInParallel, plural, UsageError } from '@bowline/kit';
 import { z } from 'zod';
 import { checkCanBeSent, MAX_COMMAND_BYTES } from '../command/execution.ts';
 import { type Job, runOnHost, runOnHosts } from '../command/on-hosts.ts';
 import { sudoOn } from '../command/sudo.ts';
-import { describeRoutes, expandPatterns, hostPatterns, HOSTS_AT_ONCE, MAX_HOSTS_OF_A_CALL } from '../hosts/select.ts';
+import { describeRoutes, expandPatterns, hostPatterns, HOSTS_AT_ONCE, MOST_TURNS } from '../hosts/select.ts';
 import { routeOf } from '../target.ts';
 import { checkStillAsShown, defineTool, type SshContext } from './context.ts';
 
@@ -39,7 +39,7 @@ function namesOf({ host, hosts: patterns }: Arguments, { hosts }: SshContext): P
 /** A job for each host. Throws if any of them could not be sent. */
 async function jobsOf(args: Arguments, context: SshContext): Promise<Job[]> {
   const { command, stdin, pty, sudo } = args;
-  const selected = await context.hosts.getAll(await namesOf(args, context));
+  const selected = await mapInParallel(await namesOf(args, context), context.hosts.lookUp());
   return selected.map((host) => {
     const request = { command, stdin, pty, sudo: sudo ? sudoOn(host.target, context.env) : undefined };
     checkCanBeSent(request);
@@ -71,7 +71,7 @@ export const ssh = defineTool({
     'To leave a process running, redirect all its output.',
   input,
   deadlineSeconds({ hosts, timeout_seconds: seconds }) {
-    const turns = hosts ? Math.ceil(MAX_HOSTS_OF_A_CALL / HOSTS_AT_ONCE) : 1;
+    const turns = hosts ? MOST_TURNS : 1;
     return turns * (seconds + WIND_UP_SECONDS);
   },
   async preview(args, context) {
