@@ -21,6 +21,7 @@ catalog:
   '@modelcontextprotocol/sdk': 1.32.3
   diff: 10.0.1
   fast-check: 4.11.1
+  jose: 6.3.1
   js-yaml: 5.6.1
   undici: 7.30.5
   vitest: 4.1.12

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { createAgent, Records, type Agent, type AgentOptions, type Mode, type ToolSource } from '@bowline/agent';
-import { expandHome, LIFETIME_VARIABLE, UsageError, type Lifetime } from '@bowline/kit';
+import { accountName, expandHome, LIFETIME_VARIABLE, UsageError, type Lifetime } from '@bowline/kit';
 import { projectInstructions } from './config/agents-files.ts';
 import { secretValues } from './config/environment.ts';
 import { loadConfig, type Config } from './config/load.ts';
@@ -59,7 +59,9 @@ export class App {
 
   async #newTerminalAgent(options: AgentOptions): Promise<Agent> {
     const { person } = this;
-    const agent = await this.newAgent({ approve: person?.approve, elicit: person?.fill, ...options });
+    const answerer = { name: accountName(), route: 'terminal' } as const;
+    const asking = { approve: person?.approve, answerer, elicit: person?.fill };
+    const agent = await createAgent({ ...(await this.agentOptions(options)), ...asking, ...options });
     if (person) person.keyboard.lift = (text) => agent.lift(text);
     return agent;
   }
@@ -69,17 +71,16 @@ export class App {
     return sourcesOf(config, { ...process.env, [LIFETIME_VARIABLE]: LIFETIMES[this.#origin] ?? 'command' });
   }
 
-  /** Makes a further agent, which the caller must close. */
-  async newAgent(options: AgentOptions): Promise<Agent> {
+  /** What the config and the flags say about an agent. */
+  async agentOptions({ onWarning = warn }: Pick<AgentOptions, 'onWarning'> = {}): Promise<AgentOptions> {
     const { env } = process;
     const { flags } = this;
     const config = await this.config();
-    const { model, permissions, guard, workspace } = config.settings;
-    const { onWarning = warn } = options;
+    const { model, permissions, guard, workspace, team } = config.settings;
     for (const warning of config.warnings) onWarning(warning);
     const search = { folder: process.cwd(), project: config.project, env, warn: onWarning };
     const talksToModel = this.#origin === 'chat' || this.#origin === 'prompt';
-    return createAgent({
+    return {
       model,
       instructions: talksToModel ? await projectInstructions(search) : undefined,
       origin: this.#origin,
@@ -92,9 +93,9 @@ export class App {
         kubectlRules: !flags['no-guard'],
         cwd: resolve(expandHome((workspace as { root: string }).root, env)),
       },
-      ...options,
+      secondApprover: team?.second_approver,
       onWarning,
-    });
+    };
   }
 
   /** Gives the terminal back, and closes the run's agent. */

@@ -1,11 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, on, setMaxListeners } from 'node:events';
-import { userInfo } from 'node:os';
-import { boundText, ConfigError, messageOf, stateDirectory, untilAborted, UsageError } from '@bowline/kit';
+import {
+  accountName,
+  boundText,
+  ConfigError,
+  messageOf,
+  stateDirectory,
+  UNKNOWN_PERSON,
+  untilAborted,
+  UsageError,
+} from '@bowline/kit';
 import type { Check, FoundChange, Preview, ToolResult } from '@bowline/kit';
 import { Call } from './call/call.ts';
-import { judgeCall, previewCall, refusal, resolveCall, type CallServices } from './call/judge.ts';
-import { QuestionQueue } from './call/question-queue.ts';
+import { judgeCall, previewCall, refusal, resolveCall, type CallServices, type Waiting } from './call/judge.ts';
 import { Secrets } from './call/secrets.ts';
 import type { CallOptions, CallResult } from './call/types.ts';
 import { Catalogue, type CatalogueEntry } from './catalogue/catalogue.ts';
@@ -20,6 +27,9 @@ import { AWS_SECRET_VARIABLES, MODEL_KEY_VARIABLES, type ModelSettings } from '.
 import { checkModel, detectModel, modelLabel } from './model/settings.ts';
 import type { AgentOptions, ToolInfo } from './options.ts';
 import { checkMode, Policy, type Decision, type Mode } from './policy/policy.ts';
+import type { AskedQuestion, HeldCall } from './questions/question.ts';
+import { Questions } from './questions/questions.ts';
+import { QuestionQueue } from './questions/queue.ts';
 import { RecordWriter } from './record/writer.ts';
 import { functions, functionTool } from './sources/functions.ts';
 import type { JsonObject, SourceCall, ToolSource } from './sources/source.ts';
@@ -33,13 +43,10 @@ function silentCall(signal: AbortSignal, meta: JsonObject = {}): SourceCall {
   return { signal, meta, progress: () => {}, elicit: async () => undefined };
 }
 
-function accountName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container's user often has no name.
-    return `uid ${process.getuid?.()}`;
-  }
+/** What the agents of a team have in common. */
+export interface SharedQuestions {
+  questions: Questions;
+  waiting: Waiting | undefined;
 }
 
 /** One conversation: its tools, its policy and its record. */
@@ -58,7 +65,9 @@ export class Agent {
   #turn: AbortController | undefined;
 
   /** Use `createAgent`. */
-  constructor(options: AgentOptions, stateFolder: string, { id, salt, history, end, problem }: Conversation) {
+  constructor(options: AgentOptions, stateFolder: string, conversation: Conversation, shared?: SharedQuestions) {
+    const { id, salt, history, end, problem } = conversation;
+    const { caller = { name: accountName(), role: 'approver' }, answerer = { route: 'program' } } = options;
     const { tools = [], sources = [], permissions = {}, guard = {}, approve, elicit, origin = 'sdk' } = options;
     this.id = id;
     this.#options = options;
@@ -72,7 +81,11 @@ export class Agent {
     const modelKeys = keyVariables.map((name) => process.env[name]);
     const sourceSecrets = sources.flatMap((source) => source.secrets ?? []);
     const secrets = new Secrets([...modelKeys, ...(options.secrets ?? []), ...sourceSecrets]);
-    const policy = new Policy(permissions, guard, salt);
+    const policy = new Policy(
+      { ...permissions, readsOnly: permissions.readsOnly || caller.role === 'viewer' },
+      guard,
+      salt,
+    );
     const catalogue = new Catalogue(this.#sources, {
       warn: (message) => this.#warn(message),
       changed: () => options.onToolsChanged?.(),
@@ -86,6 +99,7 @@ export class Agent {
         type: end ? 'resume' : 'start',
         origin,
         user: accountName(),
+        caller: caller.name ?? UNKNOWN_PERSON,
         cwd: process.cwd(),
         mode: policy.mode,
         guard: guard.kubectlRules === false ? 'off' : 'on',
@@ -93,7 +107,21 @@ export class Agent {
         salt,
       }),
     });
-    this.#services = { catalogue, policy, secrets, record, questions: new QuestionQueue(), approve, elicit };
+    this.#services = {
+      catalogue,
+      policy,
+      secrets,
+      record,
+      conversation: id,
+      caller,
+      secondApprover: options.secondApprover ?? [],
+      questions: shared?.questions ?? new Questions(),
+      waiting: shared?.waiting,
+      queue: new QuestionQueue(),
+      approve,
+      answerer,
+      elicit,
+    };
     this.#loop = new ModelLoop({
       settings: this.#model,
       services: this.#services,
@@ -172,13 +200,11 @@ export class Agent {
     }));
   }
 
-  /** What the sources tell a model, for a host with a prompt of its own. With `readsOnly`, of the reads alone. */
-  async instructions({ readsOnly = false } = {}): Promise<string> {
+  /** What the sources tell a model, for a host with a prompt of its own. */
+  async instructions(): Promise<string> {
     await this.start();
     const { catalogue, policy } = this.#services;
-    const isOffered = (entry: CatalogueEntry): boolean =>
-      !policy.hides(entry) && (!readsOnly || entry.tool.effect === 'read');
-    return this.redact(catalogue.instructions(isOffered));
+    return this.redact(catalogue.instructions((entry) => !policy.hides(entry)));
   }
 
   /** What the policy would decide. Without `args`, by the tool's name alone. */
@@ -227,6 +253,13 @@ export class Agent {
     const result = new Call(this.#services, randomUUID().slice(0, 8), options).perform(tool, args);
     this.#underWay.add(result);
     return result.finally(() => this.#underWay.delete(result));
+  }
+
+  /** For a team: the second half of a call whose question another process left waiting. */
+  async finish(ended: AskedQuestion, held: HeldCall | undefined, signal: AbortSignal): Promise<CallResult> {
+    // Only a yes needs the sources. If they cannot start, the call fails for want of its tool.
+    if (ended.answer?.approved) await this.start().catch(() => {});
+    return new Call(this.#services, ended.call, { signal }).finish(ended, held);
   }
 
   /** Swaps pasted credentials for placeholders. `run` does so itself; this is for what an interface echoes and keeps. */

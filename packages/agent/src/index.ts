@@ -1,5 +1,6 @@
 export type { Check, Effect, FailureKind, Preview, ResultData, ToolResult } from '@bowline/kit';
 export type { DiagnosisReport, Finding, Fix, FoundChange, ObjectRef, UndoUse } from '@bowline/kit';
+export type { Caller, Role } from '@bowline/kit';
 export type { HostFinding, HostsReport } from '@bowline/kit';
 export { createAgent, type Agent } from './agent.ts';
 export type { Answer, Approver, CallEvent, CallOptions, CallResult, Elicitor, Question } from './call/types.ts';
@@ -9,12 +10,16 @@ export type { AgentEvent, StopReason } from './model/events.ts';
 export type { AgentOptions, ToolInfo } from './options.ts';
 export { MODES, type Decision, type GuardOptions, type Mode, type Permissions } from './policy/policy.ts';
 export { isRule } from './policy/rules.ts';
+export type { Answerer } from './questions/in-place.ts';
+export { isOver, type AnswerRoute, type AskedQuestion } from './questions/question.ts';
+export { NotWaitingError } from './questions/questions.ts';
 export type { RecordEntry } from './record/format.ts';
 export { Records, type Verification } from './record/reader.ts';
 export { extension, type ExtensionOptions } from './sources/extension.ts';
 export { functions, tool, type FunctionContext, type FunctionTool } from './sources/functions.ts';
 export { skills } from './sources/skills.ts';
 export type { Form, FormValues, SourceCall, SourceListener, SourceTool, ToolSource } from './sources/source.ts';
+export { openTeam, type Seat, type Team, type TeamOptions } from './team/team.ts';
 export {
   diagnose,
   diagnoseHosts,

@@ -1,7 +1,8 @@
-import type { Effect, UndoUse } from '@bowline/kit';
+import type { Caller, Effect, UndoUse } from '@bowline/kit';
 import type { Approver, Elicitor } from './call/types.ts';
 import type { ModelSettings } from './model/providers.ts';
 import type { GuardOptions, Permissions } from './policy/policy.ts';
+import type { Answerer } from './questions/in-place.ts';
 import type { FunctionTool } from './sources/functions.ts';
 import type { JsonObject, ToolSource } from './sources/source.ts';
 
@@ -17,6 +18,12 @@ export interface AgentOptions {
   guard?: GuardOptions;
   /** Asks a person. Without one, every question is answered no. */
   approve?: Approver | undefined;
+  /** Who answers through `approve`, for the record. By default an unknown person, by the route `program`. */
+  answerer?: Answerer | undefined;
+  /** Whose calls these are. By default the account that runs this process. */
+  caller?: Caller | undefined;
+  /** Globs of the contexts and hosts where a caller cannot approve their own call. */
+  secondApprover?: readonly string[] | undefined;
   /** Has a person fill in an MCP server's form. Without one, forms are declined. */
   elicit?: Elicitor | undefined;
   /** Values to remove, plain or encoded, from every result and from the record. */

@@ -1,7 +1,9 @@
+export * from './account.ts';
 export { checkConfig, INLINE_CONFIG_VARIABLE, loadConfigFile, parseConfig, type ConfigFile } from './config/file.ts';
 export { MODEL_KEYS } from './config/model-keys.ts';
 export { check, formatPath } from './config/problems.ts';
 export * from './config/section.ts';
+export * from './config/team.ts';
 export type { Environment } from './environment.ts';
 export * from './errors.ts';
 export * from './files/atomic-write.ts';
@@ -51,6 +53,7 @@ export * from './text/units.ts';
 export * from './text/untrusted.ts';
 export * from './text/visible.ts';
 export * from './tools/arguments.ts';
+export * from './callers.ts';
 export * from './tools/changes.ts';
 export * from './tools/deadline.ts';
 export * from './tools/define-tool.ts';

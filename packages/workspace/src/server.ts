@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { judge } from '@bowline/guard';
 import { guardSection } from '@bowline/guard/config';
-import { checkConfig, INLINE_CONFIG_VARIABLE, matchesAnyGlob, schemaParts } from '@bowline/kit';
+import { checkConfig, matchesAnyGlob, schemaParts } from '@bowline/kit';
 import { defineServer, type Runtime } from '@bowline/kit/serve';
 import { z } from 'zod';
 import manifest from '../package.json' with { type: 'json' };
@@ -32,13 +32,13 @@ export const workspaceServer = defineServer({
     network: { help: 'Let commands use the network.' },
   },
   async open(config, runtime) {
-    const { env, confirm } = runtime;
+    const { env } = runtime;
     const guard = guardConfig(runtime);
     const workspace = new Workspace(config, runtime);
     const shell = await openShell(workspace.root, env);
-    // Only Bowline's app passes the config inline, and it applies the guard itself. Under any other host, this server
-    // refuses what the guard denies, even if the host does the asking.
-    const hostGuards = confirm === 'host' && Boolean(env[INLINE_CONFIG_VARIABLE]);
+    // Bowline's app applies the guard itself. Under any other host, this server refuses what the guard denies, even if
+    // the host does the asking.
+    const hostGuards = runtime.isStartedByApp ?? false;
     const kubectlRules = matchesAnyGlob(guard.guarded_tools, 'bash');
     return {
       tools: [

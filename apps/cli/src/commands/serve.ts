@@ -1,36 +1,44 @@
-import type { Agent } from '@bowline/agent';
+import type { Team } from '@bowline/agent';
 import { messageOf, UsageError } from '@bowline/kit';
-import { serveService, TRANSPORT_FLAGS, transportSettings, type Client, type ToolHost } from '@bowline/kit/serve';
+import { serveService, TRANSPORT_FLAGS, transportSettings } from '@bowline/kit/serve';
+import type { Gate, Service, TransportSettings } from '@bowline/kit/serve';
 import manifest from '../../package.json' with { type: 'json' };
-import { agentHost, brokenHost } from '../serve/agent-host.ts';
+import type { App } from '../app.ts';
+import { brokenHost } from '../serve/agent-host.ts';
+import { questionRoutes } from '../serve/question-routes.ts';
+import { openAppTeam, teamHosts } from '../serve/team-service.ts';
 import type { Command } from './command.ts';
+
+/** With a `team` section, callers over HTTP have names, and their questions can wait for an answer at /api. */
+async function open(app: App, { http }: TransportSettings): Promise<{ team: Team; gate?: Gate }> {
+  const { settings } = await app.config();
+  if (!http || !settings.team) return { team: await openAppTeam(app, { mayWait: false }) };
+  const { Access } = await import('@bowline/kit/team');
+  const access = new Access(settings.team, process.env);
+  const team = await openAppTeam(app, { access, mayWait: !http.stateless });
+  const questions = questionRoutes(team, async (exchange) => ({
+    caller: await access.identify(exchange),
+    route: 'api',
+  }));
+  const gate: Gate = {
+    hasCredentials: access.hasCredentials,
+    identify: (exchange) => access.identify(exchange),
+    endpoints: [...access.endpoints, questions],
+  };
+  return { team, gate };
+}
 
 export const command: Command = {
   flags: TRANSPORT_FLAGS,
   async run({ app, flags }) {
     if (app.flags.continue || app.flags.resume) throw new UsageError('serve has no conversation to carry on.');
     const transport = transportSettings(flags);
-    const { confirm } = transport;
-    const readers = new Set<Client>();
-    const onToolsChanged = (): void => readers.forEach((reader) => reader.toolsChanged());
-    // Clients that only read cannot log in or connect anywhere, so they share one agent and its servers.
-    const shared = app.agent({ loopTools: false, approve: undefined, elicit: undefined, onToolsChanged });
-    const fault = await shared.then(() => undefined, messageOf);
+    const serve = (service: Omit<Service, 'name' | 'version'>): Promise<void> =>
+      serveService({ name: 'bowline', version: manifest.version, ...service }, transport, process.env);
 
-    function connect(client: Client): ToolHost {
-      if (fault !== undefined) return brokenHost(fault);
-      if (client.readsOnly || !transport.http) {
-        readers.add(client);
-        const close = (): void => {
-          readers.delete(client);
-        };
-        return agentHost(shared, { confirm, readsOnly: client.readsOnly, close });
-      }
-      // A login or a connected host belongs to one client, so each has servers and a record of its own.
-      const own: Promise<Agent> = app.newAgent({ loopTools: false, onToolsChanged: client.toolsChanged });
-      return agentHost(own, { confirm, readsOnly: false, close: () => own.then((agent) => agent.close()) });
-    }
-
-    await serveService({ name: 'bowline', version: manifest.version, connect, fault }, transport, process.env);
+    const opened = await open(app, transport).catch(messageOf);
+    if (typeof opened === 'string') return serve({ connect: () => brokenHost(opened), fault: opened });
+    const { team, gate } = opened;
+    await serve({ connect: teamHosts(team, transport), gate }).finally(() => team.close());
   },
 };

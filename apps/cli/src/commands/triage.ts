@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { diagnose, isHealthy, openRunbooks, repair, whyNoFixes } from '@bowline/agent';
+import { createAgent, diagnose, isHealthy, openRunbooks, repair, whyNoFixes } from '@bowline/agent';
 import type { Agent, DiagnosisReport, DiagnosisScope } from '@bowline/agent';
 import { ConfigError, EXIT_STATUS, expandHome, UsageError } from '@bowline/kit';
 import type { App } from '../app.ts';
@@ -25,7 +25,11 @@ async function agentFor(app: App, dump: string | undefined): Promise<Agent> {
   };
   if (dump === undefined) return app.agent({ sources: sourcesWith(config.settings.k8s) });
   const from = resolve(expandHome(dump, process.env));
-  return app.newAgent({ sources: sourcesWith({ enabled: true, scope, from }), resume: undefined });
+  return createAgent({
+    ...(await app.agentOptions()),
+    sources: sourcesWith({ enabled: true, scope, from }),
+    resume: undefined,
+  });
 }
 
 function scopeOf({ args, flags }: Invocation): DiagnosisScope {

@@ -1,6 +1,6 @@
 import { isRule, MODES, PROVIDERS } from '@bowline/agent';
 import { guardSection } from '@bowline/guard/config';
-import { httpUrl, variableName, type SchemaParts } from '@bowline/kit';
+import { httpUrl, teamSchema, variableName, type SchemaParts } from '@bowline/kit';
 import { z } from 'zod';
 import { SERVERS } from './servers.ts';
 
@@ -98,6 +98,7 @@ export function configSchema(parts: SchemaParts) {
       .strictObject({ mode: z.enum(MODES).default('default'), deny: rules, ask: rules, allow: rules })
       .prefault({}),
     guard: guardSection.schema(parts).prefault({}),
+    team: teamSchema.optional(),
     mcp: z.strictObject({ servers: z.array(mcpServer(parts)).superRefine(namedOnce).default([]) }).prefault({}),
     extensions: z.array(extension(parts)).superRefine(namedOnce).default([]),
     skills: z

@@ -20,6 +20,6 @@ export async function isTrusted(file: ProjectFile, env: Environment): Promise<bo
 }
 
 /** Accepts this content at this path, and no other. */
-export function trust(file: ProjectFile, env: Environment): Promise<void> {
-  return writeStateFile(notePath(file.path, env), noteOf(file));
+export async function trust(file: ProjectFile, env: Environment): Promise<void> {
+  await writeStateFile(notePath(file.path, env), noteOf(file));
 }

@@ -1,10 +1,12 @@
-import type { Agent, CallOptions, Question, ToolInfo } from '@bowline/agent';
+import type { Agent, Answerer, CallOptions, Question, ToolInfo } from '@bowline/agent';
 import { annotationsFor, listingMeta, META, roomForData, UsageError, type Check, type ListedTool } from '@bowline/kit';
 import { CANNOT_ASK, type Confirm, type HostRequest, type ToolHost } from '@bowline/kit/serve';
 
 export interface HostOptions {
   confirm: Confirm;
   readsOnly: boolean;
+  /** Who is at the client. Undefined if they may not answer questions, so that the client is never asked. */
+  answerer?: Answerer | undefined;
   close(): void | Promise<void>;
 }
 
@@ -23,7 +25,7 @@ function messageFor({ preview, decidedBy, reason }: Question): string {
   return decidedBy === 'guard' && !preview.includes(reason) ? `${preview}\n! ${reason}` : preview;
 }
 
-function callOptions({ signal, meta, ask, progress }: HostRequest, confirm: Confirm): CallOptions {
+function callOptions({ signal, meta, ask, progress }: HostRequest, { confirm, answerer }: HostOptions): CallOptions {
   const maxBytes = meta[META.maxBytes];
   const givenId = meta[META.previewId];
   const previewId = typeof givenId === 'string' ? givenId : undefined;
@@ -31,8 +33,9 @@ function callOptions({ signal, meta, ask, progress }: HostRequest, confirm: Conf
     signal,
     maxBytes: typeof maxBytes === 'number' ? maxBytes : undefined,
     dataBytes: roomForData(meta[META.dataBytes]),
-    approve: ask && ((question) => ask(messageFor(question))),
-    leftToHost: confirm === 'host' ? { previewId } : undefined,
+    approve: answerer && ask && ((question) => ask(messageFor(question))),
+    answerer,
+    leftToHost: answerer && confirm === 'host' ? { previewId } : undefined,
     cannotAsk: CANNOT_ASK,
     onEvent(event) {
       if (event.type === 'progress') progress(event.message);
@@ -40,55 +43,49 @@ function callOptions({ signal, meta, ask, progress }: HostRequest, confirm: Conf
   };
 }
 
-/** An agent's tools, as one client of `bowline serve` has them. */
-export function agentHost(opening: Promise<Agent>, options: HostOptions): ToolHost {
-  const { confirm, readsOnly } = options;
+/** Does some work with the client's agent, which stays open until the work is done. */
+type WithAgent = <Result>(work: (agent: Agent) => Promise<Result>) => Promise<Result>;
 
-  async function offeredTools(): Promise<ToolInfo[]> {
-    const agent = await opening;
+/** An agent's tools, as one client of `bowline serve` has them. */
+export function agentHost(withAgent: WithAgent, options: HostOptions): ToolHost {
+  const { readsOnly } = options;
+
+  async function offeredTools(agent: Agent): Promise<ToolInfo[]> {
     const tools = await agent.tools();
-    return tools.filter(({ denied, effect }) => !denied && (!readsOnly || effect === 'read'));
+    return tools.filter(({ denied }) => !denied);
   }
 
-  async function isOffered(tool: string): Promise<boolean> {
-    const tools = await offeredTools();
+  async function isOffered(agent: Agent, tool: string): Promise<boolean> {
+    const tools = await offeredTools(agent);
     return tools.some(({ name }) => name === tool);
   }
 
-  /** The agent, once it is clear that this client may use the tool. */
-  async function agentFor(tool: string): Promise<Agent> {
-    if (readsOnly && !(await isOffered(tool)))
-      throw new UsageError(`There is no tool "${tool}" among the reads, which are all that this server offers.`);
-    return opening;
+  /** Does the work once it is clear that this client may use the tool. */
+  function withTool<Result>(tool: string, work: (agent: Agent) => Promise<Result>): Promise<Result> {
+    return withAgent(async (agent) => {
+      if (readsOnly && !(await isOffered(agent, tool)))
+        throw new UsageError(`There is no tool "${tool}" among the reads, which are all that this server offers.`);
+      return work(agent);
+    });
   }
 
   return {
-    async instructions() {
-      const agent = await opening;
-      return agent.instructions({ readsOnly });
-    },
+    instructions: () => withAgent((agent) => agent.instructions()),
     async list() {
-      const tools = await offeredTools();
+      const tools = await withAgent(offeredTools);
       return tools.map(listed);
     },
-    async preview(tool, args, { signal }) {
-      const agent = await agentFor(tool);
-      return agent.preview(tool, args, signal);
-    },
-    async findChange(tool, args, { signal }) {
-      const agent = await agentFor(tool);
-      return (await isOffered(tool)) ? agent.findChange(tool, args, signal) : undefined;
-    },
-    async call(tool, args, request) {
-      const agent = await agentFor(tool);
-      return agent.call(tool, args, callOptions(request, confirm));
-    },
+    preview: (tool, args, { signal }) => withTool(tool, (agent) => agent.preview(tool, args, signal)),
+    findChange: (tool, args, { signal }) =>
+      withTool(tool, async (agent) =>
+        (await isOffered(agent, tool)) ? agent.findChange(tool, args, signal) : undefined,
+      ),
+    call: (tool, args, request) => withTool(tool, (agent) => agent.call(tool, args, callOptions(request, options))),
     async doctor() {
-      const agent = await opening;
-      const parts = (await agent.doctor()).filter(([name]) => name !== 'model');
-      return parts.flatMap(([name, checks]) =>
-        checks.map((check): Check => ({ ...check, text: `${name}: ${check.text}` })),
-      );
+      const parts = await withAgent((agent) => agent.doctor());
+      return parts
+        .filter(([name]) => name !== 'model')
+        .flatMap(([name, checks]) => checks.map((check): Check => ({ ...check, text: `${name}: ${check.text}` })));
     },
     close: () => options.close(),
   };

@@ -5,18 +5,31 @@ import {
   RefusedError,
   withoutCredential,
   wouldSaveRedactionMark,
+  type Caller,
   type Preview,
   type ToolResult,
 } from '@bowline/kit';
 import type { Catalogue, CatalogueEntry } from '../catalogue/catalogue.ts';
 import type { Decision, Policy } from '../policy/policy.ts';
+import type { Answerer } from '../questions/in-place.ts';
+import type { AskedQuestion } from '../questions/question.ts';
+import type { Questions } from '../questions/questions.ts';
+import type { QuestionQueue } from '../questions/queue.ts';
 import type { RecordWriter } from '../record/writer.ts';
 import type { JsonObject, SourceCall } from '../sources/source.ts';
 import { describeCall } from './describe.ts';
-import type { QuestionQueue } from './question-queue.ts';
 import type { Secrets } from './secrets.ts';
 import type { Approver, CallResult, Elicitor } from './types.ts';
 import { copyArguments, validateArguments } from './validate.ts';
+
+/** How questions are left to wait for an approver. */
+export interface Waiting {
+  lifeMs: number;
+  /** Tells the caller where the question is answered, and how to learn the outcome. */
+  advice(question: AskedQuestion): string;
+  /** Stops the calls that were approved later on. */
+  closing: AbortSignal;
+}
 
 /** What all the calls of one conversation share. */
 export interface CallServices {
@@ -24,8 +37,16 @@ export interface CallServices {
   policy: Policy;
   secrets: Secrets;
   record: RecordWriter;
-  questions: QuestionQueue;
+  conversation: string;
+  caller: Caller;
+  /** Globs of the contexts and hosts where a caller cannot approve their own call. */
+  secondApprover: readonly string[];
+  questions: Questions;
+  /** Undefined if a question that nobody can answer in place is refused. */
+  waiting: Waiting | undefined;
+  queue: QuestionQueue;
   approve: Approver | undefined;
+  answerer: Answerer;
   elicit: Elicitor | undefined;
 }
 
@@ -42,6 +63,11 @@ export interface JudgedCall extends ResolvedCall {
 
 /** A preview with its `text` for the record and its `question` for the person. */
 export type ReadyPreview = Preview & { question: string };
+
+/** Tells a preview from the failed result of a call that could not run. */
+export function isReady(preview: ReadyPreview | ToolResult): preview is ReadyPreview {
+  return !('failure' in preview);
+}
 
 /** Finds the tool and normalizes a copy of the arguments. For an envelope, it gives the call inside. */
 export function resolveCall({ catalogue, policy }: CallServices, name: string, given: unknown): ResolvedCall {

@@ -1,5 +1,6 @@
 import type { Effect, ToolResult } from '@bowline/kit';
 import type { Decision } from '../policy/policy.ts';
+import type { Answerer } from '../questions/in-place.ts';
 import type { Form, FormValues, JsonObject } from '../sources/source.ts';
 
 /** What a person is asked before a call runs. */
@@ -31,6 +32,8 @@ export interface Answer {
   always?: boolean;
   /** With a no: why not. The model is told. */
   reason?: string;
+  /** Who answered, for the record. */
+  approver?: string;
 }
 
 /** Puts a question to a person. Only `true` or `{ approved: true }` is a yes. */
@@ -59,6 +62,8 @@ export interface CallOptions {
   onEvent?: (event: CallEvent) => void;
   /** Who answers this call's question, in place of the agent's approver. */
   approve?: Approver;
+  /** Who that is, for the record. */
+  answerer?: Answerer;
   /**
    * Set if the caller is a host that asks its user itself. Nobody is asked here, the record says "left to the host",
    * and the server gets the ID of the preview that the host showed.

@@ -1,4 +1,4 @@
-import { untilAborted } from '@bowline/kit';
+import { META, untilAborted } from '@bowline/kit';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { ElicitRequestSchema, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../package.json' with { type: 'json' };
@@ -15,7 +15,8 @@ export type Address = ProgramOptions | { url: string; headers?: Record<string, s
 
 export interface LinkListener {
   toolsChanged(): void;
-  elicit(form: Omit<Form, 'source'>): Promise<FormValues | undefined>;
+  /** `callId` is set if the server says which call the form belongs to. */
+  elicit(form: Omit<Form, 'source'>, callId: unknown): Promise<FormValues | undefined>;
 }
 
 /** Results are passed on as text, so no output schema is ever compiled. */
@@ -34,7 +35,10 @@ function createClient(listener: LinkListener): Client {
   client.setRequestHandler(ElicitRequestSchema, async ({ params }, { signal }) => {
     if (params.mode === 'url') return { action: 'decline' };
     const { properties: fields, required = [] } = params.requestedSchema;
-    const content = await listener.elicit({ message: params.message, fields, required, signal });
+    const shownId = params._meta?.[META.previewId];
+    const previewId = typeof shownId === 'string' ? shownId : undefined;
+    const form = { message: params.message, fields, required, previewId, signal };
+    const content = await listener.elicit(form, params._meta?.[META.callId]);
     return content ? { action: 'accept', content } : { action: 'decline' };
   });
   return client;

@@ -71,6 +71,7 @@ const callReply = z.object({
     z.object({
       [META.failure]: lenient(z.enum(Object.keys(EXIT_STATUS) as FailureKind[])),
       [META.change]: lenient(changeId),
+      [META.undoes]: lenient(changeId),
       [META.data]: z.unknown().optional(),
     }),
   ),
@@ -88,6 +89,7 @@ export function resultOf(reply: unknown, bundled: boolean): ToolResult {
   const { content, structuredContent, isError, _meta } = parsed.data;
   const text = content.map(textOf).join('\n') || (JSON.stringify(structuredContent) ?? '');
   const result: ToolResult = { text, change: _meta?.[META.change] };
+  if (_meta?.[META.undoes]) result.undoes = _meta[META.undoes];
   if (isError) result.failure = _meta?.[META.failure] ?? 'failed';
   if (bundled && _meta?.[META.data] !== undefined) result.data = parseResultData(_meta[META.data]);
   return result;
@@ -98,6 +100,7 @@ const previewReply = z.object({
   question: lenient(z.string()),
   id: lenient(z.string()),
   startsWithTarget: lenient(z.boolean()),
+  targets: lenient(z.array(z.string())),
 });
 
 /** Reads the reply to `bowline/preview`. Gives undefined if it is no preview. */

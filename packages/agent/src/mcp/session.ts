@@ -4,6 +4,7 @@ import { messageOf, META, STOP_METHOD, untilAborted, withDeadline } from '@bowli
 import type { JsonObject, SourceCall } from '../sources/source.ts';
 import type { Address, LinkListener } from './connect.ts';
 import type { Link } from './link.ts';
+import { RunningCalls } from './running-calls.ts';
 import { anyReply, stopReply, toolPage } from './messages.ts';
 
 const MOST_PAGES = 200;
@@ -16,6 +17,8 @@ const WIND_UP_MS = 6000;
 export interface SessionOptions {
   name: string;
   address: Address;
+  /** The server is told whose each call is. Only one of Bowline's own, started by this process, heeds that. */
+  namesCallers: boolean;
   startupSeconds: number;
   /** How long a call may go without a sign of life. */
   silenceSeconds: number;
@@ -64,8 +67,7 @@ export class Session {
   link: Link | undefined;
   readonly #options: SessionOptions;
   readonly #closing = new AbortController();
-  /** MCP does not say which call an elicitation belongs to, so it goes to the latest. */
-  readonly #elicitors: SourceCall['elicit'][] = [];
+  readonly #running = new RunningCalls();
   #opening: Promise<Link> | undefined;
   #listing = Promise.resolve();
 
@@ -87,7 +89,7 @@ export class Session {
   async #connect(signal: AbortSignal): Promise<Link> {
     const { name, address } = this.#options;
     const listener: LinkListener = {
-      elicit: async (form) => this.#elicitors.at(-1)?.({ ...form, source: name }),
+      elicit: async (form, callId) => this.#running.ownerOf(form, callId)?.elicit({ ...form, source: name }),
       toolsChanged: () => {
         this.#listing = this.#listing
           .then(async () => this.#options.onTools(await listTools(await this.open())))
@@ -132,17 +134,18 @@ export class Session {
     }
   }
 
-  async #send(link: Link, { method, params, stoppable }: Request, call: SourceCall): Promise<JsonObject> {
-    const { silenceSeconds } = this.#options;
+  async #send(link: Link, { method, params, repeatable, stoppable }: Request, call: SourceCall): Promise<JsonObject> {
+    const { silenceSeconds, namesCallers } = this.#options;
     // The SDK never removes its listener from a signal, so it must not get the caller's long-lived one.
     const stop = new AbortController();
-    const stopId = stoppable ? randomUUID() : undefined;
-    const meta = stopId ? { ...call.meta, [META.stopId]: stopId } : call.meta;
+    const callId = randomUUID();
+    const meta: JsonObject = { ...call.meta, [META.callId]: callId };
+    if (namesCallers && call.caller) meta[META.caller] = call.caller;
     let isAnswered = false;
     const giveUp = (): void => {
       if (!isAnswered) stop.abort(new Error('It was cancelled.'));
     };
-    const cancel = stopId ? (): void => void askToStop(link, stopId).then(giveUp) : giveUp;
+    const cancel = stoppable ? (): void => void askToStop(link, callId).then(giveUp) : giveUp;
     let openQuestions = 0;
     const silence = setTimeout(() => {
       // A server that waits for a person's answer is not hanging.
@@ -158,7 +161,7 @@ export class Session {
       }
     };
     call.signal.addEventListener('abort', cancel);
-    this.#elicitors.push(elicit);
+    this.#running.add(callId, { elicit, callerKey: call.caller?.key, mayChange: !repeatable });
     try {
       return await link.client.request({ method, params: { ...params, _meta: meta } }, anyReply, {
         signal: stop.signal,
@@ -174,7 +177,7 @@ export class Session {
       isAnswered = true;
       clearTimeout(silence);
       call.signal.removeEventListener('abort', cancel);
-      this.#elicitors.splice(this.#elicitors.indexOf(elicit), 1);
+      this.#running.remove(callId);
     }
   }
 

@@ -1,6 +1,7 @@
 import {
   DOCTOR_METHOD,
   FIND_CHANGE_METHOD,
+  FORGET_CALLER_METHOD,
   META,
   normalizeArguments,
   PREVIEW_METHOD,
@@ -43,6 +44,7 @@ function ownInstructions(sent = ''): string | undefined {
 export function mcpServer(options: McpServerOptions): ToolSource {
   const { name, deferred, bundled = false, sandbox = false } = options;
   const label = bundled ? name : `MCP server ${name}`;
+  const isOwnProgram = bundled && !('url' in options);
   let listener: SourceListener | undefined;
   let listed = new Map<string, Listed>();
   let tools: SourceTool[] = [];
@@ -52,6 +54,7 @@ export function mcpServer(options: McpServerOptions): ToolSource {
   const session = new Session({
     name: label,
     address: options,
+    namesCallers: isOwnProgram,
     startupSeconds: options.startupTimeoutSeconds ?? (bundled ? 30 : 10),
     // Our own servers have a deadline for each tool.
     silenceSeconds: options.timeoutSeconds ?? (bundled ? 3700 : 120),
@@ -129,6 +132,11 @@ export function mcpServer(options: McpServerOptions): ToolSource {
     },
     transport: () => session.link?.transport,
     instructions: () => instructions,
+    copy: 'url' in options ? () => mcpServer(options) : undefined,
+    forgetCaller(key) {
+      const notification = { method: FORGET_CALLER_METHOD, params: { key } };
+      if (isOwnProgram) session.link?.client.notification(notification).catch(() => {});
+    },
     async doctor() {
       if (!bundled) return [];
       const { client } = await session.open();

@@ -116,7 +116,8 @@ export class History {
         return this.#replayMessage(entry);
       case 'decision':
         // Until its result is read, nobody knows how far the call got.
-        if (entry.outcome !== 'refused') this.#setResult(entry.id, MAY_HAVE_RUN);
+        if (['allowed', 'approved', 'left to the host'].includes(entry.outcome))
+          this.#setResult(entry.id, MAY_HAVE_RUN);
         return;
       case 'result':
         return this.#setResult(entry.id, { text: entry.text, failure: entry.failure, userReason: entry.userReason });

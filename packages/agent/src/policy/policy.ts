@@ -19,6 +19,8 @@ export interface Permissions {
   deny?: readonly string[];
   ask?: readonly string[];
   allow?: readonly string[];
+  /** For a viewer: no mode or rule lets anything but a read run. */
+  readsOnly?: boolean;
 }
 
 export interface GuardOptions extends Partial<GuardSettings> {
@@ -33,7 +35,7 @@ export interface Decision {
   /** The effect of this call. For a shell it depends on the command line. */
   effect: Effect;
   /** What decided, for a program. `effect` means an always-ask tool, and `user` an earlier "always". */
-  decidedBy: 'rule' | 'guard' | 'effect' | 'mode' | 'user' | 'secrets' | 'server';
+  decidedBy: 'rule' | 'guard' | 'effect' | 'mode' | 'user' | 'secrets' | 'server' | 'role';
   /** What decided, for a person, such as `deny: k8s_*`, `guard: kubectl`, `always-ask` or `mode: plan`. */
   rule: string;
   /** Why, for a person. */
@@ -85,9 +87,12 @@ export class Policy {
   readonly #rules: Record<'deny' | 'ask' | 'allow', Rule[]>;
   readonly #guard: GuardOptions;
   readonly #salt: string;
+  readonly #readsOnly: boolean;
   readonly #remembered = new Set<string>();
 
-  constructor({ mode = 'default', deny = [], ask = [], allow = [] }: Permissions, guard: GuardOptions, salt: string) {
+  constructor(permissions: Permissions, guard: GuardOptions, salt: string) {
+    const { mode = 'default', deny = [], ask = [], allow = [], readsOnly = false } = permissions;
+    this.#readsOnly = readsOnly;
     this.mode = checkMode(mode);
     this.#rules = { deny: deny.map(parseRule), ask: ask.map(parseRule), allow: allow.map(parseRule) };
     this.#guard = guard;
@@ -96,7 +101,11 @@ export class Policy {
 
   /** Whether every call of the tool is denied, so that the model is not shown it. */
   hides(entry: CatalogueEntry): boolean {
-    return this.#findRule('deny', entry, undefined) !== undefined;
+    return this.#isBeyondRole(entry) || this.#findRule('deny', entry, undefined) !== undefined;
+  }
+
+  #isBeyondRole({ tool }: CatalogueEntry): boolean {
+    return this.#readsOnly && tool.effect !== 'read';
   }
 
   /** A warning for each rule that can never apply to these tools. */
@@ -147,6 +156,7 @@ export class Policy {
 
     const denying = this.#findRule('deny', entry, line);
     if (denying) return decision('deny', 'rule', `deny: ${denying.text}`, `The rule "${denying.text}" denies it.`);
+    if (this.#isBeyondRole(entry)) return decision('deny', 'role', 'role: viewer', 'A viewer can only read.');
     if (verdict?.decision === 'deny') return byGuard(verdict);
     if (this.mode === 'plan' && effect !== 'read')
       return decision('deny', 'mode', 'mode: plan', 'In plan mode only reads run.');

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Effect, FailureKind, JsonObject } from '@bowline/kit';
+import type { AnswerRoute } from '../questions/question.ts';
 
-export const RECORD_VERSION = 2;
+export const RECORD_VERSION = 3;
 
 export interface ModelCall {
   id: string;
@@ -17,13 +18,27 @@ export interface ExtraFields {
   calls: JsonObject[];
 }
 
+export interface CallFields extends ModelCall {
+  type: 'call';
+  /** Since format 3: a name, or "unknown". */
+  caller?: string;
+  /** Set if this is the second half of a call, which goes on now that this question has stopped waiting. */
+  question?: string | undefined;
+}
+
 export interface DecisionFields {
   type: 'decision';
   id: string;
   tool: string;
   effect: Effect;
-  outcome: 'allowed' | 'approved' | 'left to the host' | 'refused';
+  /** `outdated` is a yes that did not count, since by then the call would have done something else, or could not run. */
+  outcome: 'allowed' | 'approved' | 'left to the host' | 'refused' | 'waiting' | 'expired' | 'lapsed' | 'outdated';
   by: 'policy' | 'user' | 'host' | 'nobody';
+  /** With `user`, since format 3: who answered, or "unknown", and how the answer arrived. */
+  approver?: string;
+  route?: AnswerRoute;
+  /** The question's ID, since format 3. */
+  question?: string;
   rule: string;
   reason: string;
   preview?: string;
@@ -37,6 +52,11 @@ export interface ResultFields {
   failure?: FailureKind | undefined;
   /** What the user gave as the reason for a no. */
   userReason?: string | undefined;
+  /** These three are as in the call's result, since format 3. */
+  change?: string | undefined;
+  undoes?: string | undefined;
+  question?: string | undefined;
+  /** Since format 3, it leaves out the wait for a person. */
   ms: number;
 }
 
@@ -45,8 +65,10 @@ export interface OpeningFields {
   type: 'start' | 'resume';
   /** What opened it, such as `chat` or `serve`. */
   origin: string;
-  /** The account that ran it, and so the `user` of its decisions. */
+  /** The account that ran the process. It need not be the caller's, nor the approver's. */
   user: string;
+  /** Since format 3: whose conversation it is, or "unknown". */
+  caller?: string;
   cwd: string;
   mode: string;
   /** `off` under `--no-guard`. */
@@ -61,7 +83,7 @@ export type EntryFields =
   | { type: 'message'; role: 'user'; text: string; situation?: string | undefined }
   | { type: 'message'; role: 'note' | 'reminder'; text: string }
   | { type: 'message'; role: 'assistant'; text: string; calls: ModelCall[]; extra?: ExtraFields | undefined }
-  | ({ type: 'call' } & ModelCall)
+  | CallFields
   | DecisionFields
   | ResultFields
   | { type: 'mode'; mode: string }

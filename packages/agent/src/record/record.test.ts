@@ -75,6 +75,6 @@ it.each([
 
 it('refuses a later format', async () => {
   const { path, verify } = await recorded();
-  appendFileSync(path, '{"v":3,"seq":8,"hash":""}\n');
-  await expect(verify()).rejects.toThrow('format 3');
+  appendFileSync(path, '{"v":4,"seq":8,"hash":""}\n');
+  await expect(verify()).rejects.toThrow('format 4');
 });

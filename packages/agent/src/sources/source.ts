@@ -1,4 +1,14 @@
-import type { Check, CredentialUse, Effect, FoundChange, JsonObject, Preview, ToolResult, UndoUse } from '@bowline/kit';
+import type {
+  CallerMeta,
+  Check,
+  CredentialUse,
+  Effect,
+  FoundChange,
+  JsonObject,
+  Preview,
+  ToolResult,
+  UndoUse,
+} from '@bowline/kit';
 
 export { isJsonObject, type JsonObject } from '@bowline/kit';
 
@@ -9,7 +19,14 @@ export interface Form {
   /** A JSON Schema for each field. */
   fields: Record<string, JsonObject>;
   required: string[];
+  /** For a question of Bowline's own servers: the ID of the preview that it shows. */
+  previewId?: string | undefined;
   signal: AbortSignal;
+}
+
+/** Whether this is the form in which Bowline's servers ask for a yes. */
+export function isApprovalForm({ fields }: Pick<Form, 'fields'>): boolean {
+  return Object.keys(fields).length === 1 && fields.approve?.type === 'boolean';
 }
 
 export type FormValues = Record<string, string | number | boolean | string[]>;
@@ -19,6 +36,8 @@ export interface SourceCall {
   signal: AbortSignal;
   /** For the call's `_meta`. */
   meta: JsonObject;
+  /** Set if several callers share the source. */
+  caller?: CallerMeta | undefined;
   progress: (message: string) => void;
   /** Gives `undefined` if the user declines. */
   elicit: (form: Form) => Promise<FormValues | undefined>;
@@ -80,6 +99,10 @@ export interface ToolSource {
   transport?(): string | undefined;
   /** Text to add to the system prompt. */
   instructions?(): string | undefined;
+  /** For a source that costs no process: a second one like it. Each caller of a team then gets their own. */
+  copy?: (() => ToolSource) | undefined;
+  /** Ends the logins and connections of a caller who has gone. */
+  forgetCaller?(key: string): void;
   doctor?(): Promise<Check[]>;
   close?(): Promise<void>;
 }

@@ -62,13 +62,14 @@ export async function writeAtomically(path: string, content: Content, options: A
 
 /**
  * Writes a file of Bowline's own state: private, and on disk when this returns. With `keepExisting`, the first writer
- * wins.
+ * wins, and the others get false.
  */
-export async function writeStateFile(path: string, content: string, { keepExisting = false } = {}): Promise<void> {
+export async function writeStateFile(path: string, content: string, { keepExisting = false } = {}): Promise<boolean> {
   const folder = dirname(path);
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  await writeAtomically(path, content, { mode: 0o600, keepExisting });
+  const isWritten = await writeAtomically(path, content, { mode: 0o600, keepExisting });
   // The new name is on disk only once its folder is.
   const directory = await open(folder, 'r');
   await directory.sync().finally(() => directory.close());
+  return isWritten;
 }

@@ -19,8 +19,8 @@ export class ChangeFolder<Change extends { id: string }> {
     this.#format = format;
   }
 
-  save(change: Change): Promise<void> {
-    return writeStateFile(this.#pathOf(change.id), `${JSON.stringify(change, null, 2)}\n`);
+  async save(change: Change): Promise<void> {
+    await writeStateFile(this.#pathOf(change.id), `${JSON.stringify(change, null, 2)}\n`);
   }
 
   remove(id: string): Promise<void> {

@@ -21,6 +21,7 @@ import {
   type ToolResult,
 } from '../tools/protocol.ts';
 import { safeChangeId, safeResultData } from '../tools/result-data.ts';
+import { CallerContexts } from './caller-contexts.ts';
 import type { Backend, Runtime } from './definition.ts';
 import { CANNOT_ASK, type HostRequest, type ToolHost } from './tool-host.ts';
 
@@ -36,13 +37,13 @@ export class BackendHost<Context> implements ToolHost {
   readonly #backend: Backend<Context>;
   readonly #runtime: Runtime;
   readonly #tools: readonly Tool<Context>[];
-  readonly #context: Context;
+  readonly #contexts: CallerContexts<Context>;
 
   constructor(backend: Backend<Context>, runtime: Runtime, readsOnly: boolean) {
     this.#backend = backend;
     this.#runtime = runtime;
     this.#tools = backend.tools.filter((tool) => !readsOnly || tool.effect === 'read');
-    this.#context = backend.connect();
+    this.#contexts = new CallerContexts(backend, runtime);
   }
 
   /** The backend's instructions, redacted, and less the lines about tools that this client may not use. */
@@ -103,14 +104,19 @@ export class BackendHost<Context> implements ToolHost {
   /** Runs the server's checks, and redacts what they say. */
   async doctor(cancellation: AbortSignal): Promise<Check[]> {
     const checks = await withDeadline(DEFAULT_DEADLINE_SECONDS, cancellation, (signal) =>
-      this.#backend.doctor(this.#context, signal),
+      this.#backend.doctor(this.#contexts.own, signal),
     ).catch((error: unknown): Check[] => [{ status: 'fail', text: messageOf(error) }]);
     return checks.map((check) => ({ ...check, text: this.#runtime.redactor.redact(check.text) }));
   }
 
+  /** Ends what was set up for one of the app's callers. */
+  forgetCaller(key: string): Promise<void> {
+    return this.#contexts.forget(key);
+  }
+
   /** Ends what was set up for this client. */
-  async close(): Promise<void> {
-    await this.#backend.disconnect?.(this.#context);
+  close(): Promise<void> {
+    return this.#contexts.close();
   }
 
   #validate(name: string, rawArgs: unknown): { tool: Tool<Context>; args: Args } {
@@ -138,7 +144,7 @@ export class BackendHost<Context> implements ToolHost {
     if (!callNeedsIt && tool.effect !== 'always-ask') return undefined;
     if (!request.ask) throw new RefusedError(`Refused: ${tool.name} was not run. ${CANNOT_ASK}`);
     const preview = await this.#preview(tool, args, request);
-    const approved = await request.ask(preview.question).catch((error: unknown) => {
+    const approved = await request.ask(preview.question, preview.id).catch((error: unknown) => {
       throw new RefusedError(`Refused: ${tool.name} was not run, for want of an answer. ${messageOf(error)}`);
     });
     if (!approved) throw new RefusedError(`Refused: the user did not approve. ${tool.name} was not run.`);
@@ -171,10 +177,11 @@ export class BackendHost<Context> implements ToolHost {
         maxBytes: roomFor(tool, request),
         dataBytes: roomForData(request.meta[META.dataBytes]),
         previewId: typeof previewId === 'string' ? previewId : undefined,
+        isReplanned: request.meta[META.replanned] === true,
         approved: this.#runtime.confirm === 'host' && request.meta[META.unasked] !== true,
         knownTargetOnly: request.meta[META.knownTargetOnly] === true,
         progress: (message) => request.progress(redactor.redact(message)),
-        ...this.#context,
+        ...this.#contexts.of(request),
       }),
     );
   }
@@ -183,13 +190,14 @@ export class BackendHost<Context> implements ToolHost {
     return this.#finish({ text: messageOf(error), failure: failureKind(error) }, MAX_RESULT_BYTES);
   }
 
-  #finish({ text, isMasked, failure, change, data }: ToolResult, maxBytes: number, dataBytes = 0): ToolResult {
+  #finish({ text, isMasked, failure, change, undoes, data }: ToolResult, maxBytes: number, dataBytes = 0): ToolResult {
     const { redactor } = this.#runtime;
     const masked = isMasked ? redactor.redactAgain(text) : redactor.redact(text);
     return {
       text: boundText(masked, maxBytes),
       failure,
       change: safeChangeId(change, redactor),
+      undoes: safeChangeId(undoes, redactor),
       data: safeResultData(data, redactor, dataBytes),
     };
   }

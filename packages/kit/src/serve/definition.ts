@@ -3,6 +3,7 @@ import type { ConfigFile } from '../config/file.ts';
 import type { ConfigSection } from '../config/section.ts';
 import type { Environment } from '../environment.ts';
 import type { Redactor } from '../redaction/redactor.ts';
+import type { Impersonation } from '../callers.ts';
 import type { Tool } from '../tools/define-tool.ts';
 import type { Check } from '../tools/protocol.ts';
 import type { Confirm } from './transport.ts';
@@ -12,6 +13,8 @@ export interface Runtime {
   /** Already knows the section's secret variables. */
   redactor: Redactor;
   confirm: Confirm;
+  /** Whether Bowline's app started this server, and is its only client. */
+  isStartedByApp?: boolean;
   /** The file that the section came from, for a server that must hide it and what it names. */
   configFile?: ConfigFile;
 }
@@ -25,8 +28,11 @@ export interface Backend<Context> {
    * use is left out. A function must be quick and reach no backend; if it fails, the handshake goes on without it.
    */
   instructions?: string | (() => Promise<string>);
-  /** What one client's calls get. What it sets up there belongs to it alone. */
-  connect(): Context;
+  /**
+   * What one client's calls get or, where the app serves a team, one caller's. What it sets up there belongs to it
+   * alone. With `impersonate`, its requests to a cluster must run as that identity.
+   */
+  connect(impersonate?: Impersonation): Context;
   disconnect?(context: Context): void | Promise<void>;
   doctor(context: Context, signal: AbortSignal): Check[] | Promise<Check[]>;
   /** HTTP path → the read tool that also answers there, with JSON as its result. */

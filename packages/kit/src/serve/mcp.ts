@@ -15,11 +15,13 @@ import { z } from 'zod';
 import { failureKind, messageOf } from '../errors.ts';
 import { isJsonObject, type JsonObject } from '../json.ts';
 import { visible } from '../text/visible.ts';
+import type { Caller } from '../callers.ts';
 import { untilAborted } from '../tools/deadline.ts';
 import { SHARED_INSTRUCTIONS } from '../tools/instructions.ts';
 import {
   DOCTOR_METHOD,
   FIND_CHANGE_METHOD,
+  FORGET_CALLER_METHOD,
   META,
   PREVIEW_METHOD,
   STOP_METHOD,
@@ -37,6 +39,7 @@ const CallParams = z.object({
 });
 const DoctorRequest = z.object({ method: z.literal(DOCTOR_METHOD) });
 const StopRequest = z.object({ method: z.literal(STOP_METHOD), params: z.object({ id: z.string() }) });
+const ForgetCaller = z.object({ method: z.literal(FORGET_CALLER_METHOD), params: z.object({ key: z.string() }) });
 // Their params are checked by `parseCall`, since the SDK reports a request that fails its schema as an internal error.
 const CallRequest = z.object({ method: z.literal('tools/call'), params: z.unknown().optional() });
 const PreviewRequest = z.object({ method: z.literal(PREVIEW_METHOD), params: z.unknown().optional() });
@@ -55,11 +58,14 @@ const noValidator = {
   },
 };
 
-async function elicitApproval(message: string, extra: Extra): Promise<boolean> {
+async function elicitApproval(message: string, previewId: string | undefined, extra: Extra): Promise<boolean> {
   const approve = { type: 'boolean', title: 'Approve', default: false } as const;
   const requestedSchema = { type: 'object' as const, properties: { approve }, required: ['approve'] };
+  // MCP does not say which call a question belongs to, so a client that gave its call an ID gets that back.
+  const callId = extra._meta?.[META.callId];
+  const ids = callId === undefined ? {} : { _meta: { [META.callId]: callId, [META.previewId]: previewId } };
   const answer = await extra.sendRequest(
-    { method: 'elicitation/create', params: { message: visible(message), requestedSchema } },
+    { method: 'elicitation/create', params: { message: visible(message), requestedSchema, ...ids } },
     ElicitResultSchema,
     { signal: extra.signal, timeout: QUESTION_TIMEOUT_MS },
   );
@@ -73,7 +79,7 @@ function hostRequest(server: Server, extra: Extra): HostRequest {
   return {
     signal: extra.signal,
     meta: extra._meta ?? {},
-    ask: canAsk ? (message) => elicitApproval(message, extra) : undefined,
+    ask: canAsk ? (message, previewId) => elicitApproval(message, previewId, extra) : undefined,
     progress(message) {
       if (progressToken === undefined) return;
       progress++;
@@ -83,10 +89,12 @@ function hostRequest(server: Server, extra: Extra): HostRequest {
   };
 }
 
-function toMcp({ text, failure, change, data }: ToolResult): CallToolResult {
+function toMcp({ text, failure, change, undoes, question, data }: ToolResult): CallToolResult {
   const meta: JsonObject = {};
   if (failure) meta[META.failure] = failure;
   if (change) meta[META.change] = change;
+  if (undoes) meta[META.undoes] = undoes;
+  if (question) meta[META.question] = question;
   if (data) meta[META.data] = data;
 
   const result: CallToolResult = { content: [{ type: 'text', text }] };
@@ -106,10 +114,11 @@ async function instructionsOf(host: ToolHost): Promise<string> {
 
 export interface ConnectionOptions {
   readsOnly: boolean;
+  caller?: Caller | undefined;
   /** The connection is for one later request of a stateless client, and so needs no instructions. */
   isPastHandshake?: boolean;
   /** Told of each call as it starts. */
-  onCall?(tool: string, args: object, result: Promise<ToolResult>): void;
+  onCall?(tool: string, args: object, result: Promise<ToolResult>, caller?: Caller): void;
 }
 
 export interface Connection {
@@ -126,7 +135,8 @@ export async function connectClient(
 ): Promise<Connection> {
   // Until the client is connected, there is nobody to tell.
   let toolsChanged = (): void => {};
-  const host = service.connect({ readsOnly: options.readsOnly, toolsChanged: () => toolsChanged() });
+  const { readsOnly, caller } = options;
+  const host = service.connect({ readsOnly, caller, toolsChanged: () => toolsChanged() });
   const server = new Server(
     { name: service.name, version: service.version },
     {
@@ -139,7 +149,7 @@ export async function connectClient(
     server.sendToolListChanged().catch(() => {});
   };
   const running = new Set<Promise<ToolResult>>();
-  /** The running calls that have a stop ID, by that ID. */
+  /** The running calls that have an ID, by that ID. */
   const stoppable = new Map<unknown, AbortController>();
   // A cancelled request gets no response, and nothing else would end its HTTP stream.
   const hangUpIfCancelled = ({ signal, requestId }: Extra): void => {
@@ -167,6 +177,7 @@ export async function connectClient(
       hangUpIfCancelled(extra);
     }
   });
+  server.setNotificationHandler(ForgetCaller, ({ params }) => host.forgetCaller?.(params.key));
   server.setRequestHandler(StopRequest, ({ params: { id } }) => {
     const stop = stoppable.get(id);
     stop?.abort(new Error('The call was cancelled.'));
@@ -174,19 +185,19 @@ export async function connectClient(
   });
   server.setRequestHandler(CallRequest, async (request, extra) => {
     const call = parseCall(request);
-    const stopId = extra._meta?.[META.stopId];
+    const callId = extra._meta?.[META.callId];
     let { signal } = extra;
-    if (typeof stopId === 'string') {
+    if (typeof callId === 'string') {
       const stop = new AbortController();
-      stoppable.set(stopId, stop);
+      stoppable.set(callId, stop);
       signal = AbortSignal.any([signal, stop.signal]);
     }
     const result = host.call(call.name, call.arguments, hostRequest(server, { ...extra, signal })).catch(asFailure);
-    options.onCall?.(call.name, call.arguments ?? {}, result);
+    options.onCall?.(call.name, call.arguments ?? {}, result, caller);
     running.add(result);
     const outcome = await result;
     running.delete(result);
-    stoppable.delete(stopId);
+    stoppable.delete(callId);
     hangUpIfCancelled(extra);
     return toMcp(outcome);
   });

@@ -17,6 +17,7 @@ export interface Launch {
   overrides: Record<string, unknown>;
   env: Environment;
   confirm: Confirm;
+  isStartedByApp?: boolean;
 }
 
 export interface OpenServer extends Service {
@@ -28,14 +29,14 @@ export async function configure<Schema extends z.ZodType>(
   { section }: ServerDefinition<Schema>,
   launch: Launch,
 ): Promise<{ config: z.output<Schema>; runtime: Runtime }> {
-  const { env, confirm } = launch;
+  const { env, confirm, isStartedByApp = false } = launch;
   const file = await launch.loadConfig();
   const written = file.data[section.key] ?? {};
   const schema = z.object({ [section.key]: section.schema(schemaParts(file.directory, env)) });
   const data = { [section.key]: isJsonObject(written) ? { ...written, ...launch.overrides } : written };
   const config = checkConfig(file, schema, data)[section.key] as z.output<Schema>;
   const secrets = [...section.secretVariables(config), 'BOWLINE_HTTP_TOKEN'].map((name) => env[name]);
-  return { config, runtime: { env, confirm, redactor: new Redactor(secrets), configFile: file } };
+  return { config, runtime: { env, confirm, isStartedByApp, redactor: new Redactor(secrets), configFile: file } };
 }
 
 const ERRORS: Record<FailureKind, new (message: string) => Error> = {

@@ -40,7 +40,9 @@ async function run(definition: ServerDefinition, argv: string[], env: Environmen
   const inline = configPath === undefined ? env[INLINE_CONFIG_VARIABLE] : undefined;
   const loadConfig: Launch['loadConfig'] = () =>
     inline ? parseConfig(inline, INLINE_CONFIG_VARIABLE, process.cwd()) : loadConfigFile(configPath, env);
-  const launch = { loadConfig, overrides, env, confirm: transport.confirm };
+  // Only the app passes the config inline. Whoever starts a program with it holds that program's credentials anyway.
+  const isStartedByApp = Boolean(inline) && transport.confirm === 'host' && !transport.http;
+  const launch = { loadConfig, overrides, env, confirm: transport.confirm, isStartedByApp };
 
   if (command === undefined || command === 'doctor') {
     const server = await openServer(definition, launch);

@@ -69,9 +69,10 @@ export async function serveService(service: Service, { http }: TransportSettings
   const { listenHttp } = await import('./http/server.ts');
   const token = env.BOWLINE_HTTP_TOKEN?.trim() || undefined;
   const server = await listenHttp(service, { ...http, token, log: logLine });
-  const notice = token
-    ? undefined
-    : 'BOWLINE_HTTP_TOKEN is not set, so only this account is served, on loopback, and only reads.';
+  const notice =
+    token || service.gate
+      ? undefined
+      : 'BOWLINE_HTTP_TOKEN is not set, so only this account is served, on loopback, and only reads.';
   logLine({ event: 'listening', url: `${server.url}/mcp`, reads_only: server.readsOnly, notice, fault: service.fault });
   if (!stop.signal.aborted) await once(stop.signal, 'abort');
   logLine({ event: 'draining' });

@@ -15,6 +15,8 @@ export interface CallContext {
   redactor: Redactor;
   /** The ID of the preview that was approved, if there was one. */
   previewId: string | undefined;
+  /** See `META.replanned`. */
+  isReplanned: boolean;
   /** A person has said yes to this call, or the host has taken it upon itself to ask. */
   approved: boolean;
   /** See `META.knownTargetOnly`. */

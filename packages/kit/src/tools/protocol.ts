@@ -11,10 +11,12 @@ export const PREVIEW_METHOD = 'bowline/preview';
 /** Params as for `tools/call` of an undo. The result is `{ change?: FoundChange }`: what that call would take back. */
 export const FIND_CHANGE_METHOD = 'bowline/find-change';
 /**
- * Params `{ id }`, the `META.stopId` of a running call. It ends that call as a cancellation does, but the call is still
+ * Params `{ id }`, the `META.callId` of a running call. It ends that call as a cancellation does, but the call is still
  * answered, with what it got done. The result is `{ isStopping }`, which is false if there is no such call.
  */
 export const STOP_METHOD = 'bowline/stop';
+/** A notification with params `{ key }`, as in `META.caller`. That caller has gone, so its logins and connections end. */
+export const FORGET_CALLER_METHOD = 'bowline/forget-caller';
 /** No params; the result is `{ checks: Check[] }`. */
 export const DOCTOR_METHOD = 'bowline/doctor';
 
@@ -32,10 +34,14 @@ export const META = {
   undo: 'bowline/undo',
   /** On a listed tool: `true` if a call that is stopped has something to report, such as its output so far. */
   stoppable: 'bowline/stoppable',
-  /** On a call: the ID by which `STOP_METHOD` can stop it. */
-  stopId: 'bowline/stop-id',
-  /** On a call: the ID of the preview that was approved. */
+  /** On a call: its ID, by which `STOP_METHOD` can stop it. On a server's question: the call that it is about. */
+  callId: 'bowline/call-id',
+  /** On a call or preview: its `CallerMeta`. A server heeds it only from the app that started it. */
+  caller: 'bowline/caller',
+  /** On a call: the ID of the preview that was approved. On a server's question: the ID of the preview that it shows. */
   previewId: 'bowline/preview-id',
+  /** On a call or preview: its question has waited and is planned again, so a plan's ID among the arguments is void. */
+  replanned: 'bowline/replanned',
   /** On a call or preview: the credential came with no target, so only one that the server already knows will do. */
   knownTargetOnly: 'bowline/known-target-only',
   /** On a call: the policy let it through, and no person was asked. */
@@ -48,6 +54,10 @@ export const META = {
   data: 'bowline/data',
   /** On a result: the ID of the change that the call made. A call that failed halfway has one too. */
   change: 'bowline/change',
+  /** On a result: the ID of the change that the call took back, if it took back all of it. */
+  undoes: 'bowline/undoes',
+  /** On a result: the call has not run, and waits for an answer to the question with this ID. */
+  question: 'bowline/question',
   /** On a failed result: its `FailureKind`. */
   failure: 'bowline/failure',
 } as const;
@@ -85,6 +95,11 @@ export interface Preview {
   id?: string;
   /** Whether the first line says where the call goes, such as to which cluster. A terminal shows that as a banner. */
   startsWithTarget?: boolean;
+  /**
+   * The contexts and hosts that the call acts on, for `team.second_approver`. Empty if it acts on none. Absent if the
+   * server cannot vouch for them, as for a host that the caller named itself.
+   */
+  targets?: string[] | undefined;
 }
 
 export interface ToolResult {
@@ -97,6 +112,10 @@ export interface ToolResult {
   failure?: FailureKind | undefined;
   /** The ID of the change that the call made. */
   change?: string | undefined;
+  /** The ID of the change that the call took back, if it took back all of it. */
+  undoes?: string | undefined;
+  /** Set if the call has not run, and waits for an answer to the question with this ID. */
+  question?: string | undefined;
   /** For a program. It is sent only to a caller that asked for it. */
   data?: ResultData | undefined;
 }

@@ -6,7 +6,8 @@ const SDK = /^@modelcontextprotocol\/sdk/;
 const SDK_USERS = /^packages\/(?:kit\/src\/serve|agent\/src\/mcp)\//;
 /** Beside kit, which all may import. The app reads only the servers' light entries. */
 const MAY_IMPORT = {
-  'apps/cli': /^@bowline\/(?:agent|guard|\w+\/config)$/,
+  'apps/cli': /^@bowline\/(?:agent|console|guard|\w+\/config)$/,
+  'apps/console': /^@bowline\/agent$/,
   'packages/agent': /^@bowline\/guard$/,
   'packages/workspace': /^@bowline\/guard(?:\/config)?$/,
 };

@@ -296,7 +296,7 @@ describeWith(machinePrograms, 'changing a remote file', () => {
     it('says that a write may still finish after Ctrl-C, and how to find out', async () => {
       const { at, here, folder, HOME, client } = await setUp('echo one > file');
       await here(`mkdir .bowline-$(printf %s ${folder}/file | sha256sum | cut -c 1-12)`);
-      const call = client.call('ssh_write', at('file', { content: 'two' }), { meta: { [META.stopId]: 'slow' } });
+      const call = client.call('ssh_write', at('file', { content: 'two' }), { meta: { [META.callId]: 'slow' } });
       await soon(() => everythingIn(HOME).includes('pending'));
       await soon(() => sh('grep -qa sleep /proc/[0-9]*/cmdline --exclude=/proc/$$/cmdline -x -z'));
       await client.mcp.request({ method: STOP_METHOD, params: { id: 'slow' } }, z.object({}));

@@ -19,15 +19,8 @@ const OTHER_ACCOUNT =
   'Without a token this server answers only the account that started it, and this connection is not known to be from that account. ' +
   'Start the server with BOWLINE_HTTP_TOKEN set, and send it as "Authorization: Bearer …".';
 
-/**
- * Throws unless a request may be served. It needs the token or, if the server has none, must come from the same
- * account. Host and Origin are checked too, to keep out web pages, which can reach loopback directly or by DNS
- * rebinding.
- */
-export async function authorize(
-  { headers, socket }: IncomingMessage,
-  { host, token, allowedHosts }: AccessOptions,
-): Promise<void> {
+/** Keeps out web pages, which can reach loopback directly or by DNS rebinding. It throws for a wrong Host or Origin. */
+export function checkHostAndOrigin({ headers }: IncomingMessage, { host, allowedHosts }: AccessOptions): void {
   const isAllowed = (name: string | undefined): boolean =>
     name !== undefined && (isLoopback(name) || matchesAnyGlob(allowedHosts, name));
 
@@ -40,12 +33,25 @@ export async function authorize(
   if (headers.origin !== undefined && !isAllowed(hostnameOf(headers.origin))) {
     throw new HttpError(403, 'This Origin is not allowed. Name its host with --allowed-host.');
   }
+}
+
+/** The token of the request's `Authorization: Bearer` header, if it has one. */
+export function bearerToken({ headers }: IncomingMessage): string | undefined {
+  return /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
+/** Compares two tokens in a time that says nothing about them. */
+export function isSameToken(offered: string, token: string): boolean {
+  return timingSafeEqual(digest(offered), digest(token));
+}
+
+/** Throws unless the request has the token or, if the server has none, comes from the same account. */
+export async function authorize(request: IncomingMessage, token: string | undefined): Promise<void> {
   if (token === undefined) {
-    if (await isOwnAccount(socket)) return;
+    if (await isOwnAccount(request.socket)) return;
     throw new HttpError(403, OTHER_ACCOUNT);
   }
-  const offered = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
-  if (!timingSafeEqual(digest(offered), digest(token))) {
+  if (!isSameToken(bearerToken(request) ?? '', token)) {
     throw new HttpError(401, 'Send the server’s BOWLINE_HTTP_TOKEN as "Authorization: Bearer …".');
   }
 }

@@ -31,7 +31,7 @@ export function sendError(response: ServerResponse, error: unknown): void {
   }
   const httpError = error instanceof HttpError ? error : undefined;
   const status = httpError?.status ?? STATUS[failureKind(error)];
-  if (status === 401) response.setHeader('www-authenticate', 'Bearer');
+  if (status === 401 && !response.hasHeader('www-authenticate')) response.setHeader('www-authenticate', 'Bearer');
   // The rest of the body is not going to be read.
   if (status === 413) response.setHeader('connection', 'close');
   const code = httpError?.code ?? SERVER_ERROR;

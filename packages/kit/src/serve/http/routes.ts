@@ -1,8 +1,6 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
-import { readBody, TooLargeError } from '../../http/reply.ts';
-import { formatBytes } from '../../text/units.ts';
-import type { JsonRoute } from '../tool-host.ts';
+import type { Caller } from '../../callers.ts';
+import type { Exchange, JsonRoute } from '../tool-host.ts';
+import { readJson, requireMethod } from './requests.ts';
 import { HttpError, sendJson } from './responses.ts';
 import { SSE_MESSAGES_PATH, type Sessions } from './sessions.ts';
 
@@ -13,52 +11,29 @@ export interface Routing {
   routes: Readonly<Record<string, JsonRoute>>;
 }
 
-async function readJson(request: IncomingMessage, maxBytes: number): Promise<unknown> {
-  const tooLarge = (): HttpError =>
-    new HttpError(413, `The request is larger than the limit of ${formatBytes(maxBytes)}.`, ErrorCode.InvalidRequest);
-  if (Number(request.headers['content-length']) > maxBytes) throw tooLarge();
-  try {
-    const body = await readBody(request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>, maxBytes);
-    return JSON.parse(new TextDecoder().decode(body));
-  } catch (error) {
-    throw error instanceof TooLargeError
-      ? tooLarge()
-      : new HttpError(400, 'The body is not valid JSON.', ErrorCode.ParseError);
-  }
-}
-
 /** Hands an authorized request to the MCP transport or the JSON route that its path names. */
-export async function route(
-  url: URL,
-  request: IncomingMessage,
-  response: ServerResponse,
-  routing: Routing,
-): Promise<void> {
+export async function route(exchange: Exchange, caller: Caller | undefined, routing: Routing): Promise<void> {
+  const { url, request, response } = exchange;
   const { sessions, stateless, routes } = routing;
-  function requireMethod(...methods: string[]): void {
-    if (methods.includes(request.method ?? '')) return;
-    response.setHeader('allow', methods.join(', '));
-    throw new HttpError(405, `${url.pathname} takes ${methods.join(', ')}.`);
-  }
   async function readPost(): Promise<unknown> {
-    requireMethod('POST');
+    requireMethod(exchange, 'POST');
     return readJson(request, routing.maxBodyBytes);
   }
 
   if (url.pathname === '/mcp') {
-    if (stateless) return sessions.stateless(request, response, await readPost());
-    requireMethod('POST', 'GET', 'DELETE');
+    if (stateless) return sessions.stateless(exchange, caller, await readPost());
+    requireMethod(exchange, 'POST', 'GET', 'DELETE');
     const body = request.method === 'POST' ? await readPost() : undefined;
-    return sessions.streamable(request, response, body);
+    return sessions.streamable(exchange, caller, body);
   }
   if (url.pathname === '/sse' || url.pathname === SSE_MESSAGES_PATH) {
     if (stateless) throw new HttpError(404, 'Legacy SSE needs state, and this server is stateless. Use /mcp.');
     if (url.pathname === '/sse') {
-      requireMethod('GET');
-      return sessions.openSse(response);
+      requireMethod(exchange, 'GET');
+      return sessions.openSse(exchange, caller);
     }
     const sessionId = url.searchParams.get('sessionId') ?? '';
-    return sessions.postSse(sessionId, request, response, await readPost());
+    return sessions.postSse(sessionId, exchange, caller, await readPost());
   }
   const answer = routes[url.pathname];
   if (!answer) throw new HttpError(404, 'Not found. MCP is at /mcp, and legacy SSE at /sse.');

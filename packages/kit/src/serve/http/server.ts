@@ -4,9 +4,10 @@ import type { AddressInfo } from 'node:net';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { ConfigError, failureKind, messageOf } from '../../errors.ts';
 import { isLoopback } from '../../http/loopback.ts';
+import type { Caller } from '../../callers.ts';
 import { MAX_MESSAGE_BYTES, type ToolResult } from '../../tools/protocol.ts';
-import type { JsonRoute, Service } from '../tool-host.ts';
-import { authorize, type AccessOptions } from './authorize.ts';
+import type { Exchange, JsonRoute, Service } from '../tool-host.ts';
+import { authorize, checkHostAndOrigin, type AccessOptions } from './authorize.ts';
 import { whyAccountsAreUnknown } from './peer.ts';
 import { sendError, sendJson } from './responses.ts';
 import { route } from './routes.ts';
@@ -16,6 +17,7 @@ const LIMITS = {
   maxBodyBytes: MAX_MESSAGE_BYTES,
   maxConnections: 2048,
   maxSessions: 1024,
+  maxSessionsOfCaller: 128,
   idleSessionMs: 30 * 60_000,
   heartbeatMs: 15_000,
   /** Longer than the minute after which load balancers commonly drop theirs, so that it is they who close. */
@@ -30,7 +32,7 @@ const LIMITS = {
 const DRAIN_POLL_MS = 20;
 
 type Outcome = Pick<ToolResult, 'failure'>;
-type OnCall = (tool: string, args: object, result: Promise<Outcome>) => void;
+type OnCall = (tool: string, args: object, result: Promise<Outcome>, caller?: Caller) => void;
 
 export interface HttpOptions extends AccessOptions {
   port: number;
@@ -46,13 +48,15 @@ export interface HttpServer {
   drain: () => Promise<void>;
 }
 
+function requireLoopback(host: string): void {
+  if (isLoopback(host)) return;
+  throw new ConfigError(
+    `Without BOWLINE_HTTP_TOKEN only loopback is served, not ${host}. Set it to a long random value.`,
+  );
+}
+
 /** Without a token, only the same account may be served. Throws where the server could not make sure of that. */
-async function checkSafeWithoutToken(host: string): Promise<void> {
-  if (!isLoopback(host)) {
-    throw new ConfigError(
-      `Without BOWLINE_HTTP_TOKEN only loopback is served, not ${host}. Set it to a long random value.`,
-    );
-  }
+async function requireKnownAccounts(): Promise<void> {
   const doubt = await whyAccountsAreUnknown();
   if (doubt !== undefined) {
     throw new ConfigError(
@@ -82,19 +86,24 @@ function reportingCalls(routes: Service['routes'], onCall: OnCall): Record<strin
 /** Serves a service over HTTP, and returns once it listens. */
 export async function listenHttp(service: Service, options: HttpOptions): Promise<HttpServer> {
   const { host, token, stateless, log } = options;
-  if (token === undefined) await checkSafeWithoutToken(host);
+  const { gate } = service;
+  const hasCredentials = gate?.hasCredentials ?? token !== undefined;
+  // A gate has a sign-in of its own for its endpoints, so it can start where accounts cannot be told apart.
+  if (!hasCredentials) requireLoopback(host);
+  if (!hasCredentials && !gate) await requireKnownAccounts();
   const limits = { ...LIMITS, ...options.limits };
-  const readsOnly = stateless || token === undefined;
+  const readsOnly = stateless || !hasCredentials;
   const underWay = new Set<Promise<unknown>>();
   const track = (work: Promise<unknown>): void => {
     underWay.add(work);
     void work.then(() => underWay.delete(work));
   };
-  const onCall: OnCall = (tool, args, result) => {
+  const onCall: OnCall = (tool, args, result, caller) => {
     const started = performance.now();
     const logResult = ({ failure }: Outcome): void =>
       log({
         event: 'call',
+        caller: caller?.name,
         tool,
         arguments: Object.keys(args),
         outcome: failure ?? 'ok',
@@ -113,6 +122,13 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
     return service.fault ? 'misconfigured' : 'ok';
   }
 
+  /** Throws unless an MCP request may be served. Gives its caller, if the service tells callers apart. */
+  async function admit(exchange: Exchange): Promise<Caller | undefined> {
+    if (gate?.hasCredentials) return gate.identify(exchange);
+    await authorize(exchange.request, token);
+    return undefined;
+  }
+
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (draining) response.setHeader('connection', 'close');
     const url = new URL(request.url ?? '/', 'http://localhost');
@@ -121,12 +137,17 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
       const status = health();
       return sendJson(response, status === 'ok' ? 200 : 503, { status });
     }
-    await authorize(request, options);
+    checkHostAndOrigin(request, options);
+    const exchange = { url, request, response };
+    if (request.method === 'POST') track(new Promise((resolve) => response.once('close', resolve)));
+    for (const endpoint of gate?.endpoints ?? []) {
+      if (await endpoint(exchange)) return;
+    }
+    const caller = await admit(exchange);
     // The client may have gone while its account was looked up, and then no `close` is to come.
     if (request.socket.destroyed) return;
     arrivals++;
-    if (request.method === 'POST') track(new Promise((resolve) => response.once('close', resolve)));
-    await route(url, request, response, routing);
+    await route(exchange, caller, routing);
   }
 
   const server = createServer(
@@ -158,6 +179,7 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
 
   async function drain(): Promise<void> {
     draining = true;
+    gate?.onDraining?.();
     const start = Date.now();
     // Closing resets the connections that wait to be accepted, and a busy server is slow to get to them.
     await waitForLastRequest(start + limits.longestLastCallMs);
@@ -174,5 +196,7 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
 
   const { port } = server.address() as AddressInfo;
   const hostInUrl = host.includes(':') ? `[${host}]` : host;
-  return { url: `http://${hostInUrl}:${port}`, readsOnly, drain };
+  const url = `http://${hostInUrl}:${port}`;
+  gate?.onListening?.(url);
+  return { url, readsOnly, drain };
 }

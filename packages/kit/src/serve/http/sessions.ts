@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
+import { callerKey, type Caller } from '../../callers.ts';
 import { connectClient, type Connection, type ConnectionOptions } from '../mcp.ts';
-import type { Service } from '../tool-host.ts';
+import type { Exchange, Service } from '../tool-host.ts';
 import { HttpError } from './responses.ts';
 
 export const SSE_MESSAGES_PATH = '/messages';
@@ -14,6 +15,8 @@ type HttpTransport = StreamableHTTPServerTransport | SSEServerTransport;
 interface Session {
   transport: HttpTransport;
   connection: Connection;
+  /** Only the caller who opened a session may use it. */
+  owner: string | undefined;
   /** A client with a request or stream open is not idle. */
   openRequests: number;
   expiry?: NodeJS.Timeout;
@@ -21,6 +24,8 @@ interface Session {
 
 export interface SessionLimits {
   maxSessions: number;
+  /** For a caller with a name, so that one cannot take all the sessions. */
+  maxSessionsOfCaller: number;
   idleSessionMs: number;
   heartbeatMs: number;
 }
@@ -37,7 +42,7 @@ export class Sessions {
   readonly #service: Service;
   readonly #options: ConnectionOptions & SessionLimits;
   /** The clients whose handshake still waits for the instructions. They count against the limit. */
-  #opening = 0;
+  readonly #opening = new Set<Pick<Session, 'owner'>>();
 
   constructor(service: Service, options: ConnectionOptions & SessionLimits) {
     this.#service = service;
@@ -45,34 +50,34 @@ export class Sessions {
   }
 
   /** Serves one request at /mcp with a connection of its own, which ends with it. */
-  async stateless(request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
+  async stateless({ request, response }: Exchange, caller: Caller | undefined, body: unknown): Promise<void> {
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
-    const options = { ...this.#options, isPastHandshake: !isInitializeRequest(body) };
+    const options = { ...this.#options, caller, isPastHandshake: !isInitializeRequest(body) };
     const connection = await connectClient(this.#service, transport, options);
     whenClosed(response, () => void connection.close());
     await transport.handleRequest(request, response, body);
   }
 
   /** Serves a request at /mcp in its session. An `initialize` starts a new one. */
-  async streamable(request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
+  async streamable({ request, response }: Exchange, caller: Caller | undefined, body: unknown): Promise<void> {
     const id = request.headers['mcp-session-id'];
     if (typeof id === 'string') {
-      return this.#use(id, StreamableHTTPServerTransport, response).handleRequest(request, response, body);
+      return this.#use(id, StreamableHTTPServerTransport, response, caller).handleRequest(request, response, body);
     }
     if (!isInitializeRequest(body)) throw new HttpError(400, 'Send "initialize" first, then its Mcp-Session-Id.');
     const newId = randomUUID();
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => newId });
-    await this.#open(newId, transport);
-    await this.#use(newId, StreamableHTTPServerTransport, response).handleRequest(request, response, body);
+    await this.#open(newId, transport, caller);
+    await this.#use(newId, StreamableHTTPServerTransport, response, caller).handleRequest(request, response, body);
     // The transport turned the request down, so nobody knows this session's ID.
     if (transport.sessionId === undefined) await transport.close();
   }
 
   /** Starts a legacy SSE session, whose messages to the client go out on this response. */
-  async openSse(response: ServerResponse): Promise<void> {
+  async openSse({ response }: Exchange, caller: Caller | undefined): Promise<void> {
     const transport = new SSEServerTransport(SSE_MESSAGES_PATH, response);
-    await this.#open(transport.sessionId, transport);
-    this.#use(transport.sessionId, SSEServerTransport, response);
+    await this.#open(transport.sessionId, transport, caller);
+    this.#use(transport.sessionId, SSEServerTransport, response, caller);
     // Proxies and Node's own fetch drop a silent stream, and a legacy session ends with its stream.
     const heartbeat = setInterval(() => {
       if (!response.writableEnded) response.write(': keepalive\n\n');
@@ -81,8 +86,8 @@ export class Sessions {
   }
 
   /** Passes a client's message to its legacy SSE session. */
-  postSse(id: string, request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
-    return this.#use(id, SSEServerTransport, response).handlePostMessage(request, response, body);
+  postSse(id: string, { request, response }: Exchange, caller: Caller | undefined, body: unknown): Promise<void> {
+    return this.#use(id, SSEServerTransport, response, caller).handlePostMessage(request, response, body);
   }
 
   /** Ends every session. */
@@ -90,13 +95,24 @@ export class Sessions {
     await Promise.all([...this.#sessions.values()].map(({ connection }) => connection.close()));
   }
 
-  async #open(id: string, transport: HttpTransport): Promise<void> {
-    if (this.#sessions.size + this.#opening >= this.#options.maxSessions) {
-      throw new HttpError(503, `This server already has its limit of ${this.#options.maxSessions} clients.`);
-    }
-    this.#opening++;
-    const connection = await connectClient(this.#service, transport, this.#options).finally(() => this.#opening--);
-    const session: Session = { transport, openRequests: 0, connection };
+  #requireRoom(caller: Caller | undefined): void {
+    const { maxSessions, maxSessionsOfCaller } = this.#options;
+    const all = [...this.#sessions.values(), ...this.#opening];
+    if (all.length >= maxSessions)
+      throw new HttpError(503, `This server already has its limit of ${maxSessions} clients.`);
+    if (caller?.name === undefined) return;
+    const key = callerKey(caller);
+    if (all.filter(({ owner }) => owner === key).length >= maxSessionsOfCaller)
+      throw new HttpError(429, `${caller.name} already has the limit of ${maxSessionsOfCaller} clients.`);
+  }
+
+  async #open(id: string, transport: HttpTransport, caller: Caller | undefined): Promise<void> {
+    this.#requireRoom(caller);
+    const opening = { owner: caller && callerKey(caller) };
+    this.#opening.add(opening);
+    const connecting = connectClient(this.#service, transport, { ...this.#options, caller });
+    const connection = await connecting.finally(() => this.#opening.delete(opening));
+    const session: Session = { transport, owner: opening.owner, openRequests: 0, connection };
     this.#sessions.set(id, session);
     void session.connection.closed.then(() => {
       clearTimeout(session.expiry);
@@ -109,9 +125,11 @@ export class Sessions {
     id: string,
     kind: abstract new (...args: never[]) => Kind,
     response: ServerResponse,
+    caller: Caller | undefined,
   ): Kind {
     const session = this.#sessions.get(id);
-    if (!(session?.transport instanceof kind))
+    const owner = caller && callerKey(caller);
+    if (!(session?.transport instanceof kind) || session.owner !== owner)
       throw new HttpError(404, 'No such session: it has ended. Initialize again.');
     clearTimeout(session.expiry);
     session.openRequests++;

@@ -1,0 +1,261 @@
+import { setMaxListeners } from 'node:events';
+import { callerKey, RefusedError, stateDirectory, untilAborted, UsageError } from '@bowline/kit';
+import type { Caller, Impersonation, ToolResult } from '@bowline/kit';
+import { Agent } from '../agent.ts';
+import type { Waiting } from '../call/judge.ts';
+import { Secrets } from '../call/secrets.ts';
+import type { CallOptions, CallResult } from '../call/types.ts';
+import { newConversation } from '../conversation.ts';
+import type { AgentOptions } from '../options.ts';
+import { isOver, type AnswerRoute, type AskedQuestion, type HeldCall } from '../questions/question.ts';
+import { NotWaitingError, Questions } from '../questions/questions.ts';
+import { isAskedBy, maySee, mayWithdraw, whyMayNotAnswer } from '../questions/rights.ts';
+import { QuestionStore } from '../questions/store.ts';
+import { CallerSources } from './caller-sources.ts';
+import { outcomeAdvice, outcomeTool } from './outcome-tool.ts';
+
+/** A caller's usual conversation ends once it has been unused for this long. The next call begins a new record. */
+const IDLE_MS = 30 * 60_000;
+/** How often the store is looked at, for questions that another process has left. */
+const LOOK_MS = 5000;
+/** How long `close` lets approved calls run on. */
+const CLOSE_WAIT_MS = 20_000;
+
+export interface TeamOptions extends Omit<AgentOptions, 'approve' | 'answerer' | 'caller' | 'elicit' | 'resume'> {
+  /** Lets a question wait for an approver, for this long. Without it, one that nobody can answer in place is refused. */
+  questionMinutes?: number | undefined;
+  /** The page on which a question is answered, if there is one. */
+  linkTo?: ((question: AskedQuestion) => string) | undefined;
+  /** The Kubernetes identity that a caller's calls run as. */
+  impersonate?: ((caller: Caller) => Impersonation | undefined) | undefined;
+  /** Whether the caller of a question from before a restart may still ask for changes. */
+  mayStillAsk?: ((caller: Caller) => boolean) | undefined;
+}
+
+/** What can differ between the conversations of one team. */
+export type SeatOptions = Pick<
+  AgentOptions,
+  'origin' | 'permissions' | 'instructions' | 'loopTools' | 'onToolsChanged'
+>;
+
+/** One conversation of one caller. */
+export interface Seat {
+  agent: Agent;
+  /** Ends the conversation, once its questions are over. */
+  leave: () => Promise<void>;
+}
+
+interface UsualSeat extends Seat {
+  calls: number;
+  expiry?: NodeJS.Timeout;
+}
+
+/** Several callers who share one set of servers, one policy, and the questions that wait for an approver. */
+export class Team {
+  /** Whether each caller's cluster calls run as that caller, so that what one has seen may be forbidden to another. */
+  readonly isImpersonating: boolean;
+  readonly #options: TeamOptions;
+  readonly #stateFolder: string;
+  readonly #sources: CallerSources;
+  readonly #questions: Questions;
+  readonly #waiting: Waiting | undefined;
+  readonly #secrets: Secrets;
+  readonly #closing = new AbortController();
+  /** The open conversations, each with the function that closes it. */
+  readonly #agents = new Map<string, () => Promise<void>>();
+  /** The conversations that were left, and stay open only for a question. */
+  readonly #left = new Set<string>();
+  readonly #usualSeats = new Map<string, UsualSeat>();
+  readonly #warned = new Set<string>();
+  #looking: NodeJS.Timeout | undefined;
+
+  /** Use `openTeam`. */
+  constructor(options: TeamOptions) {
+    const { sources = [], secrets = [], questionMinutes, linkTo } = options;
+    this.#options = { ...options, secrets: [...secrets] };
+    this.isImpersonating = options.impersonate !== undefined;
+    this.#stateFolder = options.stateDirectory ?? stateDirectory(process.env);
+    this.#sources = new CallerSources(sources);
+    this.#secrets = new Secrets(this.#options.secrets);
+    setMaxListeners(0, this.#closing.signal);
+
+    const store = questionMinutes === undefined ? undefined : new QuestionStore(this.#stateFolder);
+    this.#questions = new Questions({ store, warn: (message) => this.#warn(message) });
+    this.#questions.subscribe(({ conversation }) => void this.#closeIfDone(conversation));
+    if (questionMinutes === undefined) return;
+    const advice = (question: AskedQuestion): string =>
+      [linkTo && `It is answered at ${linkTo(question)} .`, outcomeAdvice(question)].filter(Boolean).join(' ');
+    this.#waiting = { lifeMs: questionMinutes * 60_000, advice, closing: this.#closing.signal };
+  }
+
+  /** Takes up the stored questions, now and from now on. */
+  async start(): Promise<void> {
+    const load = (): Promise<void> => this.#questions.load((ended, held) => this.#finishStored(ended, held));
+    await load();
+    if (this.#waiting) this.#looking = setInterval(() => void load().catch(() => {}), LOOK_MS).unref();
+  }
+
+  /** Opens a conversation for a caller, with a record of its own. */
+  seat(caller: Caller, options: SeatOptions = {}): Seat {
+    const { sources, release } = this.#sources.take(caller, this.#options.impersonate?.(caller));
+    if (this.#waiting && caller.role !== 'viewer' && !options.permissions?.readsOnly) {
+      sources.push(outcomeTool((id, signal) => this.#ownOutcome(id, caller, signal)));
+    }
+    const permissions = { ...this.#options.permissions, ...options.permissions };
+    const onWarning = (message: string): void => this.#warn(message);
+    const settings = { ...this.#options, ...options, permissions, caller, sources, onWarning };
+    const shared = { questions: this.#questions, waiting: this.#waiting };
+    const agent = new Agent(settings, this.#stateFolder, newConversation(), shared);
+    this.#agents.set(agent.id, () => agent.close().finally(release));
+    const leave = (): Promise<void> => {
+      this.#left.add(agent.id);
+      return this.#closeIfDone(agent.id);
+    };
+    return { agent, leave };
+  }
+
+  /** Does some work in the caller's usual conversation, which suits requests that come with no session. */
+  async as<Result>(caller: Caller, work: (agent: Agent) => Promise<Result>): Promise<Result> {
+    const key = callerKey(caller);
+    const seat = this.#usualSeats.get(key) ?? { ...this.seat(caller), calls: 0 };
+    this.#usualSeats.set(key, seat);
+    clearTimeout(seat.expiry);
+    seat.calls++;
+    try {
+      return await work(seat.agent);
+    } finally {
+      seat.calls--;
+      const end = (): void => {
+        this.#usualSeats.delete(key);
+        void seat.leave();
+      };
+      if (seat.calls === 0) seat.expiry = setTimeout(end, IDLE_MS).unref();
+    }
+  }
+
+  /** The first half of a call. If it needs a yes, the result's `question` is the ID to pass to `answer`. */
+  prepare(caller: Caller, tool: string, args: unknown, options?: CallOptions): Promise<CallResult> {
+    return this.as(caller, (agent) => agent.call(tool, args, options));
+  }
+
+  /**
+   * Answers a question. A yes starts the call's second half, and `outcome` waits for that. It throws a `RefusedError`
+   * if this person may not answer, and a `NotWaitingError` if the answer came too late.
+   */
+  async answer(
+    id: string,
+    person: Caller,
+    { approved, reason, route }: { approved: boolean; reason?: string | undefined; route: AnswerRoute },
+  ): Promise<void> {
+    const question = this.#find(id, person);
+    const obstacle = whyMayNotAnswer(question, person, approved);
+    if (obstacle) throw new RefusedError(obstacle);
+    const masked = reason ? this.#secrets.redact(reason) : undefined;
+    await this.#questions.answer(id, { approved, approver: person.name, route, reason: masked });
+  }
+
+  /** Takes a question back. Its caller may, and so may an approver. */
+  async withdraw(
+    id: string,
+    person: Caller,
+    why = `It was withdrawn by ${person.name ?? 'its caller'}.`,
+  ): Promise<void> {
+    if (!mayWithdraw(this.#find(id, person), person))
+      throw new RefusedError('Only its caller or an approver can withdraw a question.');
+    const wasWaiting = await this.#questions.end(id, 'withdrawn', why);
+    if (!wasWaiting) throw new NotWaitingError(`The question ${id} no longer waits.`);
+  }
+
+  /** The questions that this person may see, oldest first, with those that have lately ended. */
+  questions(person: Caller): AskedQuestion[] {
+    return this.#questions.list().flatMap(({ id }) => this.question(id, person) ?? []);
+  }
+
+  /** One question, if this person may see it. An approver gets the caller's own words unmasked. */
+  question(id: string, person: Caller): AskedQuestion | undefined {
+    const question = this.#questions.get(id);
+    if (!question || !maySee(question, person, this.isImpersonating)) return undefined;
+    const shown = person.role === 'approver' ? this.#questions.shownToApprover(id) : undefined;
+    return shown === undefined ? question : { ...question, preview: shown };
+  }
+
+  /** Gives the question once it is over, or as it stands when the signal fires. */
+  outcome(id: string, person: Caller, signal: AbortSignal): Promise<AskedQuestion> {
+    return new Promise((resolve) => {
+      const first = this.#find(id, person);
+      if (isOver(first) || signal.aborted) return resolve(first);
+      const settle = (question: AskedQuestion): void => {
+        unsubscribe();
+        signal.removeEventListener('abort', giveUp);
+        resolve(question);
+      };
+      const giveUp = (): void => settle(this.question(id, person) ?? first);
+      const unsubscribe = this.#questions.subscribe((question) => {
+        if (question.id === id && isOver(question)) settle(question);
+      });
+      signal.addEventListener('abort', giveUp);
+    });
+  }
+
+  /** Tells the listener of each new question and each change of state, whoever asked. Gives the function that stops this. */
+  subscribe(listener: (question: AskedQuestion) => void): () => void {
+    return this.#questions.subscribe(listener);
+  }
+
+  /** Lets approved calls end, and stops every program. The questions that wait stay on disk. */
+  async close(): Promise<void> {
+    clearInterval(this.#looking);
+    for (const { expiry } of this.#usualSeats.values()) clearTimeout(expiry);
+    const ended = this.#questions.close();
+    await untilAborted(ended, AbortSignal.timeout(CLOSE_WAIT_MS)).catch(() => {});
+    this.#closing.abort(new Error('Bowline is stopping.'));
+    await this.#sources.close();
+    await untilAborted(ended, AbortSignal.timeout(1000)).catch(() => {});
+    await Promise.all([...this.#agents.keys()].map((id) => this.#closeAgent(id)));
+  }
+
+  #find(id: string, person: Caller): AskedQuestion {
+    const question = this.question(id, person);
+    if (!question) throw new UsageError(`There is no question "${id}".`);
+    return question;
+  }
+
+  async #ownOutcome(id: string, caller: Caller, signal: AbortSignal): Promise<AskedQuestion> {
+    if (!isAskedBy(this.#find(id, caller), caller)) throw new UsageError(`The question "${id}" is not yours.`);
+    const question = await this.outcome(id, caller, signal);
+    return question.replaced_by ? this.#ownOutcome(question.replaced_by, caller, signal) : question;
+  }
+
+  /** The conversation that asked belongs to another process, so the second half goes into a record of this one. */
+  async #finishStored(ended: AskedQuestion, held: HeldCall | undefined): Promise<ToolResult> {
+    const mayAsk = this.#options.mayStillAsk?.(ended.caller) ?? true;
+    const { agent, leave } = this.seat(ended.caller, { permissions: { readsOnly: !mayAsk } });
+    return agent.finish(ended, held, this.#closing.signal).finally(leave);
+  }
+
+  async #closeIfDone(conversation: string): Promise<void> {
+    if (!this.#left.has(conversation)) return;
+    const isOpen = (question: AskedQuestion): boolean => question.conversation === conversation && !isOver(question);
+    if (!this.#questions.list().some(isOpen)) await this.#closeAgent(conversation);
+  }
+
+  async #closeAgent(conversation: string): Promise<void> {
+    const close = this.#agents.get(conversation);
+    this.#agents.delete(conversation);
+    this.#left.delete(conversation);
+    await close?.();
+  }
+
+  #warn(message: string): void {
+    if (this.#warned.has(message)) return;
+    this.#warned.add(message);
+    this.#options.onWarning?.(message);
+  }
+}
+
+/** Makes a team, and takes up the questions that were waiting when it last ran. It starts no source yet. */
+export async function openTeam(options: TeamOptions = {}): Promise<Team> {
+  const team = new Team(options);
+  await team.start();
+  return team;
+}
