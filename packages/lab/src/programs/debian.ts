@@ -28,11 +28,29 @@ async function lookUpNames(apt: Apt, packages: string[]): Promise<(name: string)
   return (name) => spellingsOf(name).find((spelling) => offered.has(spelling));
 }
 
-/**
- * The root of a tree into which exactly these packages are unpacked, so name the libraries that the machine may lack.
- * Those in `optional` are added where the release has them. If it lacks any other, this throws `NotPackaged`.
- */
-export function fromDebian(name: string, packages: string[], optional: string[] = []): Promise<string> {
+/** The packages of shared libraries, but for the C and C++ runtimes, which must be the machine's own. */
+const LIBRARY = /^z?lib(?!c6$|gcc-|stdc\+\+)/;
+
+/** The libraries that these packages need, and those that the libraries need. Of alternatives, it takes the first. */
+async function librariesOf(apt: Apt, packages: string[]): Promise<string[]> {
+  const libraries = new Set<string>();
+  let unread = packages;
+  while (unread.length > 0) {
+    const text = await apt('apt-cache', 'depends', '--important', '-o', 'APT::Cache::ShowOnlyFirstOr=true', ...unread);
+    const needed = [...text.matchAll(/Depends: (\S+)/g)].map(([, name = '']) => name);
+    unread = [...new Set(needed)].filter((name) => LIBRARY.test(name) && !libraries.has(name));
+    for (const name of unread) libraries.add(name);
+  }
+  return [...libraries];
+}
+
+interface Wanted {
+  packages: string[];
+  optional: string[];
+  withLibraries: boolean;
+}
+
+function unpack(name: string, { packages, optional, withLibraries }: Wanted): Promise<string> {
   const wanted = [...packages, ...optional];
 
   async function fill(root: string): Promise<void> {
@@ -51,7 +69,9 @@ export function fromDebian(name: string, packages: string[], optional: string[] 
     const missing = packages.filter((one) => !nameInRelease(one));
     if (missing.length > 0) throw new NotPackaged(`${name} needs ${missing.join(', ')}, which this system's apt lacks`);
 
-    await apt('apt-get', '-qq', 'download', ...wanted.flatMap((one) => nameInRelease(one) ?? []));
+    const names = wanted.flatMap((one) => nameInRelease(one) ?? []);
+    const libraries = withLibraries ? await librariesOf(apt, names) : [];
+    await apt('apt-get', '-qq', 'download', ...names, ...libraries);
     for (const file of await readdir(archives)) {
       if (file.endsWith('.deb')) await run('dpkg-deb', ['--extract', join(archives, file), root]);
     }
@@ -59,6 +79,19 @@ export function fromDebian(name: string, packages: string[], optional: string[] 
   }
 
   return cached({ name, source: 'apt', packages: wanted, fill });
+}
+
+/**
+ * The root of a tree into which exactly these packages are unpacked, so name the libraries that the machine may lack.
+ * Those in `optional` are added where the release has them. If it lacks any other, this throws `NotPackaged`.
+ */
+export function fromDebian(name: string, packages: string[], optional: string[] = []): Promise<string> {
+  return unpack(name, { packages, optional, withLibraries: false });
+}
+
+/** As `fromDebian`, for a program with too many libraries to name. All that it needs are unpacked beside it. */
+export function fromDebianWithLibraries(name: string, packages: string[]): Promise<string> {
+  return unpack(name, { packages, optional: [], withLibraries: true });
 }
 
 /** The value of `LD_LIBRARY_PATH` for the programs of a tree that `fromDebian` gave. */
