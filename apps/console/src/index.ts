@@ -1,1 +1,1 @@
-export {};
+export { pageFiles } from './page-files.ts';

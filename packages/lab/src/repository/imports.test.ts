@@ -26,7 +26,7 @@ function isAllowed(path, specifier) {
   );
 }
 
-const sources = filesMatching(/^(?:apps|packages)\/\w+\/src\/(?!.*(?:testing\/|\.test\.ts$)).*\.ts$/);
+const sources = filesMatching(/^(?:apps|packages)\/\w+\/src\/(?!.*(?:testing\/|\.test\.ts$)).*\.tsx?$/);
 /** Each as the importing file and what it names. Imports of types count. */
 const imports = sources.flatMap(({ path, text }) =>
   [...text.matchAll(/(?:\bfrom |\bimport\(|^import )'([^']+)'/gm)].map(([, specifier]) => [path, specifier]),
