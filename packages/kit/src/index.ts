@@ -55,6 +55,7 @@ export * from './text/visible.ts';
 export * from './tools/arguments.ts';
 export * from './callers.ts';
 export * from './tools/changes.ts';
+export * from './tools/charts.ts';
 export * from './tools/deadline.ts';
 export * from './tools/define-tool.ts';
 export * from './tools/diagnosis.ts';
