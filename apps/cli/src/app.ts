@@ -9,7 +9,7 @@ import { warn } from './terminal/output.ts';
 import { Person } from './terminal/person.ts';
 
 /** How long the servers run, by what started them. Anything else is a single command. */
-const LIFETIMES: Readonly<Record<string, Lifetime>> = { chat: 'chat', serve: 'connection' };
+const LIFETIMES: Readonly<Record<string, Lifetime>> = { chat: 'chat', serve: 'connection', console: 'server' };
 
 export interface AppFlags {
   config?: string | undefined;
@@ -17,6 +17,7 @@ export interface AppFlags {
   'no-guard'?: boolean | undefined;
   continue?: boolean | undefined;
   resume?: string | undefined;
+  http?: string | undefined;
 }
 
 /** The latest conversation in which the user said something. A lone `bowline call` does not count. */
@@ -68,7 +69,8 @@ export class App {
 
   /** Every source that the config switches on. Its servers are told how long they will run. */
   sourcesOf(config: Config): ToolSource[] {
-    return sourcesOf(config, { ...process.env, [LIFETIME_VARIABLE]: LIFETIMES[this.#origin] ?? 'command' });
+    const lifetime = this.flags.http === undefined ? (LIFETIMES[this.#origin] ?? 'command') : 'server';
+    return sourcesOf(config, { ...process.env, [LIFETIME_VARIABLE]: lifetime });
   }
 
   /** What the config and the flags say about an agent. */

@@ -255,7 +255,7 @@ export class Agent {
     return result.finally(() => this.#underWay.delete(result));
   }
 
-  /** For a team: the second half of a call whose question another process left waiting. */
+  /** Only for a `Team`: the second half of a call whose question another process left waiting. */
   async finish(ended: AskedQuestion, held: HeldCall | undefined, signal: AbortSignal): Promise<CallResult> {
     // Only a yes needs the sources. If they cannot start, the call fails for want of its tool.
     if (ended.answer?.approved) await this.start().catch(() => {});

@@ -19,7 +19,8 @@ export { extension, type ExtensionOptions } from './sources/extension.ts';
 export { functions, tool, type FunctionContext, type FunctionTool } from './sources/functions.ts';
 export { skills } from './sources/skills.ts';
 export type { Form, FormValues, SourceCall, SourceListener, SourceTool, ToolSource } from './sources/source.ts';
-export { openTeam, type Seat, type Team, type TeamOptions } from './team/team.ts';
+export type { Seat } from './team/conversations.ts';
+export { openTeam, type Team, type TeamOptions } from './team/team.ts';
 export {
   diagnose,
   diagnoseHosts,

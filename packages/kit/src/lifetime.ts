@@ -3,7 +3,7 @@ import type { Environment } from './environment.ts';
 /** By this variable the app tells a server that it starts how long that server will run. */
 export const LIFETIME_VARIABLE = 'BOWLINE_LIFETIME';
 
-export type Lifetime = 'command' | 'chat' | 'connection';
+export type Lifetime = 'command' | 'chat' | 'connection' | 'server';
 
 /**
  * Words for when a server forgets what it holds in memory, to follow "until". Undefined if that is at the end of the

@@ -10,6 +10,14 @@ export interface HostOptions {
   close(): void | Promise<void>;
 }
 
+/**
+ * For a client that may not answer, a call only asks: an approver says yes elsewhere. So it is listed as a plain write,
+ * which a rule can allow where that client is itself Bowline, as in `bowline -p`.
+ */
+function onlyAsking(tool: ToolInfo): ToolInfo {
+  return tool.effect === 'always-ask' ? { ...tool, effect: 'write', undo: undefined } : tool;
+}
+
 function listed(tool: ToolInfo): ListedTool {
   return {
     name: tool.name,
@@ -73,7 +81,7 @@ export function agentHost(withAgent: WithAgent, options: HostOptions): ToolHost 
     instructions: () => withAgent((agent) => agent.instructions()),
     async list() {
       const tools = await withAgent(offeredTools);
-      return tools.map(listed);
+      return tools.map((tool) => listed(options.answerer ? tool : onlyAsking(tool)));
     },
     preview: (tool, args, { signal }) => withTool(tool, (agent) => agent.preview(tool, args, signal)),
     findChange: (tool, args, { signal }) =>

@@ -55,7 +55,9 @@ export function readAnswer(given: unknown): Answer {
 /** The result of a call whose question got no yes. */
 export function refusalOf({ tool, answer, why }: AskedQuestion): CallResult {
   if (!answer) return { text: `Refused: ${tool} was not run, for want of an answer. ${why}`, failure: 'refused' };
-  const text = `Refused: the user said no, so ${tool} was not run.`;
+  const isElsewhere = answer.route === 'api' || answer.route === 'console';
+  const who = isElsewhere ? (answer.approver ?? 'an approver') : 'the user';
+  const text = `Refused: ${who} said no, so ${tool} was not run.`;
   if (!answer.reason) return { text, failure: 'refused' };
   return { text: `${text} Their reason: ${answer.reason}`, failure: 'refused', userReason: answer.reason };
 }

@@ -1,15 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { boundText, callerKey, formatBytes, messageOf, RefusedError, type ToolResult } from '@bowline/kit';
+import { boundText, callerKey, messageOf, type ToolResult } from '@bowline/kit';
+import { charactersOf, noLongerKept, requireRoom, shrink } from './limits.ts';
 import { isOver, type AskedQuestion, type GivenAnswer, type HeldCall, type QuestionEnd } from './question.ts';
 import type { QuestionStore } from './store.ts';
-
-const MOST_WAITING_OF_CALLER = 200;
-const MOST_WAITING_CHARACTERS_OF_CALLER = 64 * 1024 * 1024;
-/** Of the questions that are over, the latest are kept, for this long, and with previews of at most this size. */
-const MOST_KEPT = 1000;
-const KEPT_MS = 7 * 24 * 3600_000;
-const KEPT_PREVIEW_BYTES = 32 * 1024;
 
 /** The second half of a call. It runs once, when the question stops waiting, and never throws. */
 export type Finish = (question: AskedQuestion, held: HeldCall | undefined) => Promise<ToolResult>;
@@ -24,11 +18,10 @@ interface Entry {
   held: HeldCall | undefined;
   finish: Finish;
   isStored: boolean;
-  /** How much it counts against its caller's limit while it waits. */
   characters: number;
   expiry?: NodeJS.Timeout;
-  /** Set while one answer is being written down. Others wait for that, and then find the question ended. */
-  claiming?: Promise<unknown> | undefined;
+  /** Set while the question, or its end, is being written to disk. Whatever else would end it waits for that. */
+  writing?: Promise<unknown> | undefined;
 }
 
 export interface QuestionsOptions {
@@ -40,13 +33,6 @@ export interface QuestionsOptions {
 function notWaiting({ id, state, answer }: AskedQuestion): NotWaitingError {
   const by = answer ? `, answered ${answer.approved ? 'yes' : 'no'} by ${answer.approver ?? 'an unknown person'}` : '';
   return new NotWaitingError(`The question ${id} no longer waits. Its state is "${state}"${by}.`);
-}
-
-/** A question that is over needs only enough to be recognised. The record has it whole. */
-function shrink(question: AskedQuestion): AskedQuestion {
-  const hasLargeArguments = JSON.stringify(question.arguments).length > KEPT_PREVIEW_BYTES;
-  const preview = boundText(question.preview, KEPT_PREVIEW_BYTES);
-  return { ...question, preview, arguments: hasLargeArguments ? {} : question.arguments };
 }
 
 function endOf(claimed: QuestionEnd, { text, failure, change, undoes, question }: ToolResult): QuestionEnd {
@@ -70,27 +56,27 @@ export class Questions {
   /** Opens a question that lasts no longer than its call. */
   open(asked: NewQuestion, held: HeldCall, finish: Finish, lifeMs: number): AskedQuestion {
     const entry = this.#newEntry(asked, held, finish, lifeMs);
-    this.#admit(entry);
+    this.#entries.set(entry.question.id, entry);
+    this.#beginWaiting(entry);
     return entry.question;
   }
 
   /** Opens a question that outlasts its call, and the process. The same call, asked again, gets the same question. */
   async openStored(asked: NewQuestion, held: HeldCall, finish: Finish, lifeMs: number): Promise<AskedQuestion> {
-    const same = this.#waitingOf(asked).find((entry) => isSameAsking(entry, asked, held));
+    const same = this.#entriesOf(asked).find((entry) => isSameAsking(entry, asked, held));
+    if (same?.writing) return same.writing.then(() => this.openStored(asked, held, finish, lifeMs));
     if (same) return same.question;
-    const entry = this.#newEntry(asked, held, finish, lifeMs);
-    entry.isStored = true;
-    await this.#options.store?.add(entry.question, held);
-    this.#admit(entry);
+
+    const entry = { ...this.#newEntry(asked, held, finish, lifeMs), isStored: true };
+    this.#entries.set(entry.question.id, entry);
+    await this.#write(entry, this.#store(entry, held));
     return entry.question;
   }
 
-  /** Takes up the stored questions that this process does not know yet: those of an earlier one, or of `bowline -p`. */
+  /** Takes up the questions that an earlier process left. */
   async load(finish: Finish): Promise<void> {
     const { store, warn } = this.#options;
     for (const id of (await store?.ids()) ?? []) {
-      if (this.#entries.has(id) || this.#ownIds.has(id)) continue;
-      this.#ownIds.add(id);
       const stored = await store?.read(id).catch((error: unknown) => warn?.(`${messageOf(error)} It is passed over.`));
       if (!stored) continue;
       const { question, held } = stored;
@@ -99,15 +85,14 @@ export class Questions {
         this.#entries.set(id, { question: shrink(question), held: undefined, finish, isStored: true, characters: 0 });
         continue;
       }
-      this.#admit({ question, held, finish, isStored: true, characters: charactersOf(held) });
-      if (!held)
-        await this.end(id, 'lapsed', 'It holds a secret, which is never stored, so it ended with its process.');
+      const entry = { question, held, finish, isStored: true, characters: charactersOf(held) };
+      this.#entries.set(id, entry);
+      if (held) this.#beginWaiting(entry);
+      else
+        await this.end(id, 'lapsed', 'It holds a secret, which is never stored, so it lapsed when Bowline restarted.');
     }
     await this.#forgetOld();
   }
-
-  /** The IDs that `load` must leave alone: those that it has seen, and those that are being stored just now. */
-  readonly #ownIds = new Set<string>();
 
   get(id: string): AskedQuestion | undefined {
     return this.#entries.get(id)?.question;
@@ -135,8 +120,9 @@ export class Questions {
     const entry = this.#entries.get(id);
     if (!entry) throw new NotWaitingError(`There is no question ${id}.`);
     // A timer can be late, as on a machine that has slept.
-    if (Date.now() >= Date.parse(entry.question.expires_at)) await this.#expire(entry);
-    const isFirst = await this.#claim(entry, { state: answer.approved ? 'running' : 'refused', answer });
+    const isLate = Date.now() >= Date.parse(entry.question.expires_at);
+    if (isLate) await this.#expire(entry);
+    const isFirst = !isLate && (await this.#claim(entry, { state: answer.approved ? 'running' : 'refused', answer }));
     if (!isFirst) throw notWaiting(entry.question);
   }
 
@@ -153,30 +139,40 @@ export class Questions {
     while (this.#underWay.size > 0) await Promise.allSettled(this.#underWay);
   }
 
-  #waitingOf({ caller }: NewQuestion): Entry[] {
+  #entriesOf({ caller }: NewQuestion): Entry[] {
     const key = callerKey(caller);
-    const isWaiting = ({ question }: Entry): boolean =>
-      question.state === 'waiting' && callerKey(question.caller) === key;
-    return [...this.#entries.values()].filter(isWaiting);
+    return [...this.#entries.values()].filter(({ question }) => callerKey(question.caller) === key);
   }
 
   #newEntry(asked: NewQuestion, held: HeldCall, finish: Finish, lifeMs: number): Entry {
-    const waiting = this.#waitingOf(asked);
     const characters = charactersOf(held);
-    const total = waiting.reduce((sum, entry) => sum + entry.characters, characters);
-    if (waiting.length >= MOST_WAITING_OF_CALLER || (waiting.length > 0 && total > MOST_WAITING_CHARACTERS_OF_CALLER)) {
-      const limit = `${MOST_WAITING_OF_CALLER} waiting questions, of ${formatBytes(MOST_WAITING_CHARACTERS_OF_CALLER)} in all`;
-      throw new RefusedError(`Refused: ${asked.tool} was not run. One caller can have ${limit}.`);
-    }
+    requireRoom(this.#entriesOf(asked), characters);
     const now = Date.now();
     const times = { asked_at: new Date(now).toISOString(), expires_at: new Date(now + lifeMs).toISOString() };
     const question: AskedQuestion = { id: randomBytes(8).toString('hex'), state: 'waiting', ...times, ...asked };
-    if (this.#options.store) this.#ownIds.add(question.id);
     return { question, held, finish, isStored: false, characters };
   }
 
-  #admit(entry: Entry): void {
-    this.#entries.set(entry.question.id, entry);
+  async #store(entry: Entry, held: HeldCall): Promise<void> {
+    try {
+      await this.#options.store?.add(entry.question, held);
+    } catch (error) {
+      entry.question = { ...entry.question, state: 'withdrawn' };
+      this.#entries.delete(entry.question.id);
+      throw error;
+    }
+    this.#beginWaiting(entry);
+  }
+
+  /** Marks the entry as busy until this work on the disk is done. */
+  #write<Result>(entry: Entry, work: Promise<Result>): Promise<Result> {
+    entry.writing = this.#track(work).then(() => {
+      entry.writing = undefined;
+    });
+    return work;
+  }
+
+  #beginWaiting(entry: Entry): void {
     const msLeft = Date.parse(entry.question.expires_at) - Date.now();
     entry.expiry = setTimeout(() => void this.#expire(entry), Math.max(msLeft, 0)).unref();
     this.#tell(entry);
@@ -188,17 +184,13 @@ export class Questions {
 
   /** Ends the wait and starts the call's second half, if nothing else has. */
   async #claim(entry: Entry, how: QuestionEnd): Promise<boolean> {
-    while (entry.claiming) await entry.claiming;
+    while (entry.writing) await entry.writing;
     if (entry.question.state !== 'waiting') return false;
     if (this.#isClosed && entry.isStored) {
       if (how.answer) throw new Error('Bowline is stopping. The question will wait for it to start again.');
       return false;
     }
-    const claiming = this.#claimAlone(entry, { ...how, ended_at: new Date().toISOString() });
-    entry.claiming = this.#track(claiming).then(() => {
-      entry.claiming = undefined;
-    });
-    return claiming;
+    return this.#write(entry, this.#claimAlone(entry, { ...how, ended_at: new Date().toISOString() }));
   }
 
   async #claimAlone(entry: Entry, end: QuestionEnd): Promise<boolean> {
@@ -248,13 +240,9 @@ export class Questions {
   }
 
   async #forgetOld(): Promise<void> {
-    const over = this.list().filter(isOver);
-    const isOld = ({ expires_at: expiry }: AskedQuestion, index: number): boolean =>
-      index < over.length - MOST_KEPT || Date.parse(expiry) < Date.now() - KEPT_MS;
-    for (const { id } of over.filter(isOld)) {
+    for (const { id } of noLongerKept(this.list())) {
       this.#entries.delete(id);
       await this.#options.store?.remove(id).catch(() => {});
-      this.#ownIds.delete(id);
     }
   }
 
@@ -269,12 +257,9 @@ export class Questions {
   }
 }
 
-function charactersOf(held: HeldCall | undefined): number {
-  return held ? JSON.stringify(held.args).length + held.shown.length : 0;
-}
-
 /** Callers with no name may be different people, so for them it must also be the same conversation. */
 function isSameAsking({ question, held, isStored }: Entry, asked: NewQuestion, given: HeldCall): boolean {
   const isSameCaller = asked.caller.name !== undefined || asked.conversation === question.conversation;
-  return isStored && isSameCaller && question.tool === asked.tool && isDeepStrictEqual(held, given);
+  const isWaiting = isStored && question.state === 'waiting';
+  return isWaiting && isSameCaller && question.tool === asked.tool && isDeepStrictEqual(held, given);
 }

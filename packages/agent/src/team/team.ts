@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { callerKey, RefusedError, stateDirectory, untilAborted, UsageError } from '@bowline/kit';
+import { RefusedError, stateDirectory, untilAborted, UsageError } from '@bowline/kit';
 import type { Caller, Impersonation, ToolResult } from '@bowline/kit';
 import { Agent } from '../agent.ts';
 import type { Waiting } from '../call/judge.ts';
@@ -12,12 +12,9 @@ import { NotWaitingError, Questions } from '../questions/questions.ts';
 import { isAskedBy, maySee, mayWithdraw, whyMayNotAnswer } from '../questions/rights.ts';
 import { QuestionStore } from '../questions/store.ts';
 import { CallerSources } from './caller-sources.ts';
+import { Conversations, type Seat } from './conversations.ts';
 import { outcomeAdvice, outcomeTool } from './outcome-tool.ts';
 
-/** A caller's usual conversation ends once it has been unused for this long. The next call begins a new record. */
-const IDLE_MS = 30 * 60_000;
-/** How often the store is looked at, for questions that another process has left. */
-const LOOK_MS = 5000;
 /** How long `close` lets approved calls run on. */
 const CLOSE_WAIT_MS = 20_000;
 
@@ -38,18 +35,6 @@ export type SeatOptions = Pick<
   'origin' | 'permissions' | 'instructions' | 'loopTools' | 'onToolsChanged'
 >;
 
-/** One conversation of one caller. */
-export interface Seat {
-  agent: Agent;
-  /** Ends the conversation, once its questions are over. */
-  leave: () => Promise<void>;
-}
-
-interface UsualSeat extends Seat {
-  calls: number;
-  expiry?: NodeJS.Timeout;
-}
-
 /** Several callers who share one set of servers, one policy, and the questions that wait for an approver. */
 export class Team {
   /** Whether each caller's cluster calls run as that caller, so that what one has seen may be forbidden to another. */
@@ -61,13 +46,8 @@ export class Team {
   readonly #waiting: Waiting | undefined;
   readonly #secrets: Secrets;
   readonly #closing = new AbortController();
-  /** The open conversations, each with the function that closes it. */
-  readonly #agents = new Map<string, () => Promise<void>>();
-  /** The conversations that were left, and stay open only for a question. */
-  readonly #left = new Set<string>();
-  readonly #usualSeats = new Map<string, UsualSeat>();
+  readonly #conversations: Conversations;
   readonly #warned = new Set<string>();
-  #looking: NodeJS.Timeout | undefined;
 
   /** Use `openTeam`. */
   constructor(options: TeamOptions) {
@@ -81,18 +61,16 @@ export class Team {
 
     const store = questionMinutes === undefined ? undefined : new QuestionStore(this.#stateFolder);
     this.#questions = new Questions({ store, warn: (message) => this.#warn(message) });
-    this.#questions.subscribe(({ conversation }) => void this.#closeIfDone(conversation));
+    this.#conversations = new Conversations(this.#questions);
     if (questionMinutes === undefined) return;
     const advice = (question: AskedQuestion): string =>
       [linkTo && `It is answered at ${linkTo(question)} .`, outcomeAdvice(question)].filter(Boolean).join(' ');
     this.#waiting = { lifeMs: questionMinutes * 60_000, advice, closing: this.#closing.signal };
   }
 
-  /** Takes up the stored questions, now and from now on. */
-  async start(): Promise<void> {
-    const load = (): Promise<void> => this.#questions.load((ended, held) => this.#finishStored(ended, held));
-    await load();
-    if (this.#waiting) this.#looking = setInterval(() => void load().catch(() => {}), LOOK_MS).unref();
+  /** Takes up the questions that an earlier process left. */
+  start(): Promise<void> {
+    return this.#questions.load((ended, held) => this.#finishStored(ended, held));
   }
 
   /** Opens a conversation for a caller, with a record of its own. */
@@ -106,31 +84,12 @@ export class Team {
     const settings = { ...this.#options, ...options, permissions, caller, sources, onWarning };
     const shared = { questions: this.#questions, waiting: this.#waiting };
     const agent = new Agent(settings, this.#stateFolder, newConversation(), shared);
-    this.#agents.set(agent.id, () => agent.close().finally(release));
-    const leave = (): Promise<void> => {
-      this.#left.add(agent.id);
-      return this.#closeIfDone(agent.id);
-    };
-    return { agent, leave };
+    return this.#conversations.add(agent, release);
   }
 
   /** Does some work in the caller's usual conversation, which suits requests that come with no session. */
-  async as<Result>(caller: Caller, work: (agent: Agent) => Promise<Result>): Promise<Result> {
-    const key = callerKey(caller);
-    const seat = this.#usualSeats.get(key) ?? { ...this.seat(caller), calls: 0 };
-    this.#usualSeats.set(key, seat);
-    clearTimeout(seat.expiry);
-    seat.calls++;
-    try {
-      return await work(seat.agent);
-    } finally {
-      seat.calls--;
-      const end = (): void => {
-        this.#usualSeats.delete(key);
-        void seat.leave();
-      };
-      if (seat.calls === 0) seat.expiry = setTimeout(end, IDLE_MS).unref();
-    }
+  as<Result>(caller: Caller, work: (agent: Agent) => Promise<Result>): Promise<Result> {
+    return this.#conversations.inUsual(caller, () => this.seat(caller), work);
   }
 
   /** The first half of a call. If it needs a yes, the result's `question` is the ID to pass to `answer`. */
@@ -204,14 +163,12 @@ export class Team {
 
   /** Lets approved calls end, and stops every program. The questions that wait stay on disk. */
   async close(): Promise<void> {
-    clearInterval(this.#looking);
-    for (const { expiry } of this.#usualSeats.values()) clearTimeout(expiry);
     const ended = this.#questions.close();
     await untilAborted(ended, AbortSignal.timeout(CLOSE_WAIT_MS)).catch(() => {});
     this.#closing.abort(new Error('Bowline is stopping.'));
     await this.#sources.close();
     await untilAborted(ended, AbortSignal.timeout(1000)).catch(() => {});
-    await Promise.all([...this.#agents.keys()].map((id) => this.#closeAgent(id)));
+    await this.#conversations.closeAll();
   }
 
   #find(id: string, person: Caller): AskedQuestion {
@@ -231,19 +188,6 @@ export class Team {
     const mayAsk = this.#options.mayStillAsk?.(ended.caller) ?? true;
     const { agent, leave } = this.seat(ended.caller, { permissions: { readsOnly: !mayAsk } });
     return agent.finish(ended, held, this.#closing.signal).finally(leave);
-  }
-
-  async #closeIfDone(conversation: string): Promise<void> {
-    if (!this.#left.has(conversation)) return;
-    const isOpen = (question: AskedQuestion): boolean => question.conversation === conversation && !isOver(question);
-    if (!this.#questions.list().some(isOpen)) await this.#closeAgent(conversation);
-  }
-
-  async #closeAgent(conversation: string): Promise<void> {
-    const close = this.#agents.get(conversation);
-    this.#agents.delete(conversation);
-    this.#left.delete(conversation);
-    await close?.();
   }
 
   #warn(message: string): void {
