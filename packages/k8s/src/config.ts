@@ -59,6 +59,17 @@ function prometheusSchema({ path }: SchemaParts) {
     );
 }
 
+const historySchema = z.strictObject({
+  enabled: z
+    .boolean()
+    .optional()
+    .describe('Watch the cluster, and keep old values and deleted objects. Default: only under bowline console.'),
+  hours: z.number().positive().max(8760).default(72).describe('How long a change is kept.'),
+  megabytes: z.number().min(1).max(1024).default(64).describe('The most that the changes of one context take on disk.'),
+  contexts: names.optional().describe('The contexts to watch (globs). Default: the one for calls that name none.'),
+  namespaces: names.optional().describe('The namespaces to watch (globs). Default: all that k8s.scope allows.'),
+});
+
 export const k8sSection = defineSection({
   key: 'k8s',
   schema: (parts) =>
@@ -77,6 +88,7 @@ export const k8sSection = defineSection({
           .describe('A dump to diagnose, in place of a cluster. Only k8s_diagnose is offered.'),
         toolset: z.enum(['compact', 'granular', 'health']).default('compact').describe('Which tools are offered.'),
         scope: scopeSchema(parts).prefault({}),
+        history: historySchema.prefault({}),
         prometheus: z
           .union([z.literal(false), prometheusSchema(parts)], {
             error: 'must be false, or an object with url or service, whose values are text',
@@ -110,4 +122,5 @@ export const k8sSection = defineSection({
 
 export type K8sConfig = ConfigOf<typeof k8sSection>;
 export type PrometheusSettings = Partial<z.output<ReturnType<typeof prometheusSchema>>>;
+export type HistorySettings = K8sConfig['history'];
 export type Scope = K8sConfig['scope'];

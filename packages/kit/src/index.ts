@@ -67,3 +67,4 @@ export * from './tools/parallel.ts';
 export * from './tools/preview.ts';
 export * from './tools/protocol.ts';
 export * from './tools/result-data.ts';
+export * from './tools/timeline.ts';

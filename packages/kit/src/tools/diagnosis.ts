@@ -7,9 +7,9 @@ export const REPORT_VERSION = 1;
 /** Worst first: something is down; something fails while the rest serves; something will get in the way. */
 export const SEVERITIES = ['critical', 'error', 'warning'] as const;
 
-const objectRef = z.object({ kind: z.string(), namespace: z.string().optional(), name: z.string() });
+export const objectRef = z.object({ kind: z.string(), namespace: z.string().optional(), name: z.string() });
 
-const fix = z.object({
+export const fix = z.object({
   /** It also names the fix within its finding, so it stays the same from one diagnosis to the next. */
   summary: z.string(),
   /** For `k8s_apply`, as they are. */
@@ -24,6 +24,25 @@ const rolloutChange = z.object({
   from_revision: z.number(),
   to_revision: z.number(),
   diff: z.array(z.string()),
+});
+
+/** The edit or deletion that may have caused a problem, as `k8s.history` kept it. */
+const findingEdit = z.object({
+  /** That of its entry in the timeline. */
+  id: z.string(),
+  object: objectRef,
+  time: z.string(),
+  /** The program that wrote. */
+  by: z.string().optional(),
+  /** Masked. Lines with "-" have the old values, and lines with "+" the new. */
+  diff: z.array(z.string()),
+});
+
+/** One object on the way from a symptom to its cause. */
+const pathStep = z.object({
+  object: objectRef,
+  /** A few words that follow the object's name, such as "logs errors" or "was edited". */
+  text: z.string(),
 });
 
 /** The rule of a finding that is only a firing alert. */
@@ -67,6 +86,9 @@ const finding = z.object({
   alerts: z.array(findingAlert).optional(),
   series: findingSeries.optional(),
   change: rolloutChange.optional(),
+  edit: findingEdit.optional(),
+  /** The symptom first and the cause last. Absent if both are in one object. */
+  path: z.array(pathStep).optional(),
   /** Such as "Helm release web". */
   managed_by: z.string().optional(),
   fixes: z.array(fix),
@@ -104,6 +126,8 @@ export type Severity = (typeof SEVERITIES)[number];
 export type ObjectRef = z.output<typeof objectRef>;
 export type Fix = z.output<typeof fix>;
 export type RolloutChange = z.output<typeof rolloutChange>;
+export type FindingEdit = z.output<typeof findingEdit>;
+export type PathStep = z.output<typeof pathStep>;
 export type FindingAlert = z.output<typeof findingAlert>;
 export type FindingSeries = z.output<typeof findingSeries>;
 export type Finding = z.output<typeof finding>;

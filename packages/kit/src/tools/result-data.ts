@@ -5,12 +5,14 @@ import { byteLength } from '../text/bounded.ts';
 import { changeId } from './changes.ts';
 import { diagnosisReport } from './diagnosis.ts';
 import { hostsReport } from './hosts-diagnosis.ts';
+import { changeTimeline } from './timeline.ts';
 
 const passage = z.object({ title: z.string().optional(), source: z.string().optional(), text: z.string() });
 
 const resultData = z.object({
   report: diagnosisReport.optional(),
   hosts_report: hostsReport.optional(),
+  timeline: changeTimeline.optional(),
   /** What a search of documents found, best first. */
   passages: z.array(passage).optional(),
 });
