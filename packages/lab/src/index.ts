@@ -5,6 +5,7 @@ export { hasEgress } from './cluster/egress.ts';
 export { exposeAsService } from './cluster/expose.ts';
 export { kubeletScrapeConfig } from './cluster/kubelet-metrics.ts';
 export { Objects } from './cluster/objects.ts';
+export { startAlertingShop } from './demo/alerting-shop.ts';
 export { demoPath, programPath } from './paths.ts';
 export { type TempFolder, tempFolder } from './process/cleanup.ts';
 export { eventually } from './process/eventually.ts';
