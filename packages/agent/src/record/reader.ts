@@ -75,10 +75,15 @@ export class Records {
 
   /** The IDs of all conversations, the one last written to first. */
   async list(): Promise<string[]> {
+    return (await this.listWithTimes()).map(({ id }) => id);
+  }
+
+  /** The same, each with the time of that last write in milliseconds. */
+  async listWithTimes(): Promise<{ id: string; writtenAt: number }[]> {
     const files = await orIfMissing(readdir(recordsFolder(this.#stateFolder)), []);
     const ids = files.filter((file) => file.endsWith('.jsonl')).map((file) => file.slice(0, -'.jsonl'.length));
-    const dated = await Promise.all(ids.map(async (id) => ({ id, time: (await stat(this.pathOf(id))).mtimeMs })));
-    return dated.sort((a, b) => b.time - a.time).map(({ id }) => id);
+    const dated = await Promise.all(ids.map(async (id) => ({ id, writtenAt: (await stat(this.pathOf(id))).mtimeMs })));
+    return dated.sort((a, b) => b.writtenAt - a.writtenAt);
   }
 
   /** The file of a conversation's record. */
