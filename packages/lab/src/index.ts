@@ -8,6 +8,7 @@ export { Objects } from './cluster/objects.ts';
 export { startAlertingShop } from './demo/alerting-shop.ts';
 export { demoPath, programPath } from './paths.ts';
 export { type TempFolder, tempFolder } from './process/cleanup.ts';
+export { descendantsOf } from './process/descendants.ts';
 export { eventually } from './process/eventually.ts';
 export { freePort, listening } from './process/ports.ts';
 export { run } from './process/run.ts';

@@ -17,4 +17,5 @@ export const suites: Record<string, () => Promise<{ suite: Suite }>> = {
   'ssh-copy': () => import('./ssh-copy.ts'),
   'ssh-hosts': () => import('./ssh-hosts.ts'),
   'ssh-peers': () => import('./ssh-peers.ts'),
+  team: () => import('./team.ts'),
 };

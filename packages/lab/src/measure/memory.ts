@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { descendantsOf } from '../process/descendants.ts';
 
 function statusMb(pid: number, field: string): number {
   const kibibytes = new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
@@ -10,3 +11,8 @@ function statusMb(pid: number, field: string): number {
 export const peakResidentMb = (pid: number): number => statusMb(pid, 'VmHWM');
 
 export const residentMb = (pid: number): number => statusMb(pid, 'VmRSS');
+
+/** The peaks of a process and of all below it, added up. Pages that they share, as Node's own, count once for each. */
+export function peakOfTreeMb(pid: number): number {
+  return [pid, ...descendantsOf(pid)].reduce((sum, one) => sum + peakResidentMb(one), 0);
+}

@@ -4,6 +4,7 @@ import { chmod, copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/pr
 import { basename, join } from 'node:path';
 import { cleanUpWith, tempFolder } from '../process/cleanup.ts';
 import { freePort } from '../process/ports.ts';
+import { descendantsOf } from '../process/descendants.ts';
 import { run } from '../process/run.ts';
 import { supervise, type Supervised } from '../process/supervise.ts';
 import { withTeardown } from '../process/teardown.ts';
@@ -84,15 +85,6 @@ export interface SshdOptions {
 }
 
 /** sshd serves each connection from a session of its own, which killing its group would miss. */
-function descendantsOf(pid: number): number[] {
-  try {
-    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
-    return children.flatMap((child) => [child, ...descendantsOf(child)]);
-  } catch {
-    return [];
-  }
-}
-
 async function stopWithConnections({ pid, stop }: Supervised): Promise<void> {
   const descendants = descendantsOf(pid).map(String);
   // This comes first, because the watcher that kills the server's group is one of the descendants.
