@@ -14,6 +14,8 @@ export const callerSchema = z.object({
   role: z.enum(ROLES),
   /** Their groups in Kubernetes, under `team.impersonate`. */
   groups: z.array(z.string()).optional(),
+  /** Their account at the identity provider. Two of its tokens can give one account different names. */
+  oidc: z.object({ issuer: z.string(), subject: z.string() }).optional(),
 });
 
 export type Caller = z.output<typeof callerSchema>;

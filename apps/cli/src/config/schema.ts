@@ -98,7 +98,7 @@ export function configSchema(parts: SchemaParts) {
       .strictObject({ mode: z.enum(MODES).default('default'), deny: rules, ask: rules, allow: rules })
       .prefault({}),
     guard: guardSection.schema(parts).prefault({}),
-    team: teamSchema.optional(),
+    team: teamSchema(parts).optional(),
     mcp: z.strictObject({ servers: z.array(mcpServer(parts)).superRefine(namedOnce).default([]) }).prefault({}),
     extensions: z.array(extension(parts)).superRefine(namedOnce).default([]),
     skills: z

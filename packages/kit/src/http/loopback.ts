@@ -8,3 +8,8 @@ export function isLoopback(hostname: string): boolean {
   const host = bareHost(hostname).toLowerCase();
   return host === 'localhost' || host === '::1' || (isIPv4(host) && host.startsWith('127.'));
 }
+
+/** Whether what is sent to a URL is hidden from the network: it is https, or on loopback. */
+export function isPrivateChannel({ protocol, hostname }: URL): boolean {
+  return protocol === 'https:' || isLoopback(hostname);
+}

@@ -56,6 +56,8 @@ export interface Gate {
   identify(exchange: Exchange): Promise<Caller>;
   /** What is served beside MCP. They are tried in order. */
   endpoints: readonly Endpoint[];
+  /** Where people reach the server, if not where it listens. Its host is allowed in Host and Origin. */
+  publicUrl?: string | undefined;
   /** Told where the server listens, before its first request. */
   onListening?(url: string): void;
   /** Told that the server is about to stop, so that it can end its long-lived responses. */

@@ -1,1 +1,3 @@
 export { Access } from './access.ts';
+export type { LoginChecks } from './issuer.ts';
+export type { Oidc } from './oidc.ts';

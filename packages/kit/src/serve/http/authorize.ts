@@ -20,9 +20,14 @@ const OTHER_ACCOUNT =
   'Start the server with BOWLINE_HTTP_TOKEN set, and send it as "Authorization: Bearer …".';
 
 /** Keeps out web pages, which can reach loopback directly or by DNS rebinding. It throws for a wrong Host or Origin. */
-export function checkHostAndOrigin({ headers }: IncomingMessage, { host, allowedHosts }: AccessOptions): void {
+export function checkHostAndOrigin(
+  { headers }: IncomingMessage,
+  { host, allowedHosts }: AccessOptions,
+  publicUrl?: string,
+): void {
+  const publicName = publicUrl && hostnameOf(publicUrl);
   const isAllowed = (name: string | undefined): boolean =>
-    name !== undefined && (isLoopback(name) || matchesAnyGlob(allowedHosts, name));
+    name !== undefined && (isLoopback(name) || name === publicName || matchesAnyGlob(allowedHosts, name));
 
   // Beyond loopback, the server knows its own names only from --allowed-host. Without them the Host is not checked,
   // which is safe: a token is required there, and a web page does not have it.

@@ -137,7 +137,7 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
       const status = health();
       return sendJson(response, status === 'ok' ? 200 : 503, { status });
     }
-    checkHostAndOrigin(request, options);
+    checkHostAndOrigin(request, options, gate?.publicUrl);
     const exchange = { url, request, response };
     if (request.method === 'POST') track(new Promise((resolve) => response.once('close', resolve)));
     for (const endpoint of gate?.endpoints ?? []) {
