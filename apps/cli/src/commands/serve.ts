@@ -1,5 +1,6 @@
 import type { Team } from '@bowline/agent';
-import { messageOf, UsageError } from '@bowline/kit';
+import { isJsonObject, loadConfigFile, messageOf, UsageError } from '@bowline/kit';
+import { isLoopback } from '@bowline/kit/http';
 import { serveService, TRANSPORT_FLAGS, transportSettings } from '@bowline/kit/serve';
 import type { Gate, Service, TransportSettings } from '@bowline/kit/serve';
 import manifest from '../../package.json' with { type: 'json' };
@@ -16,16 +17,27 @@ async function open(app: App, { http }: TransportSettings): Promise<{ team: Team
   const { Access } = await import('@bowline/kit/team');
   const access = new Access(settings.team, process.env);
   const team = await openAppTeam(app, { access, mayWait: !http.stateless });
+  if (!access.hasCredentials) return { team };
   const questions = questionRoutes(team, async (exchange) => ({
     caller: await access.identify(exchange),
     route: 'api',
   }));
-  const gate: Gate = {
-    hasCredentials: access.hasCredentials,
-    identify: (exchange) => access.identify(exchange),
-    endpoints: [...access.endpoints, questions],
-  };
-  return { team, gate };
+  return { team, gate: access.gate([questions]) };
+}
+
+/**
+ * Whether a server with a broken config should start all the same, and tell its clients what is wrong. It should not
+ * if only that config could say who its clients are.
+ */
+async function canServeBroken(app: App, { http }: TransportSettings): Promise<boolean> {
+  if (!http) return true;
+  if (!isLoopback(http.host) && !process.env.BOWLINE_HTTP_TOKEN?.trim()) return false;
+  const written = await loadConfigFile(app.flags.config, process.env).catch(() => undefined);
+  const checked = await app.config().catch(() => undefined);
+  const team = written?.data.team;
+  const saysWho = isJsonObject(team) && Object.keys(team).some((key) => key !== 'second_approver');
+  // A trusted project's config can name people too.
+  return !saysWho && !checked?.project?.file.data.team;
 }
 
 export const command: Command = {
@@ -36,7 +48,10 @@ export const command: Command = {
     const serve = (service: Omit<Service, 'name' | 'version'>): Promise<void> =>
       serveService({ name: 'bowline', version: manifest.version, ...service }, transport, process.env);
 
-    const opened = await open(app, transport).catch(messageOf);
+    const opened = await open(app, transport).catch(async (error: unknown) => {
+      if (await canServeBroken(app, transport)) return messageOf(error);
+      throw error;
+    });
     if (typeof opened === 'string') return serve({ connect: () => brokenHost(opened), fault: opened });
     const { team, gate } = opened;
     await serve({ connect: teamHosts(team, transport), gate }).finally(() => team.close());
