@@ -26,15 +26,26 @@ export { skills } from './sources/skills.ts';
 export type { Form, FormValues, SourceCall, SourceListener, SourceTool, ToolSource } from './sources/source.ts';
 export type { Seat } from './team/conversations.ts';
 export { openTeam, type Team, type TeamOptions } from './team/team.ts';
+export { checkFix, diagnoseAgain, type CheckEvent, type CheckResult } from './triage/check-fix.ts';
 export {
   diagnose,
   diagnoseHosts,
   isHealthy,
+  isSameObject,
   titleOf,
   type DiagnosisScope,
   type HostsScope,
 } from './triage/diagnose.ts';
-export { whyNoFixes, type NoFixes } from './triage/fix-calls.ts';
+export { fixCallsOf, whyNoFixes, type NoFixes } from './triage/fix-calls.ts';
+export {
+  followingOffer,
+  hasUndo,
+  isSameOffer,
+  openOffers,
+  targetOf,
+  type Offer,
+  type RepairHistory,
+} from './triage/offers.ts';
 export { repair, type RepairEvent, type RepairOptions, type RepairResult } from './triage/repair.ts';
 export { openRunbooks, type Passage, type RunbookFinder } from './triage/runbooks.ts';
 export { findUndo, type UndoRequest } from './undo.ts';

@@ -25,12 +25,12 @@
 //
 // A viewer gets 403 for every POST. A POST that asks only opens a question: show that next.
 import type { AskedQuestion, Passage, RecordEntry, Verification } from '@bowline/agent';
-import type { Chart, DiagnosisReport, Finding, ObjectRef, Severity } from '@bowline/kit';
+import type { ChangeTimeline, Chart, DiagnosisReport, Finding, ObjectRef, Severity } from '@bowline/kit';
 
 export type { AskedQuestion, Chart, Finding, ObjectRef, Passage, RecordEntry, Severity, Verification };
 
 /** The `timeline` of `k8s_changes`. */
-export type Timeline = unknown;
+export type Timeline = ChangeTimeline;
 
 export interface ApiError {
   error: { message: string };

@@ -1,6 +1,19 @@
 // Joins each firing alert to the finding that explains it. An alert that none explains is a finding of its own.
 import { ageOf, formatTime, UNEXPLAINED_ALERT, type FindingAlert, type Lead } from '@bowline/kit';
-import { alertName, alertRunbook, alertSummary, groupAlerts, severityRank, type Alert } from '@bowline/kit/metrics';
+import {
+  alertName,
+  alertNamespaceOf,
+  alertRunbook,
+  alertSummary,
+  firesByDesign,
+  groupAlerts,
+  isAboutNode,
+  mayExplainAlert,
+  mayNameExporter,
+  nodeNamedBy,
+  severityRank,
+  type Alert,
+} from '@bowline/kit/metrics';
 import { isA, NODES, PODS, SERVICES, type Node } from '../objects/kinds.ts';
 import { keyOf, refOf } from '../objects/object-ref.ts';
 import type { KubeObject } from '../objects/object.ts';
@@ -8,40 +21,13 @@ import { topOwnerOf } from '../relations/owners.ts';
 import { hasSelector, podMakersBehind } from '../relations/traffic.ts';
 import type { CauseGroup, CauseGroups } from './cause-groups.ts';
 import type { Snapshot } from './snapshot.ts';
-import { alertNamespaceOf, isAboutNode, mayNameExporter, nodeNamedBy, objectsNamedBy } from './sources/alert-labels.ts';
+import { resourcesNamedBy } from './sources/alert-labels.ts';
 
 /** Each costs a request. Further alerts about pods are reported by their name alone. */
 const MOST_PODS_READ = 60;
-/** They fire by design: to show that alerting works, or to hold other alerts back. */
-const ALWAYS_FIRING = /^(?:Watchdog|DeadMansSwitch|InfoInhibitor)$/i;
-
-/** An alert whose name says what it watches is explained only by a finding about the same thing. The first row counts. */
-const TOPICS = [
-  { alert: /throttl|cpu/i, rules: /^cpu-throttled$/ },
-  { alert: /memory|oom(?![a-z])|oomkill|heap/i, rules: /^(?:out-of-memory|memory-|evicted|node-pressure)/ },
-  {
-    alert: /volume|disk|pvc|filesystem|storage/i,
-    rules: /^(?:volume-filling|resize-failed|claim-unbound|node-pressure)/,
-  },
-  { alert: /cert/i, rules: /^certificate-/ },
-  { alert: /quota/i, rules: /^quota$/ },
-];
-/** Any other alert is explained by something that fails, and these also by such a warning. */
-const WARNINGS = [
-  { alert: /latency|slow|timeout|duration/i, rules: /^cpu-throttled$/ },
-  { alert: /crash|restart/i, rules: /^(?:crash|out-of-memory|probe-kills)$/ },
-  { alert: /rollout|generation/i, rules: /^rollout-/ },
-  { alert: /job/i, rules: /job-/ },
-  { alert: /hpa|autoscal/i, rules: /^autoscaler-/ },
-  { alert: /pdb|budget/i, rules: /^budget-blocks$/ },
-];
 
 function explains({ observations: [{ cause }], errors }: CauseGroup, name: string): boolean {
-  if (cause.rule === UNEXPLAINED_ALERT) return false;
-  const topic = TOPICS.find(({ alert }) => alert.test(name));
-  if (topic) return topic.rules.test(cause.rule);
-  if (cause.severity !== 'warning' || errors) return true;
-  return WARNINGS.some(({ alert, rules }) => alert.test(name) && rules.test(cause.rule));
+  return mayExplainAlert(name, { rule: cause.rule, severity: cause.severity, logsErrors: errors !== undefined });
 }
 
 /** The exporter of a node is often known only by the node's address. */
@@ -58,7 +44,7 @@ function subjectOf(alert: Alert, podsRead: Set<string>, snapshot: Snapshot): Kub
   const namespace = alertNamespaceOf(labels);
   if (snapshot.namespace === undefined && (namespace === undefined || isAboutNode(labels)))
     return nodeOf(alert, snapshot);
-  for (const { resource, name } of objectsNamedBy(labels)) {
+  for (const { resource, name } of resourcesNamedBy(labels)) {
     if (resource !== PODS) {
       const object = snapshot.among(resource, namespace, name);
       if (object) return object;
@@ -91,7 +77,7 @@ export function joinAlerts(alerts: readonly Alert[], groups: CauseGroups, snapsh
     const described = describe(alert);
     const { name, severity, since } = described;
     const rank = severityRank(severity);
-    if (rank >= severityRank('none') || ALWAYS_FIRING.test(name)) continue;
+    if (firesByDesign(alert.labels)) continue;
 
     const found = subjectOf(alert, podsRead, snapshot);
     const subject = found ?? {

@@ -1,8 +1,8 @@
 // Runs the rules on metrics. They come last, so that a warning about the future is never taken for a present cause.
 import type { Lead } from '@bowline/kit';
+import { podNamePattern } from '@bowline/kit/metrics';
 import { CLAIMS, isA, PODS, type Pod } from '../objects/kinds.ts';
 import { keyOf, refOf } from '../objects/object-ref.ts';
-import { podNamePattern } from '../objects/workloads/pod-names.ts';
 import { topOwnerOf } from '../relations/owners.ts';
 import { oldestFirst, type CauseGroups } from './cause-groups.ts';
 import { podContainers, type PodContainer } from './facts/containers.ts';

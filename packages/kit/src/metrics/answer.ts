@@ -7,6 +7,7 @@ import { byteLength, shorten } from '../text/bounded.ts';
 import { oneLine } from '../text/columns.ts';
 import { formatDuration, formatTime } from '../text/time.ts';
 import type { CallContext } from '../tools/define-tool.ts';
+import type { ToolResult } from '../tools/protocol.ts';
 import { MOST_SERIES, PrometheusError, type Prometheus } from './client.ts';
 import { explainEmpty } from './explain-empty.ts';
 import { Overview } from './overview.ts';
@@ -113,8 +114,8 @@ export async function answerQuery(
   prometheus: Prometheus,
   promql: string,
   period: Period,
-  { signal, redactor, maxBytes }: Pick<CallContext, 'signal' | 'redactor' | 'maxBytes'>,
-): Promise<string> {
+  { signal, redactor, maxBytes, dataBytes }: Pick<CallContext, 'signal' | 'redactor' | 'maxBytes' | 'dataBytes'>,
+): Promise<ToolResult> {
   const { steps, overview, warnings } = await run(prometheus, promql, period, signal).catch((error: unknown) => {
     throw withAdvice(error);
   });
@@ -124,7 +125,10 @@ export async function answerQuery(
     ...formatWarnings(warnings, redactor),
     ...notesOn(promql, steps, overview),
   ].join('\n');
-  if (overview.count === 0)
-    return `${heading}\n${await explainEmpty(promql, { prometheus, period, signal, redactor })}`;
-  return `${heading}\n${overview.format(maxBytes - byteLength(heading) - 1, redactor)}`;
+  const body =
+    overview.count === 0
+      ? await explainEmpty(promql, { prometheus, period, signal, redactor })
+      : overview.format(maxBytes - byteLength(heading) - 1, redactor);
+  const data = dataBytes > 0 ? { charts: [overview.chart(promql, redactor)] } : undefined;
+  return { text: `${heading}\n${body}`, data };
 }

@@ -1,14 +1,17 @@
+export * from './alert-subjects.ts';
 export * from './alerts.ts';
 export * from './answer.ts';
+export * from './chart.ts';
 export * from './client.ts';
 export * from './explain-empty.ts';
 export * from './format.ts';
 export * from './labels.ts';
 export * from './names.ts';
+export * from './pod-names.ts';
 export * from './promql.ts';
 export { textsIn, textsOf } from './result-reader.ts';
 export type { AlertingRule, PrometheusAlert } from './rules.ts';
-export { selectorsIn } from './selectors.ts';
+export { comparedIn, selectorsIn } from './selectors.ts';
 export * from './series.ts';
 export type { Shift } from './shifts.ts';
 export { periodOf, stepsFor } from './steps.ts';

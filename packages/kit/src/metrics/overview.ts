@@ -1,6 +1,8 @@
 // Turns any number of series into a text of a given size.
 import type { Redactor } from '../redaction/redactor.ts';
 import { byteLength, fitLines } from '../text/bounded.ts';
+import type { Chart } from '../tools/charts.ts';
+import { chartOf, MOST_DRAWN_SERIES } from './chart.ts';
 import { formatBetween, formatSummary, formatValue } from './format.ts';
 import { commonLabels, formatLabels, labelsBesides } from './labels.ts';
 import type { Labels, PackedSeries, Series, Steps } from './series.ts';
@@ -81,6 +83,17 @@ export class Overview {
     this.hasHistograms ||= series.isHistogram === true;
     for (const leaders of [this.#highest, this.#unsteadiest, this.#lowest]) leaders.add({ summary, series });
     if (!this.#hasValueAtEnd(summary)) this.#lastToEnd.add({ summary, series });
+  }
+
+  /** The highest series as data, each named by the labels that tell it from the others. */
+  chart(title: string, redactor: Redactor): Chart {
+    const common = this.count > 1 ? commonLabels(this.#summaries.map(({ labels }) => labels)) : {};
+    const highest = this.#highest.besides([]).slice(0, MOST_DRAWN_SERIES);
+    const drawn = highest.map(({ series }) => {
+      const name = formatLabels(labelsBesides(series.labels, common), redactor, LONGEST_LABELS_BYTES);
+      return { name, series };
+    });
+    return chartOf({ title, omitted: this.count - drawn.length }, drawn, this.#steps);
   }
 
   /** Every series if they fit, and otherwise the top few and a summary by label. */

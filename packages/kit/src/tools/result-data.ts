@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Redactor } from '../redaction/redactor.ts';
 import { byteLength } from '../text/bounded.ts';
 import { changeId } from './changes.ts';
+import { chart } from './charts.ts';
 import { diagnosisReport } from './diagnosis.ts';
 import { hostsReport } from './hosts-diagnosis.ts';
 import { changeTimeline } from './timeline.ts';
@@ -13,6 +14,7 @@ const resultData = z.object({
   report: diagnosisReport.optional(),
   hosts_report: hostsReport.optional(),
   timeline: changeTimeline.optional(),
+  charts: z.array(chart).optional(),
   /** What a search of documents found, best first. */
   passages: z.array(passage).optional(),
 });

@@ -1,6 +1,6 @@
 // The queries of a diagnosis. Prometheus first picks out what may be in trouble, and only those histories are read.
 import { groupBy, plural } from '@bowline/kit';
-import { escapeRegex, NAME_LABEL, oneOf, selector } from '@bowline/kit/metrics';
+import { escapeRegex, NAME_LABEL, oneOf, selector, workloadNameOf } from '@bowline/kit/metrics';
 import type { Alert, Labels, Matcher, Sample } from '@bowline/kit/metrics';
 import type { FoundPrometheus } from '../../cluster/metrics/find-prometheus.ts';
 import {
@@ -15,7 +15,6 @@ import {
   VOLUME_USED,
   WORKING_SET,
 } from '../../cluster/metrics/queries.ts';
-import { workloadNameOf } from '../../objects/workloads/pod-names.ts';
 import type { Gap } from '../finding.ts';
 import { readFiringAlerts } from './firing-alerts.ts';
 import { WARM_UP_MS } from './metrics-data.ts';

@@ -1,5 +1,6 @@
 // The queries behind `k8s_metrics`, one for each section of its answer.
-import { equals, oneOf, selector, type Matcher, type ValueFormat } from '@bowline/kit/metrics';
+import type { Chart as ChartData } from '@bowline/kit';
+import { equals, oneOf, selector, type Matcher } from '@bowline/kit/metrics';
 import {
   CLAIM_LABELS,
   CONTAINER_LABELS,
@@ -10,12 +11,13 @@ import {
   VOLUME_USED,
   WORKING_SET,
 } from '../../cluster/metrics/queries.ts';
-import { formatCpu, formatShare, formatSize } from '../../objects/quantity.ts';
+
+export type Unit = NonNullable<ChartData['unit']>;
 
 export interface Chart {
   title: string;
   promql: string;
-  format: ValueFormat;
+  unit: Unit;
   /** The limit that a row is held against. */
   resource?: 'cpu' | 'memory';
   /** Rows that are always zero are only counted. */
@@ -42,28 +44,28 @@ export function containerCharts(matchers: readonly Matcher[], { step, rate }: Wi
     {
       title: 'CPU',
       promql: each(`rate(${ofContainers(CPU_SECONDS, matchers)}[${rate}])`),
-      format: formatCpu,
+      unit: 'cores',
       resource: 'cpu',
       ifEmpty: NOT_SCRAPED,
     },
     {
       title: 'Throttled share of CPU periods',
       promql: throttledShare(matchers, rate),
-      format: formatShare,
+      unit: 'share',
       hidesZero: true,
       ifEmpty: 'no series, as for containers that are idle or have no CPU limit',
     },
     {
       title: 'Memory (working set)',
       promql: `${each(`max_over_time(${memory}[${step}])`)} or ${each(`last_over_time(${memory}[1m])`)}`,
-      format: formatSize,
+      unit: 'bytes',
       resource: 'memory',
       ifEmpty: NOT_SCRAPED,
     },
     {
       title: 'Restarts',
       promql: each(restarts),
-      format: String,
+      unit: 'count',
       hidesZero: true,
       ifEmpty: 'no history, which takes kube-state-metrics',
     },
@@ -77,7 +79,7 @@ export function volumeChart(matchers: readonly Matcher[], claims?: readonly stri
   return {
     title: 'Volumes, share used',
     promql: `${of(VOLUME_USED)} / (${of(VOLUME_USED)} + ${of(VOLUME_AVAILABLE)})`,
-    format: formatShare,
+    unit: 'share',
     ifEmpty: 'no series: no claim is mounted, or its driver reports no use',
   };
 }
@@ -99,14 +101,14 @@ export function nodeCharts(matchers: readonly Matcher[], node: string, { rate }:
     {
       title: 'CPU of the node',
       promql: ofNode(CPU_SECONDS, (series) => `rate(${series}[${rate}])`),
-      format: formatCpu,
+      unit: 'cores',
       resource: 'cpu',
       ifEmpty,
     },
     {
       title: 'Memory of the node (working set)',
       promql: ofNode(WORKING_SET, (series) => series),
-      format: formatSize,
+      unit: 'bytes',
       resource: 'memory',
       ifEmpty,
     },

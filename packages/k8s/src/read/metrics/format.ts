@@ -1,14 +1,24 @@
-// One chart as text: its highest rows, each with a sparkline and its summary.
-import { plural } from '@bowline/kit';
-import { formatSummary, sparkline, summarizeSeries, type Labels, type Series, type Steps } from '@bowline/kit/metrics';
-import { formatShare, parseQuantity } from '../../objects/quantity.ts';
+// One chart's highest rows: as text, each with a sparkline and its summary, or as data.
+import { plural, type Chart as ChartData } from '@bowline/kit';
+import {
+  chartOf,
+  formatSummary,
+  sparkline,
+  summarizeSeries,
+  type Labels,
+  type Series,
+  type Steps,
+  type ValueFormat,
+} from '@bowline/kit/metrics';
+import { formatCpu, formatShare, formatSize, parseQuantity } from '../../objects/quantity.ts';
 import { containersOf } from '../../objects/workloads/pods.ts';
-import type { Chart } from './charts.ts';
+import type { Chart, Unit } from './charts.ts';
 import type { Subject } from './subject.ts';
 
 export const WIDTH = 20;
 /** Only this many series of a chart are held. */
 const MOST_ROWS = 8;
+const FORMATS: Record<Unit, ValueFormat> = { cores: formatCpu, share: formatShare, bytes: formatSize, count: String };
 
 interface Row {
   series: Series;
@@ -65,21 +75,42 @@ export class ChartRows {
     const { title, ifEmpty } = this.#chart;
     if (this.isEmpty) return [`${title}: ${ifEmpty}.`];
     if (this.#count === 0) return [`${title}: 0 in ${plural(this.#zeros, 'container')}.`];
-    const shown = this.#rows.slice(0, mostRows);
-    const present = this.#highestOfPresentPod;
-    if (present && !shown.includes(present)) shown.splice(-1, 1, present);
+    const shown = this.#shownRows(mostRows);
     const cut = this.#count > shown.length ? `, ${shown.length} of ${this.#count}, the highest first` : '';
     const zeros = this.#zeros > 0 ? ` (0 in ${this.#zeros} more)` : '';
     return [`${title}${cut}${zeros}:`, ...shown.map((row) => this.#formatRow(row, steps))];
   }
 
+  /** Undefined if there is nothing to draw. */
+  data(steps: Steps): ChartData | undefined {
+    if (this.#count === 0) return undefined;
+    const { title, unit } = this.#chart;
+    const drawn = this.#shownRows(MOST_ROWS).map(({ series, bound }) => ({
+      name: this.#nameOf(series.labels),
+      series,
+      limit: bound && parseQuantity(bound.quantity),
+    }));
+    return chartOf({ title, unit, omitted: this.#count - drawn.length }, drawn, steps);
+  }
+
+  #shownRows(mostRows: number): Row[] {
+    const shown = this.#rows.slice(0, mostRows);
+    const present = this.#highestOfPresentPod;
+    if (present && !shown.includes(present)) shown.splice(-1, 1, present);
+    return shown;
+  }
+
+  #nameOf({ namespace, pod, container, persistentvolumeclaim: claim }: Labels): string {
+    return [this.#subject.node && namespace, pod, container, claim].filter(Boolean).join('/');
+  }
+
   #formatRow({ series, most, bound }: Row, steps: Steps): string {
-    const { namespace, pod, container, persistentvolumeclaim: claim } = series.labels;
-    const name = [this.#subject.node && namespace, pod, container, claim].filter(Boolean).join('/');
-    const summary = formatSummary(summarizeSeries(series), steps, this.#chart.format);
+    const name = this.#nameOf(series.labels);
+    const format = FORMATS[this.#chart.unit];
+    const summary = formatSummary(summarizeSeries(series), steps, format);
     const share =
       bound &&
-      `; peak ${formatShare(most / parseQuantity(bound.quantity))} of its ${bound.name} of ${this.#chart.format(parseQuantity(bound.quantity))}`;
+      `; peak ${formatShare(most / parseQuantity(bound.quantity))} of its ${bound.name} of ${format(parseQuantity(bound.quantity))}`;
     return `  ${sparkline(series, steps, WIDTH)} ${name && `${name}: `}${summary}${share ?? ''}`;
   }
 

@@ -12,7 +12,7 @@ import {
   shorten,
   UsageError,
 } from '@bowline/kit';
-import type { ResultContext } from '@bowline/kit';
+import type { CallContext, ResultContext, ToolResult } from '@bowline/kit';
 import {
   answerQuery,
   formatMatcher,
@@ -40,6 +40,8 @@ const SHORTEST_RATE_SECONDS = 120;
 /** More series get longer steps. A workload's past pods count too. */
 const FEWEST_SERIES_EXPECTED = 5000;
 
+type MetricsCall = ResultContext & Pick<CallContext, 'dataBytes'>;
+
 export interface MetricsArguments extends SubjectArguments {
   since?: string | undefined;
   query?: string | undefined;
@@ -65,8 +67,8 @@ async function answerPromql(
   cluster: Cluster,
   args: MetricsArguments & { query: string },
   period: Period,
-  call: ResultContext,
-) {
+  call: MetricsCall,
+): Promise<ToolResult> {
   const { scope } = cluster.config;
   if (scope.namespaces) refuseQuery('namespaces');
   if (scope.enabled_resource_kinds) refuseQuery('enabled_resource_kinds');
@@ -81,8 +83,9 @@ async function answerPromql(
   if (args.namespace !== undefined && !args.query.includes('namespace'))
     lines.push('The argument namespace does not narrow a query.');
   const heading = lines.join(' ');
-  const room = { signal: cluster.signal, redactor: call.redactor, maxBytes: call.maxBytes - byteLength(heading) - 1 };
-  return `${heading}\n${await answerQuery(client, args.query, period, room)}`;
+  const room = { ...call, signal: cluster.signal, maxBytes: call.maxBytes - byteLength(heading) - 1 };
+  const { text, data } = await answerQuery(client, args.query, period, room);
+  return { text: `${heading}\n${text}`, data };
 }
 
 function chartsOf(
@@ -146,7 +149,7 @@ async function markedChanges(
   return [`Changes${cut} (k8s_changes has the details):`, `  ${marks.join('')}`, ...lines];
 }
 
-export async function showMetrics(cluster: Cluster, args: MetricsArguments, call: ResultContext): Promise<string> {
+export async function showMetrics(cluster: Cluster, args: MetricsArguments, call: MetricsCall): Promise<ToolResult> {
   const period = periodOf({ since: args.since });
   if (args.query !== undefined) return answerPromql(cluster, { ...args, query: args.query }, period, call);
 
@@ -183,5 +186,6 @@ export async function showMetrics(cluster: Cluster, args: MetricsArguments, call
       ...restartsNow(subject.pods),
       ...changes,
     ].join('\n');
-  return [8, 5, 3].map(textWith).find((text) => byteLength(text) <= 0.75 * call.maxBytes) ?? textWith(2);
+  const text = [8, 5, 3].map(textWith).find((one) => byteLength(one) <= 0.75 * call.maxBytes) ?? textWith(2);
+  return { text, data: call.dataBytes > 0 ? { charts: charts.flatMap((rows) => rows.data(steps) ?? []) } : undefined };
 }

@@ -1,6 +1,6 @@
 // What a call of `k8s_metrics` is about: which series are its own, and which limits they have.
 import { UsageError } from '@bowline/kit';
-import { escapeRegex, oneOf, type Matcher } from '@bowline/kit/metrics';
+import { escapeRegex, oneOf, podNamePattern, type Matcher } from '@bowline/kit/metrics';
 import { withKind, type Cluster, type Page, type Selectors } from '../../cluster/cluster.ts';
 import { isAllKinds } from '../../cluster/api/catalogue.ts';
 import { inNamespace } from '../../cluster/metrics/queries.ts';
@@ -10,7 +10,6 @@ import { CLAIMS, isA, NAMESPACES, NODES, PODS, type Node, type Pod } from '../..
 import type { KubeObject } from '../../objects/object.ts';
 import { isSameResource } from '../../objects/resource.ts';
 import { podSelectorOf } from '../../objects/selector.ts';
-import { podNamePattern } from '../../objects/workloads/pod-names.ts';
 
 /** Their names go into a URL. */
 const MOST_NAMED_PODS = 110;

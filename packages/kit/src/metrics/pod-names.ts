@@ -1,5 +1,5 @@
 // How controllers name their pods. Metrics outlive a pod, and then its name is all that ties it to its workload.
-import { escapeRegex } from '@bowline/kit/metrics';
+import { escapeRegex } from './promql.ts';
 
 /** The characters of Kubernetes' random suffixes and template hashes. */
 const RANDOM = '[bcdfghjklmnpqrstvwxz2456789]';
