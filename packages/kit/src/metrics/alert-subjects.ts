@@ -99,7 +99,7 @@ const WARNINGS = [
 /** Whether a cause that touches an alert's object is of a kind that can make this alert fire. */
 export function mayExplainAlert(
   name: string,
-  cause: { rule: string; severity: Severity; logsErrors: boolean },
+  cause: { rule: string; severity: Severity | undefined; logsErrors: boolean },
 ): boolean {
   if (cause.rule === UNEXPLAINED_ALERT) return false;
   const topic = TOPICS.find(({ alert }) => alert.test(name));
