@@ -36,6 +36,12 @@ async function recordCheck(): Promise<Check> {
   }
 }
 
+async function teamPart({ settings: { team } }: Config): Promise<[string, Check[]][]> {
+  if (!team) return [];
+  const { checkTeam } = await import('@bowline/kit/team');
+  return [['team', await checkTeam(team, process.env)]];
+}
+
 function switchedOff({ settings }: Config): string[] {
   const named = (kind: string, items: { name: string; enabled: boolean }[]): string[] =>
     items.filter(({ enabled }) => !enabled).map(({ name }) => `${kind} ${name}`);
@@ -59,6 +65,7 @@ export const command: Command = {
       ['config', [...configChecks(config), ...otherWarnings]],
       ['policy', policyChecks(config, agent.mode, !app.flags['no-guard'])],
       ['record', [await recordCheck()]],
+      ...(await teamPart(config)),
       ...sources,
     ];
     for (const [name, checks] of parts) print(`${name}\n${indent(checks.map(formatCheck).join('\n'))}`);

@@ -44,8 +44,8 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       load: () => import('./serve.ts'),
     },
     init: {
-      usage: '[--host NAME]',
-      help: 'Write a first config, or print the lines for another host.',
+      usage: '[--host NAME [--url URL]]',
+      help: 'Write a first config, or print the lines for another host; with --url, for a shared Bowline.',
       load: () => import('./init.ts'),
     },
     doctor: {

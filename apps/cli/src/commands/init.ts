@@ -35,13 +35,16 @@ const FIRST_CONFIG = `// Bowline's config. "bowline doctor" checks it. A secret 
 `;
 
 export const command: Command = {
-  flags: { host: { type: 'string' } },
+  flags: { host: { type: 'string' }, url: { type: 'string' } },
   async run({ app, flags, print }) {
     const { env } = process;
     const given = app.flags.config ?? (env.BOWLINE_CONFIG || undefined);
     const named = given && resolve(expandHome(given, env));
     const host = textFlag(flags, 'host');
-    if (host !== undefined) return print(hostLines(host, named));
+    const url = textFlag(flags, 'url');
+    if (host !== undefined) return print(hostLines(host, named, url));
+    if (url !== undefined)
+      throw new UsageError('--url goes with --host, which names the host to connect to that Bowline.');
 
     const path = named ?? join(configDirectory(env), 'config.json');
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
