@@ -1,4 +1,5 @@
 export * from './catalogue.ts';
 export * from './client.ts';
 export * from './encodings.ts';
+export * from './oauth-client.ts';
 export * from './servers.ts';
