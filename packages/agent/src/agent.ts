@@ -43,8 +43,16 @@ function silentCall(signal: AbortSignal, meta: JsonObject = {}): SourceCall {
   return { signal, meta, progress: () => {}, elicit: async () => undefined };
 }
 
+/** The secrets that the options name: the model's key, those that are given, and those of the sources. */
+export function configuredSecrets({ model, secrets = [], sources = [] }: AgentOptions): Secrets {
+  const keyVariables = [...MODEL_KEY_VARIABLES, ...AWS_SECRET_VARIABLES, model?.api_key_env ?? ''];
+  const modelKeys = keyVariables.map((name) => process.env[name]);
+  return new Secrets([...modelKeys, ...secrets, ...sources.flatMap((source) => source.secrets ?? [])]);
+}
+
 /** What the agents of a team have in common. */
-export interface SharedQuestions {
+export interface SharedByTeam {
+  secrets: Secrets;
   questions: Questions;
   waiting: Waiting | undefined;
 }
@@ -65,7 +73,7 @@ export class Agent {
   #turn: AbortController | undefined;
 
   /** Use `createAgent`. */
-  constructor(options: AgentOptions, stateFolder: string, conversation: Conversation, shared?: SharedQuestions) {
+  constructor(options: AgentOptions, stateFolder: string, conversation: Conversation, shared?: SharedByTeam) {
     const { id, salt, history, end, problem } = conversation;
     const { caller = { name: accountName(), role: 'approver' }, answerer = { route: 'program' } } = options;
     const { tools = [], sources = [], permissions = {}, guard = {}, approve, elicit, origin = 'sdk' } = options;
@@ -77,10 +85,7 @@ export class Agent {
     if (tools.length > 0) this.#sources.push(functions({ name: 'functions', tools }));
     if (options.loopTools ?? true) this.#sources.push(this.#loopTools());
 
-    const keyVariables = [...MODEL_KEY_VARIABLES, ...AWS_SECRET_VARIABLES, this.#model?.api_key_env ?? ''];
-    const modelKeys = keyVariables.map((name) => process.env[name]);
-    const sourceSecrets = sources.flatMap((source) => source.secrets ?? []);
-    const secrets = new Secrets([...modelKeys, ...(options.secrets ?? []), ...sourceSecrets]);
+    const secrets = shared ? new Secrets([], shared.secrets) : configuredSecrets(options);
     const policy = new Policy(
       { ...permissions, readsOnly: permissions.readsOnly || caller.role === 'viewer' },
       guard,

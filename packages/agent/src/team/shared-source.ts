@@ -34,7 +34,6 @@ export class SharedSource {
     return {
       name: source.name,
       deferred: source.deferred,
-      secrets: source.secrets ?? [],
       start: async (listener) => {
         stopListening();
         own = { changed: (tools) => listener.changed(marked(tools)), warn: (message) => listener.warn(message) };

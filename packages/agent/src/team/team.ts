@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { RefusedError, stateDirectory, untilAborted, UsageError } from '@bowline/kit';
 import type { Caller, Impersonation, ToolResult } from '@bowline/kit';
-import { Agent } from '../agent.ts';
+import { Agent, configuredSecrets } from '../agent.ts';
 import type { Waiting } from '../call/judge.ts';
-import { Secrets } from '../call/secrets.ts';
+import type { Secrets } from '../call/secrets.ts';
 import type { CallOptions, CallResult } from '../call/types.ts';
 import { newConversation } from '../conversation.ts';
 import type { AgentOptions } from '../options.ts';
@@ -51,12 +51,12 @@ export class Team {
 
   /** Use `openTeam`. */
   constructor(options: TeamOptions) {
-    const { sources = [], secrets = [], questionMinutes, linkTo } = options;
-    this.#options = { ...options, secrets: [...secrets] };
+    const { sources = [], questionMinutes, linkTo } = options;
+    this.#options = options;
     this.isImpersonating = options.impersonate !== undefined;
     this.#stateFolder = options.stateDirectory ?? stateDirectory(process.env);
     this.#sources = new CallerSources(sources);
-    this.#secrets = new Secrets(this.#options.secrets);
+    this.#secrets = configuredSecrets(options);
     setMaxListeners(0, this.#closing.signal);
 
     const store = questionMinutes === undefined ? undefined : new QuestionStore(this.#stateFolder);
@@ -82,7 +82,7 @@ export class Team {
     const permissions = { ...this.#options.permissions, ...options.permissions };
     const onWarning = (message: string): void => this.#warn(message);
     const settings = { ...this.#options, ...options, permissions, caller, sources, onWarning };
-    const shared = { questions: this.#questions, waiting: this.#waiting };
+    const shared = { secrets: this.#secrets, questions: this.#questions, waiting: this.#waiting };
     const agent = new Agent(settings, this.#stateFolder, newConversation(), shared);
     return this.#conversations.add(agent, release);
   }

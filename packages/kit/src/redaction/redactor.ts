@@ -38,12 +38,18 @@ class KeyMasker extends DataMasker {
 export class Redactor {
   readonly #lasting = new KnownValues();
   readonly #rotating = new KnownValues(MOST_ROTATING);
+  readonly #configured = [this.#lasting];
   /** Its own, and those of the redactor that it was made from. */
   #known = [this.#lasting, this.#rotating];
   /** Set if it masks for an approver. */
   #written: WrittenText | undefined;
 
-  constructor(secrets: Iterable<string | undefined> = []) {
+  /** With `shared`, it also knows what that one was configured with, and spares a second index of it. */
+  constructor(secrets: Iterable<string | undefined> = [], shared?: Redactor) {
+    if (shared) {
+      this.#configured.push(...shared.#configured);
+      this.#known.push(...shared.#configured);
+    }
     for (const secret of secrets) this.add(secret);
   }
 
@@ -137,7 +143,8 @@ export class Redactor {
    */
   redactConfigured(text: string): string {
     const found: Span[] = [];
-    this.#lasting.findIn(withMarksHidden(text), found);
+    const searched = withMarksHidden(text);
+    for (const values of this.#configured) values.findIn(searched, found);
     return replaceSpans(text, mergeSpans(found.flatMap((span) => splitIntoLines(text, span))));
   }
 

@@ -3,10 +3,9 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connectHttp, startHttp, type TestClient } from '@bowline/kit/testing';
 import type { Suite } from '../measure/figures.ts';
-import { peakOfTreeMb } from '../measure/memory.ts';
+import { peakOfTreeMb, peakOfTreeSharingMb } from '../measure/memory.ts';
 import { demoPath, programPath } from '../paths.ts';
 import { tempFolder } from '../process/cleanup.ts';
-import { descendantsOf } from '../process/descendants.ts';
 import { type SeededCluster, startSeededCluster } from '../seed/seed.ts';
 import { startSshd } from '../services/sshd.ts';
 
@@ -89,13 +88,16 @@ export const suite: Suite = async (figures, defer) => {
     const client = await connectHttp(`${server.url}/mcp`, { token });
     defer(() => client.close());
     await read(client, cluster);
-    if (clients.push(client) === 1) figures.note('one caller, all processes', peakOfTreeMb(pid), 'MB');
+    clients.push(client);
+    if (clients.length > 1) continue;
+    figures.note('one caller, sum of each process’s resident peak', peakOfTreeMb(pid), 'MB');
+    figures.note('one caller, in all', peakOfTreeSharingMb(pid), 'MB');
   }
   for (let round = 0; round < ROUNDS; round++) await Promise.all(clients.map((client) => read(client, cluster)));
   for (const client of clients) {
     await approve(server.url, leadToken, await askForCommand(client, 'echo approved-$((6 * 7))'));
     await askForCommand(client, 'uptime');
   }
-  figures.note(`${CALLERS} callers, processes`, descendantsOf(pid).length + 1);
-  figures.atMost(`${CALLERS} callers, all processes`, peakOfTreeMb(pid), 400, 'MB');
+  figures.note(`${CALLERS} callers, sum of each process’s resident peak`, peakOfTreeMb(pid), 'MB');
+  figures.atMost(`${CALLERS} callers, in all`, peakOfTreeSharingMb(pid), 400, 'MB');
 };

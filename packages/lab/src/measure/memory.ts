@@ -16,3 +16,10 @@ export const residentMb = (pid: number): number => statusMb(pid, 'VmRSS');
 export function peakOfTreeMb(pid: number): number {
   return [pid, ...descendantsOf(pid)].reduce((sum, one) => sum + peakResidentMb(one), 0);
 }
+
+/** The same, with the pages of Node's own program counted once, as the machine holds them. */
+export function peakOfTreeSharingMb(pid: number): number {
+  const programPages = [pid, ...descendantsOf(pid)].map((one) => statusMb(one, 'RssFile'));
+  const counted = programPages.reduce((sum, megabytes) => sum + megabytes, 0);
+  return peakOfTreeMb(pid) - counted + Math.max(...programPages);
+}
