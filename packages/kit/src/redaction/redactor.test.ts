@@ -169,3 +169,12 @@ describe('known secrets', () => {
     });
   });
 });
+
+it('knows what a shared redactor was configured with, and keeps to itself what it learns', () => {
+  const shared = new Redactor(['configured-value']);
+  const own = new Redactor([], shared);
+  own.add('learnt-value');
+  expect(own.redactConfigured('configured-value learnt-value')).toBe('[bowline:redacted] [bowline:redacted]');
+  expect(own.redact('configured-value')).toBe('[bowline:redacted]');
+  expect(shared.redact('learnt-value')).toBe('learnt-value');
+});

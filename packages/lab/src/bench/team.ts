@@ -80,7 +80,7 @@ export const suite: Suite = async (figures, defer) => {
   await writeFile(config, JSON.stringify(settings));
   const env = { ...tokens, HOME: home, XDG_STATE_HOME: home, SSH_AUTH_SOCK: undefined, NODE_EXTRA_CA_CERTS: undefined };
   const server = await startHttp(programPath('cli'), ['serve', '--config', config, '--http', '0'], env);
-  defer(async () => void (await server.stop()));
+  defer(() => server.stop().then(() => {}));
   const pid = server.child.pid ?? 0;
 
   const clients: TestClient[] = [];
