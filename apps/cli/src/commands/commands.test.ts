@@ -57,6 +57,21 @@ it('init --host has Codex wait for the server, and pass on where the config and 
   expect(out).toMatch(/^env_vars = .*"XDG_CONFIG_HOME", "XDG_STATE_HOME".*\n#.*\nrequired = true$/m);
 });
 
+it.each([
+  [
+    'claude-code',
+    'https://b.example.com',
+    '"url":"https://b.example.com/mcp","headers":{"Authorization":"Bearer ${BOWLINE_CALLER_TOKEN}"}}\'',
+  ],
+  ['codex', 'https://b.example.com/mcp/', 'url = "https://b.example.com/mcp"\n'],
+  ['cursor', 'http://b.example.com/', 'unencrypted'],
+  ['vscode', 'http://localhost:8080', 'Bearer ${input:bowline-token}'],
+])('init --host %s --url %s gives the host a caller’s token', async (host, url, line) => {
+  const { out } = await new User().run(['init', '--host', host, '--url', url]);
+  expect(out).toContain(line);
+  expect(out).toMatch(/^Never give a host an approver’s token.*role is "caller"/s);
+});
+
 it('-p reads stdin as data, has --json, and --continue carries it on', async () => {
   const user = withTools();
   model.script({ calls: [['ext_send', {}]] }, { text: '**Not** sent.' });

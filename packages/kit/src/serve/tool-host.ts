@@ -58,6 +58,10 @@ export interface Gate {
   endpoints: readonly Endpoint[];
   /** Where people reach the server, if not where it listens. Its host is allowed in Host and Origin. */
   publicUrl?: string | undefined;
+  /** What whoever started the server should know, for the line that says where it listens. */
+  notice?(): string | undefined;
+  /** Given every request first, also one for /healthz or with a wrong Host, to set the headers of its response. */
+  setHeaders?(exchange: Exchange): void;
   /** Told where the server listens, before its first request. */
   onListening?(url: string): void;
   /** Told that the server is about to stop, so that it can end its long-lived responses. */

@@ -71,7 +71,7 @@ export async function serveService(service: Service, { http }: TransportSettings
   const server = await listenHttp(service, { ...http, token, log: logLine });
   const notice =
     token || service.gate
-      ? undefined
+      ? service.gate?.notice?.()
       : 'BOWLINE_HTTP_TOKEN is not set, so only this account is served, on loopback, and only reads.';
   logLine({ event: 'listening', url: `${server.url}/mcp`, reads_only: server.readsOnly, notice, fault: service.fault });
   if (!stop.signal.aborted) await once(stop.signal, 'abort');

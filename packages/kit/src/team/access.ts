@@ -3,6 +3,7 @@ import { callerKey, CONSOLE_CALLER, type Caller, type Impersonation } from '../c
 import { isSystemName, type TeamConfig } from '../config/team.ts';
 import type { Environment } from '../environment.ts';
 import { RefusedError } from '../errors.ts';
+import { isLoopback } from '../http/loopback.ts';
 import { bearerToken } from '../serve/http/authorize.ts';
 import { HttpError } from '../serve/http/responses.ts';
 import type { Endpoint, Exchange, Gate } from '../serve/tool-host.ts';
@@ -60,6 +61,7 @@ export class Access {
       identify: (exchange) => this.identify(exchange),
       endpoints: [...this.endpoints, ...endpoints],
       onListening: (url) => this.onListening(url),
+      notice: () => this.#notice(),
     };
   }
 
@@ -101,6 +103,12 @@ export class Access {
     return this.tokens.callers.some(
       (known) => known.role !== 'viewer' && callerKey(known) === callerKey({ ...caller, role: known.role }),
     );
+  }
+
+  #notice(): string | undefined {
+    const lacksPublicUrl = this.publicUrl === undefined && !isLoopback(new URL(this.url).hostname);
+    const advice = `Without console.public_url, this server takes ${this.url} for its address. Browsers and OIDC need the one that people open.`;
+    return [...this.tokens.warnings(), ...(lacksPublicUrl ? [advice] : [])].join(' ') || undefined;
   }
 
   async #callerOf(token: string | undefined): Promise<Caller> {

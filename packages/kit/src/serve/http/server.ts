@@ -132,13 +132,14 @@ export async function listenHttp(service: Service, options: HttpOptions): Promis
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (draining) response.setHeader('connection', 'close');
     const url = new URL(request.url ?? '/', 'http://localhost');
+    const exchange = { url, request, response };
+    gate?.setHeaders?.(exchange);
     // Probes come without the token, addressed to the pod's IP, so this says nothing but the status.
     if (url.pathname === '/healthz') {
       const status = health();
       return sendJson(response, status === 'ok' ? 200 : 503, { status });
     }
     checkHostAndOrigin(request, options, gate?.publicUrl);
-    const exchange = { url, request, response };
     if (request.method === 'POST') track(new Promise((resolve) => response.once('close', resolve)));
     for (const endpoint of gate?.endpoints ?? []) {
       if (await endpoint(exchange)) return;
