@@ -29,9 +29,17 @@ const { output } = await build({
   platform: 'browser',
   tsconfig: `${SOURCE}/tsconfig.json`,
   transform: { target: 'es2022' },
+  // The page takes a few pure functions from kit and the agent. All that needs Node is shaken out, as is checked below.
+  external: /^node:/,
+  treeshake: { moduleSideEffects: false },
+  checks: { ineffectiveDynamicImport: false },
+  resolve: { conditionNames: ['bowline-source', 'browser', 'import', 'default'] },
   write: false,
   output: { format: 'esm', minify: true, comments: false },
 });
+
+const { code, imports } = output[0];
+if (imports.length > 0) throw new Error(`The page uses code that needs ${imports.join(', ')}, which no browser has.`);
 
 // In the order of their names, so base.css comes first of ours.
 const ownStyles = readdirSync(`${SOURCE}/styles`).map((name) => `${SOURCE}/styles/${name}`);
@@ -40,7 +48,7 @@ const styles = [chartStyles, ...ownStyles.toSorted()].map(read).join('\n');
 
 mkdirSync(`${TARGET}/assets`, { recursive: true });
 const html = read(`${SOURCE}/index.html`)
-  .replace('SCRIPT_URL', writeAsset('js', output[0].code))
+  .replace('SCRIPT_URL', writeAsset('js', code))
   .replace('STYLES_URL', writeAsset('css', styles))
   .replace('ICON_URL', writeAsset('svg', read(`${SOURCE}/icon.svg`)));
 writeCompressed('index.html', html);

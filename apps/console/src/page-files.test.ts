@@ -59,5 +59,5 @@ it('serves nothing else, and takes no POST', async () => {
 
 it('carries the licences of the libraries in it', () => {
   const notices = readFileSync(new URL('../dist/page/THIRD-PARTY-NOTICES.txt', import.meta.url), 'utf8');
-  expect(notices).toMatch(/^preact [\d.]+ \(MIT\)/m);
+  expect(notices.match(/^\S+(?= [\d.]+ \(MIT\))/gm)).toEqual(['preact', 'uplot']);
 });

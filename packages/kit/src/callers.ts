@@ -1,12 +1,12 @@
 // Who makes a call, when several people and programs share one Bowline.
 import { z } from 'zod';
+import { CONSOLE_CALLER_NAME } from './reserved-names.ts';
+
+export * from './reserved-names.ts';
 
 /** A viewer reads, a caller may also ask for changes, and an approver may also answer questions. */
 export const ROLES = ['viewer', 'caller', 'approver'] as const;
 export type Role = (typeof ROLES)[number];
-
-/** What the record says in place of a name that is not known. Nobody can have this name. */
-export const UNKNOWN_PERSON = 'unknown';
 
 export const callerSchema = z.object({
   /** Absent for the holders of `BOWLINE_HTTP_TOKEN`. Two callers with one name are one person. */
@@ -21,7 +21,7 @@ export const callerSchema = z.object({
 export type Caller = z.output<typeof callerSchema>;
 
 /** The caller of what the console does by itself, such as diagnosing an alert. No person can have this name. */
-export const CONSOLE_CALLER: Caller = { name: 'bowline:console', role: 'caller' };
+export const CONSOLE_CALLER: Caller = { name: CONSOLE_CALLER_NAME, role: 'caller' };
 
 /** The same text for two callers exactly if they have the same name and the same rights. */
 export function callerKey({ name, role, groups = [] }: Caller): string {
