@@ -31,7 +31,10 @@ export const server = defineServer({
     return {
       ...toolsetFor(config),
       instructions: () => instructionsFor(new Clusters(contexts)),
-      connect: () => ({ clusters: new Clusters(contexts), writeState }),
+      connect: (impersonate, caller) => ({
+        clusters: new Clusters(contexts, impersonate),
+        writeState: { ...writeState, changes: writeState.changes.of(caller) },
+      }),
       disconnect: ({ clusters }) => clusters.logins.links.close(),
       doctor: ({ clusters }, signal) =>
         config.from === undefined ? doctor(clusters, signal) : checkDump(config.from, signal),

@@ -34,6 +34,8 @@ const impersonation = z.object({ user: z.string().min(1), groups: z.array(z.stri
 export const callerMeta = z.object({
   /** Calls with one key share their logins and connections, and no others see those. */
   key: z.string(),
+  /** The caller's name, if they have one. A server stores it with their changes. */
+  name: z.string().optional(),
   /** The Kubernetes identity that the caller's requests must run as. */
   impersonate: impersonation.optional(),
 });

@@ -5,6 +5,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { backendsOf, type Backends } from './backends.ts';
 import { monitoringSection, type MonitoringConfig } from './config.ts';
 import { doctor } from './doctor.ts';
+import type { SilenceContext } from './silences/silence.ts';
 import { SilenceStore } from './silences/store.ts';
 import { alertsList } from './tools/alerts-list.ts';
 import { alertsSilence } from './tools/alerts-silence.ts';
@@ -24,8 +25,12 @@ const INSTRUCTIONS: Record<string, string> = {
   alerts_silence: 'alerts_silence fixes nothing: use it only when the user wants an alert silenced.',
 };
 
-function toolsOf({ prometheus, alertmanager, logs }: Backends, config: MonitoringConfig, { env }: Runtime): Tool[] {
-  const tools: Tool[] = [];
+function toolsOf(
+  { prometheus, alertmanager, logs }: Backends,
+  config: MonitoringConfig,
+  { env }: Runtime,
+): Tool<SilenceContext>[] {
+  const tools: Tool<SilenceContext>[] = [];
   if (prometheus || alertmanager) tools.push(alertsList({ prometheus, alertmanager }));
   if (prometheus) tools.push(metricsQuery(prometheus), metricsFind(prometheus));
   if (logs) tools.push(logsSearch(logs, config.logs?.fields ?? {}));
@@ -59,7 +64,7 @@ export const server = defineServer({
     return {
       tools,
       instructions: tools.flatMap(({ name }) => INSTRUCTIONS[name] ?? []).join('\n'),
-      connect: () => ({}),
+      connect: (_identity, caller): SilenceContext => ({ caller }),
       doctor: (_, signal) => doctor(backends, config, signal),
       async close() {
         for (const endpoint of backends.endpoints.values()) await endpoint.close();

@@ -37,7 +37,7 @@ export const server = defineServer({
       sshUndo,
     ],
     instructions: INSTRUCTIONS,
-    connect: () => ({ hosts: new Hosts(config, env), config, env }),
+    connect: (_identity, caller) => ({ hosts: new Hosts(config, env), config, env, caller }),
     disconnect: ({ hosts }: SshContext) => hosts.close(),
     doctor,
   }),

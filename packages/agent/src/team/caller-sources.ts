@@ -40,7 +40,8 @@ export class CallerSources {
       if (isNamed) holding.expiry = setTimeout(() => void this.#end(owner), LINGER_MS).unref();
       else void this.#end(owner);
     };
-    return { sources: holding.sources.map((source) => source.viewFor({ key: holding.key, impersonate })), release };
+    const meta = { key: holding.key, name: caller.name, impersonate };
+    return { sources: holding.sources.map((source) => source.viewFor(meta)), release };
   }
 
   /** Stops every program. */

@@ -65,9 +65,15 @@ export async function applicationsOf(cluster: Cluster): Promise<Resource<Applica
   throw new Error(`Argo CD is not installed in the context ${cluster.context.name}: it has no kind Application.`);
 }
 
-export function destinationOf({ spec }: Application): string {
-  const { name, server, namespace } = spec?.destination ?? {};
-  const cluster = server === 'https://kubernetes.default.svc' ? 'in-cluster' : (name ?? server ?? 'unknown');
+/** Whether it deploys to the cluster in which Argo CD itself runs. */
+export function deploysInCluster({ spec }: Application): boolean {
+  const { name, server } = spec?.destination ?? {};
+  return server ? server === 'https://kubernetes.default.svc' : name === 'in-cluster';
+}
+
+export function destinationOf(application: Application): string {
+  const { name, server, namespace } = application.spec?.destination ?? {};
+  const cluster = deploysInCluster(application) ? 'in-cluster' : (name ?? server ?? 'unknown');
   return namespace ? `${cluster} ${namespace}` : cluster;
 }
 

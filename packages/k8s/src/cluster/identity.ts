@@ -9,6 +9,8 @@ export interface Identity {
    * Of the namespace kube-system, where we may read it. It tells a rebuilt cluster from the old one at the same URL.
    */
   uid?: string | undefined;
+  /** The user as whom the requests run, under `team.impersonate`. */
+  as?: string | undefined;
 }
 
 export async function identify(cluster: Cluster): Promise<Identity> {
@@ -19,7 +21,18 @@ export async function identify(cluster: Cluster): Promise<Identity> {
       if (hasStatus(error, 403)) return undefined;
       throw error;
     });
-  return { context: cluster.context.name, server: cluster.server, uid: system?.metadata.uid };
+  return { ...placeOf(cluster), uid: system?.metadata.uid };
+}
+
+/** What is known of it without a request. */
+export function placeOf({ context, server, link }: Cluster): Identity {
+  return { context: context.name, server, as: link.connection.caller?.user };
+}
+
+/** All that decides as whom a request runs. It holds the credential, so it may only go into a keyed hash. */
+export function runsAs({ context, link }: Cluster): unknown {
+  const { caller } = link.connection;
+  return [context.user, caller?.user, caller?.groups.toSorted()];
 }
 
 /** A tunnel's URL changes from day to day, and a context's name from machine to machine. */

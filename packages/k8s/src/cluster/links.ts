@@ -12,7 +12,7 @@ export interface LinkDependencies extends CredentialDependencies {
 export interface Link {
   connection: Connection;
   discovery: Discovery;
-  /** These three belong to the process, and outlast the link. */
+  /** These three outlast the link. */
   env: Environment;
   redactor: Redactor;
   seenSecrets: SeenSecrets;

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { listSome, RefusedError, UsageError } from '@bowline/kit';
 import { Connection } from './api/connection.ts';
 import { serverUrl } from './api/urls.ts';
@@ -14,7 +15,7 @@ export interface LoginTarget {
   isNew: boolean;
 }
 
-function serverOf({ cluster }: ContextEntry): string | undefined {
+export function serverOf({ cluster }: ContextEntry): string | undefined {
   try {
     return cluster.server && serverUrl(cluster.server);
   } catch {
@@ -33,10 +34,13 @@ export class Logins {
   readonly #contexts: Contexts;
   readonly #tokens = new Map<string, string>();
   readonly #added = new Map<string, ContextEntry>();
+  readonly #isImpersonated: boolean;
 
-  constructor(contexts: Contexts) {
+  constructor(contexts: Contexts, isImpersonated: boolean) {
+    const { dependencies } = contexts;
     this.#contexts = contexts;
-    this.links = new Links(contexts.dependencies);
+    this.#isImpersonated = isImpersonated;
+    this.links = new Links({ ...dependencies, seenSecrets: dependencies.seenSecrets.extendedFor(randomUUID()) });
   }
 
   serves(context: ContextEntry): boolean {
@@ -53,6 +57,11 @@ export class Logins {
   }
 
   async targetOf(given: string, knownOnly: boolean): Promise<LoginTarget> {
+    // A proxy that knows this machine by its network would ignore the token, and grant the server's own rights.
+    if (this.#isImpersonated)
+      throw new RefusedError(
+        'Refused: under team.impersonate your calls run as you, so there is no login with a token.',
+      );
     if (!/^(?:https:\/\/)?[^\s@?#/]+(?:\/[^\s?#]*)?$/i.test(given) || /^http:/i.test(given)) {
       throw new UsageError('server must be an https:// URL, with no user, password or query in it.');
     }

@@ -1,9 +1,11 @@
-import { ConfigError, didYouMean, listSome, UsageError } from '@bowline/kit';
+import { ConfigError, didYouMean, listSome, UsageError, type Impersonation } from '@bowline/kit';
 import type { K8sConfig } from '../config.ts';
 import type { ContextEntry, Kubeconfig } from './kubeconfig/merge.ts';
 import { Cluster } from './cluster.ts';
 import { requireUsable, type Contexts } from './contexts.ts';
-import { Logins } from './logins.ts';
+import { ImpersonatedLinks } from './impersonated-links.ts';
+import type { Link } from './links.ts';
+import { Logins, serverOf } from './logins.ts';
 import { allowsContext, requireContext } from './scope.ts';
 
 /** The clusters that one client can reach: the config's, and those that it has logged in to. */
@@ -11,24 +13,42 @@ export class Clusters {
   readonly config: K8sConfig;
   readonly logins: Logins;
   readonly #contexts: Contexts;
+  readonly #impersonated: ImpersonatedLinks | undefined;
 
-  constructor(contexts: Contexts) {
+  /** With `caller`, every request runs as that identity. */
+  constructor(contexts: Contexts, caller?: Impersonation) {
     this.config = contexts.config;
-    this.logins = new Logins(contexts);
+    this.logins = new Logins(contexts, caller !== undefined);
     this.#contexts = contexts;
+    this.#impersonated = caller && new ImpersonatedLinks(contexts.links, caller);
   }
 
   async open(name: string | undefined, signal: AbortSignal): Promise<Cluster> {
     const context = this.#choose(await this.#read(), name);
     requireUsable(context);
-    const links = this.logins.serves(context) ? this.logins.links : this.#contexts.links;
-    return new Cluster(context, links.to(context), this.config, signal);
+    return new Cluster(context, await this.#linkTo(context, signal), this.config, signal);
+  }
+
+  /**
+   * A preview's `targets`: every context of the kubeconfig that leads to this server, in scope or not. Undefined if none
+   * does, since a login to another address of a cluster could then pass for another cluster.
+   */
+  async targetsOf(server: string): Promise<string[] | undefined> {
+    const { contexts } = await this.#contexts.read();
+    const names = [...contexts.values()].filter((context) => serverOf(context) === server).map(({ name }) => name);
+    return names.length > 0 ? names : undefined;
   }
 
   /** Those in scope. */
   async list(): Promise<{ current: string | undefined; contexts: ContextEntry[] }> {
     const { current, contexts } = await this.#read();
     return { current, contexts: this.#inScope(contexts) };
+  }
+
+  #linkTo(context: ContextEntry, signal: AbortSignal): Link | Promise<Link> {
+    if (this.#impersonated) return this.#impersonated.to(context, signal);
+    const links = this.logins.serves(context) ? this.logins.links : this.#contexts.links;
+    return links.to(context);
   }
 
   async #read(): Promise<Kubeconfig> {

@@ -29,6 +29,8 @@ export function secretsIn(secret: Secret): string[] {
 }
 
 interface SeenEntry {
+  /** Whose rights read it. */
+  reader: string;
   server: string;
   namespace: string | undefined;
   name: string;
@@ -37,26 +39,49 @@ interface SeenEntry {
   secrets?: string[];
 }
 
+interface Memory {
+  entries: Map<string, SeenEntry>;
+  characters: number;
+}
+
 /**
  * The values of the Secrets that this process has read, for any reason. A pod goes on using, and printing, a value
  * that its Secret no longer holds. Past its limits, this forgets what it saw longest ago.
  */
 export class SeenSecrets {
-  readonly #entries = new Map<string, SeenEntry>();
-  #characters = 0;
+  readonly #memory: Memory;
+  readonly #reader: string;
+  /** The readers whose values it knows. A mask confirms a guess at a value, so it uses none that others have read. */
+  readonly #known: readonly string[];
+
+  constructor(memory: Memory = { entries: new Map(), characters: 0 }, reader = '', others: readonly string[] = []) {
+    this.#memory = memory;
+    this.#reader = reader;
+    this.#known = [reader, ...others];
+  }
+
+  /** For a reader with other rights. It shares only the limits with this one. */
+  onlyOf(reader: string): SeenSecrets {
+    return new SeenSecrets(this.#memory, reader);
+  }
+
+  /** For a reader with further rights. It knows what this one does, and keeps its own values to itself. */
+  extendedFor(reader: string): SeenSecrets {
+    return new SeenSecrets(this.#memory, reader, this.#known);
+  }
 
   add(server: string, secret: Secret): void {
     if (secret.type === HELM_RELEASE) return;
     const { namespace, name } = secret.metadata;
     for (const entry of entriesOf(secret)) {
-      const key = JSON.stringify([server, namespace, name, entry]);
-      const seen = this.#entries.get(key) ?? { server, namespace, name, entry };
+      const key = JSON.stringify([this.#reader, server, namespace, name, entry]);
+      const seen = this.#memory.entries.get(key) ?? { reader: this.#reader, server, namespace, name, entry };
       this.#forget(key);
-      this.#entries.set(key, seen);
-      this.#characters += key.length;
+      this.#memory.entries.set(key, seen);
+      this.#memory.characters += key.length;
     }
-    for (const oldest of this.#entries.keys()) {
-      if (this.#entries.size <= MOST_ENTRIES && this.#characters <= MOST_CHARACTERS) break;
+    for (const oldest of this.#memory.entries.keys()) {
+      if (this.#memory.entries.size <= MOST_ENTRIES && this.#memory.characters <= MOST_CHARACTERS) break;
       this.#forget(oldest);
     }
   }
@@ -64,8 +89,8 @@ export class SeenSecrets {
   /** The strings to mask, by the name of their Secret. */
   within(server: string, namespace: string | undefined): Map<string, string[]> {
     const found = new Map<string, string[]>();
-    for (const seen of this.#entries.values()) {
-      if (seen.server !== server || seen.namespace !== namespace) continue;
+    for (const seen of this.#memory.entries.values()) {
+      if (seen.server !== server || seen.namespace !== namespace || !this.#known.includes(seen.reader)) continue;
       seen.secrets ??= secretsOfEntry(...seen.entry);
       const secrets = found.get(seen.name) ?? [];
       for (const secret of seen.secrets) secrets.push(secret);
@@ -75,6 +100,6 @@ export class SeenSecrets {
   }
 
   #forget(key: string): void {
-    if (this.#entries.delete(key)) this.#characters -= key.length;
+    if (this.#memory.entries.delete(key)) this.#memory.characters -= key.length;
   }
 }

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { runCommand } from '../change/exec/run.ts';
 import { findExecTarget, type ExecTarget } from '../change/exec/target.ts';
+import type { WriteState } from '../change/plan/plan-and-apply.ts';
+import { placeOf, runsAs } from '../cluster/identity.ts';
+import { canonicalJson } from '../objects/json.ts';
 import { titleOf } from '../objects/object.ts';
 import { contextLine } from '../change/plan/format.ts';
 import { context, defineTool, namespace, optionalText } from './define.ts';
@@ -9,7 +12,9 @@ const EXEC_SECONDS = 60;
 
 const quoteIfNeeded = (word: string): string => (/^[\w./=:,@%+-]+$/.test(word) ? word : JSON.stringify(word));
 
-const idOf = ({ pod, container }: ExecTarget): string => `${pod.metadata.uid}/${container}`;
+function idOf({ cluster, pod, container }: ExecTarget, { key }: WriteState): Promise<string> {
+  return key.idOf(canonicalJson([pod.metadata.uid, container, runsAs(cluster)]));
+}
 
 export const k8sExec = defineTool({
   name: 'k8s_exec',
@@ -25,23 +30,26 @@ export const k8sExec = defineTool({
     timeout_seconds: z.int().min(1).max(3600).optional().describe(`Default ${EXEC_SECONDS}`),
   },
   deadlineSeconds: ({ timeout_seconds = EXEC_SECONDS }) => timeout_seconds + 30,
-  async preview(args, { clusters, signal }) {
+  async preview(args, { clusters, writeState, signal }) {
     const target = await findExecTarget(clusters, args, signal);
     const { cluster, pod, container } = target;
     const lines = [
-      contextLine({ context: cluster.context.name, server: cluster.server }),
+      contextLine(placeOf(cluster)),
       `exec in ${titleOf(pod.kind, pod.metadata)}, container ${container}`,
       '',
       `+ ${args.command.map(quoteIfNeeded).join(' ')}`,
       '',
       'This cannot be undone.',
     ];
-    return { text: lines.join('\n'), id: idOf(target), startsWithTarget: true };
+    const targets = await clusters.targetsOf(cluster.server);
+    return { text: lines.join('\n'), id: await idOf(target, writeState), startsWithTarget: true, targets };
   },
   async run(args, call) {
     const target = await findExecTarget(call.clusters, args, call.signal);
-    if (call.previewId !== undefined && call.previewId !== idOf(target))
-      throw new Error('The command was not started: the pod has been replaced since the question.');
+    if (call.previewId !== undefined && call.previewId !== (await idOf(target, call.writeState)))
+      throw new Error(
+        'The command was not started: the pod has been replaced since the question, or the credential has.',
+      );
     return runCommand(target, args.command, args.timeout_seconds ?? EXEC_SECONDS, call);
   },
 });

@@ -20,7 +20,8 @@ export const k8sLogin = defineTool({
     const effect = target.isNew
       ? `! This server is not in your kubeconfig. It becomes the context ${namesOf(target)}.`
       : `It replaces the credential of ${namesOf(target)}.`;
-    return { text: `Send the token to ${target.server}\n${effect}\nIt is kept in memory only.` };
+    const text = `Send the token to ${target.server}\n${effect}\nIt is kept in memory only.`;
+    return { text, targets: await clusters.targetsOf(target.server) };
   },
   async run({ server, token }, { clusters, knownTargetOnly, redactor, signal }) {
     redactor.addRotating(token);

@@ -20,8 +20,8 @@ export class CallerContexts<Context> {
   /** The context of a request's caller. Any client but the app could claim to be anyone, so its word is ignored. */
   of({ meta }: HostRequest): Context {
     if (!this.#isStartedByApp || meta[META.caller] === undefined) return this.own;
-    const { key, impersonate } = callerMeta.parse(meta[META.caller]);
-    const context = this.#byCaller.get(key) ?? this.#backend.connect(impersonate);
+    const { key, name, impersonate } = callerMeta.parse(meta[META.caller]);
+    const context = this.#byCaller.get(key) ?? this.#backend.connect(impersonate, name);
     this.#byCaller.set(key, context);
     return context;
   }

@@ -30,9 +30,9 @@ export interface Backend<Context> {
   instructions?: string | (() => Promise<string>);
   /**
    * What one client's calls get or, where the app serves a team, one caller's. What it sets up there belongs to it
-   * alone. With `impersonate`, its requests to a cluster must run as that identity.
+   * alone. With `impersonate`, its requests to a cluster must run as that identity. `caller` is the caller's name.
    */
-  connect(impersonate?: Impersonation): Context;
+  connect(impersonate?: Impersonation, caller?: string): Context;
   disconnect?(context: Context): void | Promise<void>;
   doctor(context: Context, signal: AbortSignal): Check[] | Promise<Check[]>;
   /** HTTP path → the read tool that also answers there, with JSON as its result. */

@@ -35,6 +35,13 @@ export interface TestClient {
   close(): Promise<void>;
 }
 
+const previewReply = z.object({
+  text: z.string(),
+  question: z.string().optional(),
+  id: z.string().optional(),
+  targets: z.array(z.string()).optional(),
+});
+
 function answerOf({ content, isError = false, _meta }: CallToolResult): Answer {
   const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
   return { text, isError, failure: _meta?.[META.failure] };
@@ -76,7 +83,7 @@ export async function connectTo(transport: Transport, { approve }: ClientOptions
     async preview(...request) {
       const result = await send(PREVIEW_METHOD, ...request);
       if (result.isError) throw new Error(answerOf(result).text);
-      return z.object({ text: z.string(), question: z.string().optional(), id: z.string().optional() }).parse(result);
+      return previewReply.parse(result);
     },
     doctor: async () =>
       (await mcp.request({ method: DOCTOR_METHOD }, z.object({ checks: z.custom<Check[]>() }))).checks,

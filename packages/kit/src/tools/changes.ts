@@ -1,6 +1,7 @@
 // How a server names the changes that it makes, and offers to take them back.
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
+import { accountName } from '../account.ts';
 
 export const changeId = z.string().regex(/^[\w.:-]{1,100}$/);
 
@@ -10,6 +11,11 @@ let lastIdTime = 0;
 export function newChangeId(): string {
   lastIdTime = Math.max(Date.now(), lastIdTime + 1);
   return lastIdTime.toString(36).padStart(9, '0') + randomBytes(2).toString('hex');
+}
+
+/** Whether a stored change is this caller's. Where there is no name, it is that of the account that runs the server. */
+export function isOwnChange(change: { caller?: string | undefined }, caller: string | undefined): boolean {
+  return change.caller === caller || (change.caller ?? accountName()) === (caller ?? accountName());
 }
 
 /** How to call a tool so that it undoes a change. */

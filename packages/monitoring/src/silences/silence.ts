@@ -31,6 +31,12 @@ export interface Silencer {
   maxHours: number;
 }
 
+/** What the server keeps for one caller. */
+export interface SilenceContext {
+  /** Their name, where a team shares the server. */
+  caller: string | undefined;
+}
+
 interface SilenceArguments {
   matchers: string;
   duration: string;
@@ -106,10 +112,14 @@ export async function previewSilence(
     lines.push(`! It names no alert, so it covers any with these labels${share}.`);
   }
   lines.push('Alerts that match later are silenced too. An undo ends the silence early.');
-  return { text: lines.join('\n'), id, startsWithTarget: true };
+  return { text: lines.join('\n'), id, startsWithTarget: true, targets: [] };
 }
 
-export async function silence(silencer: Silencer, args: SilenceArguments, context: CallContext): Promise<ToolResult> {
+export async function silence(
+  silencer: Silencer,
+  args: SilenceArguments,
+  context: CallContext & SilenceContext,
+): Promise<ToolResult> {
   const { alertmanager, store } = silencer;
   const { signal, redactor, previewId } = context;
   const { matchers, milliseconds, matched, id } = await plan(silencer, args, signal);
@@ -126,6 +136,7 @@ export async function silence(silencer: Silencer, args: SilenceArguments, contex
     version: FORMAT_VERSION,
     id: change,
     time,
+    caller: context.caller,
     alertmanager: alertmanager.address,
     endsAt,
     isUndone: false,

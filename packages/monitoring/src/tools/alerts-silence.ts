@@ -1,10 +1,10 @@
-import { defineTool } from '@bowline/kit';
+import { toolsWith } from '@bowline/kit';
 import { z } from 'zod';
-import { previewSilence, silence, type Silencer } from '../silences/silence.ts';
+import { previewSilence, silence, type SilenceContext, type Silencer } from '../silences/silence.ts';
 import { matchersText } from './arguments.ts';
 
 export const alertsSilence = (silencer: Silencer) =>
-  defineTool({
+  toolsWith<SilenceContext>()({
     name: 'alerts_silence',
     effect: 'always-ask',
     description:

@@ -4,12 +4,13 @@ import { formatBytes, messageOf, newChangeId, type Preview, RefusedError, type T
 import { diffOf } from '@bowline/kit/edits';
 import { sudoOn } from '../command/sudo.ts';
 import { checkRemotePath } from '../places/credential-places.ts';
+import { slowHash } from '../slow-hash.ts';
 import { routeOf } from '../target.ts';
 import { type Access, type ChangeContext, type Look, lookAt } from './look.ts';
 import { type ChangeRequest, type Plan, planChange } from './plan.ts';
 import { changedSinceShown, previewIdOf, whereOf } from './question.ts';
 import { sendWrite } from './send-write.ts';
-import { type FileChange, fingerprintOf, FORMAT_VERSION, storeOf } from './store.ts';
+import { type FileChange, FORMAT_VERSION, storeOf } from './store.ts';
 import { verdictOnUndo } from './verdict.ts';
 
 /** The ID of the question about a change that cannot be made. */
@@ -24,13 +25,13 @@ async function lookAtTarget(request: ChangeRequest, context: ChangeContext): Pro
 }
 
 /** The lines of the question before and after its diff, and its ID. */
-function frameOf(request: ChangeRequest, plan: Plan, access: Access, context: ChangeContext) {
+async function frameOf(request: ChangeRequest, plan: Plan, access: Access, context: ChangeContext) {
   const { look, bytes, warnings } = plan;
   const askedAs = look.real === request.path ? '' : ` (asked for as ${request.path})`;
   const file = `${look.real}${askedAs} ${whereOf(access)}`;
   const heading = look.bytes ? `Change ${file}:` : `Create ${file}, with ${look.ifCreated}:`;
   const notes = [...warnings.map((warning) => `! ${warning}`), verdictOnUndo(plan, access, context)];
-  return { heading, notes, id: previewIdOf([heading, ...notes], [look.bytes, bytes]) };
+  return { heading, notes, id: await previewIdOf([heading, ...notes], [look.bytes, bytes]) };
 }
 
 /** Reads the file, and gives the diff. `readsUnasked` says whether the caller may read this host's files anyway. */
@@ -40,6 +41,7 @@ export async function previewChange(
   context: ChangeContext,
 ): Promise<Preview> {
   const { access, look } = await lookAtTarget(request, context);
+  const targets = await context.hosts.targetsOf([access.host]);
   let plan: Plan;
   try {
     plan = planChange(request, access, look, context.redactor);
@@ -48,16 +50,16 @@ export async function previewChange(
     // "`old` is not in the file" is a fact about the file. By trying many edits, a model could read it with nobody asked.
     const heading = `This change to ${request.path} ${whereOf(access)} cannot be made:`;
     const text = `${heading}\n  ${messageOf(error)}\nNothing will be changed. A yes only tells the caller why.`;
-    return { id: IMPOSSIBLE, text };
+    return { id: IMPOSSIBLE, text, targets };
   }
-  const { heading, notes, id } = frameOf(request, plan, access, context);
+  const { heading, notes, id } = await frameOf(request, plan, access, context);
   const diff = diffOf(plan.change, context.redactor);
   const around = (text: string): string => [heading, text, ...notes].join('\n');
-  return { id, text: around(diff.text), question: around(diff.question) };
+  return { id, text: around(diff.text), question: around(diff.question), targets };
 }
 
 /** The plan for the file as it is now. Throws unless that is the one that was approved. */
-function approvedPlan(request: ChangeRequest, access: Access, look: Look, context: ChangeContext): Plan {
+async function approvedPlan(request: ChangeRequest, access: Access, look: Look, context: ChangeContext): Promise<Plan> {
   const { previewId } = context;
   const name = `${request.host}:${request.path}`;
   let plan: Plan;
@@ -66,7 +68,7 @@ function approvedPlan(request: ChangeRequest, access: Access, look: Look, contex
   } catch (error) {
     throw previewId === undefined || previewId === IMPOSSIBLE ? error : changedSinceShown(name);
   }
-  if (previewId !== undefined && previewId !== frameOf(request, plan, access, context).id)
+  if (previewId !== undefined && previewId !== (await frameOf(request, plan, access, context)).id)
     throw changedSinceShown(name);
   if (previewId === undefined && plan.revealsSecrets) {
     throw new RefusedError(
@@ -76,13 +78,18 @@ function approvedPlan(request: ChangeRequest, access: Access, look: Look, contex
   return plan;
 }
 
-async function recordOf({ look, change, bytes, reversal }: Plan, { host, sudo }: Access): Promise<FileChange> {
+async function recordOf(
+  { look, change, bytes, reversal }: Plan,
+  { host, sudo }: Access,
+  caller: string | undefined,
+): Promise<FileChange> {
   const id = newChangeId();
-  const [before, after] = await Promise.all([look.bytes && fingerprintOf(look.bytes, id), fingerprintOf(bytes, id)]);
+  const [before, after] = await Promise.all([look.bytes && slowHash(look.bytes, id), slowHash(bytes, id)]);
   return {
     version: FORMAT_VERSION,
     id,
     time: new Date().toISOString(),
+    caller,
     host: host.target.name,
     route: routeOf(host.target),
     path: look.real,
@@ -98,10 +105,10 @@ async function recordOf({ look, change, bytes, reversal }: Plan, { host, sudo }:
 /** Records the change, and then writes the file. */
 export async function applyChange(request: ChangeRequest, context: ChangeContext): Promise<ToolResult> {
   const { access, look } = await lookAtTarget(request, context);
-  const plan = approvedPlan(request, access, look, context);
+  const plan = await approvedPlan(request, access, look, context);
   const { name } = plan.change;
   const store = storeOf(context.env);
-  const record = await recordOf(plan, access);
+  const record = await recordOf(plan, access, context.caller);
   const { id, reversal } = record;
   await store.save(record).catch((error: unknown) => {
     throw new Error(`Nothing was changed, because the change could not be recorded for undo: ${messageOf(error)}`);

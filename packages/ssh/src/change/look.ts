@@ -8,7 +8,7 @@ import { LOOK, MAX_FILE_BYTES, START } from './look-script.ts';
 export const LOOK_SECONDS = 40;
 const ROOM_FOR_FACTS = 256 * 1024;
 
-export type ChangeContext = CallContext & { hosts: Hosts; env: Environment };
+export type ChangeContext = CallContext & { hosts: Hosts; env: Environment; caller: string | undefined };
 
 /** A host, and whether to work on it through sudo. */
 export interface Access {

@@ -1,6 +1,6 @@
 // What the questions about a change and about its undo have in common.
-import { createHash } from 'node:crypto';
 import { RefusedError } from '@bowline/kit';
+import { slowHash } from '../slow-hash.ts';
 import { routeOf } from '../target.ts';
 import type { Access } from './look.ts';
 
@@ -10,12 +10,9 @@ export function whereOf({ host: { target }, sudo }: Access): string {
 }
 
 /** Stands for what a question showed, and for the very bytes that it was made from. */
-export function previewIdOf(shown: string[], files: (Buffer | undefined)[]): string {
+export function previewIdOf(shown: string[], files: (Buffer | undefined)[]): Promise<string> {
   const contents = files.map((bytes) => bytes?.toString('base64'));
-  return createHash('sha256')
-    .update(JSON.stringify([shown, contents]))
-    .digest('hex')
-    .slice(0, 32);
+  return slowHash(JSON.stringify(contents), JSON.stringify(shown));
 }
 
 export function changedSinceShown(name: string): RefusedError {

@@ -1,12 +1,9 @@
 // The changes to remote files that were made from this machine. See docs/formats.md.
-import { scrypt } from 'node:crypto';
 import { join } from 'node:path';
 import { ChangeFolder, type Environment, stateDirectory } from '@bowline/kit';
 import { z } from 'zod';
 
 export const FORMAT_VERSION = 1;
-const FINGERPRINT_BYTES = 16;
-const SCRYPT_COST = { N: 16_384, r: 8, p: 1 };
 
 const reversal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('delete') }),
@@ -23,6 +20,8 @@ const fileChange = z.object({
   version: z.literal(FORMAT_VERSION),
   id: z.string(),
   time: z.iso.datetime(),
+  /** Who asked for it, where a team shares the server. */
+  caller: z.string().optional(),
   host: z.string(),
   route: z.string(),
   path: z.string(),
@@ -30,7 +29,7 @@ const fileChange = z.object({
   maskedAs: z.string(),
   sudo: z.boolean(),
   state: z.enum(['pending', 'done', 'not-in-file', 'undone']),
-  /** Fingerprints of the file's bytes. There is no `before` if the change created the file. */
+  /** Slow hashes of the file's bytes, salted with the ID. There is no `before` if the change created the file. */
   before: z.string().optional(),
   after: z.string(),
   reversal,
@@ -41,14 +40,4 @@ export type FileChange = z.output<typeof fileChange>;
 
 export function storeOf(env: Environment): ChangeFolder<FileChange> {
   return new ChangeFolder(join(stateDirectory(env), 'ssh', 'changes'), { schema: fileChange, version: FORMAT_VERSION });
-}
-
-/** Slow and salted, as for a password: all of a file but its secret may be known, and a quick hash would give that away. */
-export function fingerprintOf(bytes: Buffer, changeId: string): Promise<string> {
-  return new Promise((resolve, reject) => {
-    scrypt(bytes, changeId, FINGERPRINT_BYTES, SCRYPT_COST, (error, key) => {
-      if (error) reject(error);
-      else resolve(key.toString('hex'));
-    });
-  });
 }

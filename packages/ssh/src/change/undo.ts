@@ -1,7 +1,7 @@
 // Takes a change to a remote file back. It goes by what the file holds now, so it is right after a lost connection too.
 import {
-  type Environment,
   formatTime,
+  isOwnChange,
   type Preview,
   RefusedError,
   replaceSpans,
@@ -10,11 +10,12 @@ import {
 } from '@bowline/kit';
 import { contentOf, diffOf, editableText, encodeLike } from '@bowline/kit/edits';
 import { sudoOn } from '../command/sudo.ts';
+import { slowHash } from '../slow-hash.ts';
 import { routeOf } from '../target.ts';
 import { type Access, type ChangeContext, checkCanReplace, lookAt } from './look.ts';
-import { changedSinceShown, previewIdOf, whereOf } from './question.ts';
+import { changedSinceShown, whereOf } from './question.ts';
 import { sendWrite } from './send-write.ts';
-import { type FileChange, fingerprintOf, storeOf } from './store.ts';
+import { type FileChange, storeOf } from './store.ts';
 
 interface UndoPlan {
   change: FileChange;
@@ -27,19 +28,25 @@ interface UndoPlan {
 const nameOf = ({ host, path }: FileChange): string => `${host}:${path}`;
 const mayBeInFile = ({ state }: FileChange): boolean => state === 'pending' || state === 'done';
 
-/** The change with this ID or, with none, the latest that has not been taken back. */
-export function findChange(id: string | undefined, env: Environment): Promise<FileChange | undefined> {
-  const store = storeOf(env);
-  return id === undefined ? store.findLatest(mayBeInFile) : store.find(id);
+function isOpenFor({ caller }: ChangeContext, change: FileChange): boolean {
+  return mayBeInFile(change) && isOwnChange(change, caller);
 }
 
-async function accessFor(change: FileChange, { hosts, env }: ChangeContext): Promise<Access> {
+/** The change with this ID or, with none, the caller's latest that has not been taken back. */
+export function findChange(id: string | undefined, context: ChangeContext): Promise<FileChange | undefined> {
+  const store = storeOf(context.env);
+  return id === undefined ? store.findLatest((change) => isOpenFor(context, change)) : store.find(id);
+}
+
+async function accessFor(change: FileChange, { hosts, env, caller }: ChangeContext): Promise<Access> {
+  const isListed = (await hosts.names()).includes(change.host);
+  const host = isListed ? await hosts.get(change.host) : undefined;
+  const route = host && routeOf(host.target);
+  // It may be a host from that caller's ssh_connect, of which nobody else is told.
+  if (route !== change.route && !isOwnChange(change, caller))
+    throw new RefusedError(`Refused: another caller made the change ${change.id}, on a host that you do not have.`);
   const madeOn = `The change ${change.id} was made on ${change.host} as ${change.route}`;
-  if (!(await hosts.names()).includes(change.host)) {
-    throw new UsageError(`${madeOn}. No host has that name now: add it to the config, or with ssh_connect.`);
-  }
-  const host = await hosts.get(change.host);
-  const route = routeOf(host.target);
+  if (!host) throw new UsageError(`${madeOn}. No host has that name now: add it to the config, or with ssh_connect.`);
   if (route !== change.route) throw new RefusedError(`Refused: ${madeOn}, and that name now leads to ${route}.`);
   return { host, sudo: change.sudo ? sudoOn(host.target, env) : undefined };
 }
@@ -65,7 +72,7 @@ async function restore(
       replaceSpans(contentOf(file), reversal.replacements, ({ text }) => text),
     );
   }
-  if (restored && (await fingerprintOf(restored, id)) === change.before) return restored;
+  if (restored && (await slowHash(restored, id)) === change.before) return restored;
   const source = reversal.kind === 'copy' ? `its copy, ${reversal.path}, is gone or altered` : 'its record is damaged';
   throw new Error(`The change ${id} cannot be undone: ${source}.`);
 }
@@ -73,11 +80,14 @@ async function restore(
 async function planUndo(change: FileChange, context: ChangeContext): Promise<UndoPlan> {
   const { id } = change;
   const name = nameOf(change);
-  if (change.state === 'undone') throw new UsageError(`The change ${id}, to ${name}, has been undone already.`);
+  if (change.state === 'undone') {
+    const file = isOwnChange(change, context.caller) ? `, to ${name},` : '';
+    throw new UsageError(`The change ${id}${file} has been undone already.`);
+  }
   const access = await accessFor(change, context);
   const look = await lookAt(access, change.path, context.signal);
   checkCanReplace(look, access);
-  const now = look.bytes && (await fingerprintOf(look.bytes, id));
+  const now = look.bytes && (await slowHash(look.bytes, id));
   const isSameFile = look.real === change.path;
 
   if (isSameFile && now === change.before) {
@@ -94,7 +104,7 @@ async function planUndo(change: FileChange, context: ChangeContext): Promise<Und
 }
 
 async function planFor(id: string | undefined, context: ChangeContext): Promise<UndoPlan> {
-  const change = await findChange(id, context.env);
+  const change = await findChange(id, context);
   if (!change)
     throw new UsageError(
       id === undefined
@@ -104,7 +114,7 @@ async function planFor(id: string | undefined, context: ChangeContext): Promise<
   try {
     return await planUndo(change, context);
   } catch (error) {
-    const isEarlier = (other: FileChange): boolean => other.id < change.id && mayBeInFile(other);
+    const isEarlier = (other: FileChange): boolean => other.id < change.id && isOpenFor(context, other);
     const earlier = id === undefined ? await storeOf(context.env).findLatest(isEarlier) : undefined;
     if (earlier && error instanceof Error)
       error.message += ` The change before it is ${earlier.id}, to ${nameOf(earlier)}.`;
@@ -112,7 +122,7 @@ async function planFor(id: string | undefined, context: ChangeContext): Promise<
   }
 }
 
-const idOf = ({ change, access }: UndoPlan): string => previewIdOf([change.id, whereOf(access)], []);
+const idOf = ({ change, access }: UndoPlan): string => `${change.id} ${whereOf(access)}`;
 
 export async function previewUndo(id: string | undefined, context: ChangeContext): Promise<Preview> {
   const plan = await planFor(id, context);
@@ -129,7 +139,7 @@ export async function previewUndo(id: string | undefined, context: ChangeContext
   const action = restored ? 'Restore' : 'Delete';
   const heading = `Undo the change ${change.id}, made at ${formatTime(Date.parse(change.time))}.\n${action} ${change.path} ${whereOf(access)}:`;
   const text = [heading, diff, 'An undo cannot itself be undone.'].join('\n');
-  return { id: idOf(plan), text, question: text };
+  return { id: idOf(plan), text, question: text, targets: await context.hosts.targetsOf([access.host]) };
 }
 
 export async function undo(id: string | undefined, context: ChangeContext): Promise<ToolResult> {
@@ -154,5 +164,5 @@ export async function undo(id: string | undefined, context: ChangeContext): Prom
     .save({ ...change, state: 'undone' })
     .catch(() => {});
   const done = restored ? 'has its old content again' : 'is deleted';
-  return { text: `Undid the change ${change.id}: ${name} ${done}. No service was reloaded.` };
+  return { text: `Undid the change ${change.id}: ${name} ${done}. No service was reloaded.`, undoes: change.id };
 }

@@ -1,13 +1,12 @@
 // What a copy would do. It is worked out for the question, again for the call, and once more before the last step.
-import { createHmac, randomBytes } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { formatBytes, formatTime, UsageError } from '@bowline/kit';
+import { slowHash } from '../slow-hash.ts';
 import type { FileFacts, Side } from './side.ts';
 
 /** SFTP gives times to the second, so a small file's content must show a change within one. */
 const LARGEST_COMPARED_BYTES = 1024 * 1024;
-/** An ID goes to the client. Without a key, it could be used to test guesses at a file's content. */
-const ID_KEY = randomBytes(32);
 
 export interface Place {
   side: Side;
@@ -26,7 +25,7 @@ export interface Plan {
   target: Target;
 }
 
-async function addContent(hash: ReturnType<typeof createHmac>, side: Side, real: string): Promise<void> {
+async function addContent(hash: Hash, side: Side, real: string): Promise<void> {
   // A file that may be replaced but not read is known by its size and time alone.
   const file = await side.open(real).catch(() => undefined);
   if (!file) return;
@@ -38,7 +37,7 @@ async function addContent(hash: ReturnType<typeof createHmac>, side: Side, real:
 }
 
 async function stampOf(side: Side, real: string, existing: FileFacts | undefined): Promise<string> {
-  const hash = createHmac('sha256', ID_KEY).update(real);
+  const hash = createHash('sha256').update(real);
   if (existing) {
     const { size, mtimeMs, mode, uid, gid } = existing;
     hash.update(JSON.stringify([size, mtimeMs, mode, uid, gid]));
@@ -76,10 +75,9 @@ export async function planCopy(from: Place, to: Place): Promise<Plan> {
 }
 
 /** Stands for what the question showed. A remote source counts by its path alone, since a log grows meanwhile. */
-export function idOf({ source, target }: Plan, route: string): string {
+export function idOf({ source, target }: Plan, route: string): Promise<string> {
   const version = source.side.isRemote ? [] : [source.facts.size, source.facts.mtimeMs];
-  const shown = JSON.stringify([route, source.path, version, target.stamp]);
-  return createHmac('sha256', ID_KEY).update(shown).digest('hex');
+  return slowHash(target.stamp, JSON.stringify([route, source.path, version]));
 }
 
 export const describeFile = ({ size, mtimeMs }: FileFacts): string =>

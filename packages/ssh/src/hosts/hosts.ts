@@ -8,6 +8,7 @@ import {
   messageOf,
   UsageError,
 } from '@bowline/kit';
+import { withPort } from '../addresses/address.ts';
 import { offersConnect, type SshConfig } from '../config.ts';
 import type { Connection } from '../connection/connection.ts';
 import { Pool } from '../connection/pool.ts';
@@ -17,6 +18,8 @@ import { OpenSshConfig } from './openssh-config.ts';
 import { type PlainEntry, plainTarget, routeOf, type Target } from '../target.ts';
 
 const MAX_CONNECTED_HOSTS = 200;
+/** To find where an alias leads takes a run of ssh, so each question does not do that for all of them. */
+const KEEP_ADDRESSES_MS = 60_000;
 
 export interface Host {
   target: Target;
@@ -36,6 +39,7 @@ export class Hosts {
   readonly #pins: PinnedKeys = new Map();
   readonly #added = new Map<string, Target>();
   readonly #pooled = new Map<string, Host>();
+  #addresses = { until: 0, byName: new Map<string, string>() };
 
   constructor(config: SshConfig, env: Environment) {
     this.#config = config;
@@ -140,6 +144,31 @@ export class Hosts {
   /** Whether ssh_connect added the host, so that it is forgotten when the client leaves. */
   wasConnected(name: string): boolean {
     return this.#added.has(name);
+  }
+
+  /**
+   * A preview's `targets`: these hosts, and every other configured name for the same address and port. Undefined if one
+   * of them came from ssh_connect, since the caller chose that name.
+   */
+  async targetsOf(selected: readonly Host[]): Promise<string[] | undefined> {
+    const names = selected.map(({ target }) => target.name);
+    if (names.some((name) => this.wasConnected(name))) return undefined;
+    const addresses = new Set(selected.map(({ target }) => withPort(target)));
+    const others = await this.#configuredAddresses();
+    const alike = [...others].filter(([, address]) => addresses.has(address)).map(([name]) => name);
+    return [...new Set([...names, ...alike])];
+  }
+
+  /** Where each configured name leads. One whose settings are at fault leads nowhere. */
+  async #configuredAddresses(): Promise<Map<string, string>> {
+    if (performance.now() < this.#addresses.until) return this.#addresses.byName;
+    const { listed } = await this.list();
+    const byName = new Map<string, string>();
+    for (const { name, target } of listed) {
+      if (target && !this.wasConnected(name)) byName.set(name, withPort(target));
+    }
+    this.#addresses = { until: performance.now() + KEEP_ADDRESSES_MS, byName };
+    return byName;
   }
 
   /** Throws if the name is taken, or the client has added too many hosts. */

@@ -6,6 +6,8 @@ export interface SshContext {
   hosts: Hosts;
   config: SshConfig;
   env: Environment;
+  /** The caller's name, where a team shares the server. */
+  caller: string | undefined;
 }
 
 export const defineTool = toolsWith<SshContext>();

@@ -57,6 +57,7 @@ export const sshConnect = defineTool({
     if (readsUnasked(config, args.name)) {
       lines.push('ssh.allow_reads covers that name, so the host’s files can then be READ UNASKED.');
     }
+    // It gives no targets: under a name of the caller's choice, this could be any machine.
     return { id: keysOf(target), text: lines.join('\n') };
   },
   async run(args, { hosts, config, env, previewId, signal }) {

@@ -4,6 +4,7 @@ import { copyFile } from '../copy/copy-file.ts';
 import { localSide } from '../copy/local-side.ts';
 import { describeFile, describePlan, idOf, type Plan, planCopy } from '../copy/plan.ts';
 import { remoteSide } from '../copy/remote-side.ts';
+import type { Host } from '../hosts/hosts.ts';
 import { checkRemotePath } from '../places/credential-places.ts';
 import { withSftp } from '../sftp/with-sftp.ts';
 import { routeOf } from '../target.ts';
@@ -36,7 +37,7 @@ async function withPlan<Result>(
   ends: Ends,
   { hosts, config, env, signal }: SshContext & CallContext,
   configFile: string | undefined,
-  use: (plan: Plan, route: string) => Result | Promise<Result>,
+  use: (plan: Plan, route: string, host: Host) => Result | Promise<Result>,
 ): Promise<Result> {
   const { host: name, remotePath, localPath, isUpload } = parseEnds(ends);
   const host = await hosts.get(name);
@@ -47,18 +48,18 @@ async function withPlan<Result>(
   return withSftp(host, signal, async (sftp, connection) => {
     const remote = { side: remoteSide({ sftp, connection, signal }), path: remotePath };
     const plan = await (isUpload ? planCopy(local, remote) : planCopy(remote, local));
-    return use(plan, `${name} as ${routeOf(host.target)}`);
+    return use(plan, `${name} as ${routeOf(host.target)}`, host);
   });
 }
 
-function checkWasShown(plan: Plan, route: string, previewId: string | undefined): void {
+async function checkWasShown(plan: Plan, route: string, previewId: string | undefined): Promise<void> {
   const { side, path, existing } = plan.target;
   if (previewId === undefined && existing) {
     throw new RefusedError(
       `Refused: ${side.nameOf(path)} exists (${describeFile(existing)}), and no question showed that. Copy to another name.`,
     );
   }
-  if (previewId !== undefined && previewId !== idOf(plan, route)) {
+  if (previewId !== undefined && previewId !== (await idOf(plan, route))) {
     throw new RefusedError(
       `Refused: ${side.nameOf(path)}, the source or the route is no longer what the question showed. Nothing was copied. Call again.`,
     );
@@ -76,13 +77,14 @@ export const sshCopy = (configFile: string | undefined) =>
     input: { from: z.string().min(1).max(4096), to: z.string().min(1).max(4096) },
     deadlineSeconds: () => COPY_SECONDS,
     preview: (ends, context) =>
-      withPlan(ends, context, configFile, (plan, route) => ({
-        id: idOf(plan, route),
+      withPlan(ends, context, configFile, async (plan, route, host) => ({
+        id: await idOf(plan, route),
+        targets: await context.hosts.targetsOf([host]),
         text: `Copy a file, logged in to ${route}:\n${describePlan(plan)}`,
       })),
     run: (ends, context) =>
-      withPlan(ends, context, configFile, (plan, route) => {
-        checkWasShown(plan, route, context.previewId);
+      withPlan(ends, context, configFile, async (plan, route) => {
+        await checkWasShown(plan, route, context.previewId);
         return copyFile(plan, context);
       }),
   });

@@ -64,7 +64,8 @@ export function sshDiagnose(config: SshConfig) {
       const { jobs, routes } = await planOf(hosts, sudo, context);
       const start = `Diagnose ${plural(jobs.length, 'host')}${sudo ? ', AS ROOT through sudo' : ''}:`;
       const promise = 'This runs Bowline’s own fixed script, which only reads.\nNothing will be changed.';
-      return { id: routes, text: `${start}\n${indent(routes)}\n${promise}` };
+      const targets = await context.hosts.targetsOf(jobs.map(({ host }) => host));
+      return { id: routes, text: `${start}\n${indent(routes)}\n${promise}`, targets };
     },
     async run({ hosts, sudo }, context): Promise<ToolResult> {
       const { maxBytes, dataBytes, redactor } = context;

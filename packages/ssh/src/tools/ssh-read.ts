@@ -44,11 +44,13 @@ export const sshRead = (config: SshConfig) =>
       filter: z.string().max(500).optional().describe('Only lines with this text, in any case. a|b means either.'),
     },
     async preview({ host, path, offset = 1, limit, filter }, { hosts }) {
-      const route = routeOf((await hosts.get(host)).target);
+      const found = await hosts.get(host);
+      const route = routeOf(found.target);
       checkMayRead(config, host);
       checkRemotePath(path);
       const what = visible(path) + describePart(offset, limit, filter);
-      return { id: route, text: `Read on ${host} as ${route}:\n  ${what}\nNothing will be changed.` };
+      const text = `Read on ${host} as ${route}:\n  ${what}\nNothing will be changed.`;
+      return { id: route, text, targets: await hosts.targetsOf([found]) };
     },
     async run({ host: name, path, offset, limit, filter }, { hosts, previewId, redactor, maxBytes, signal }) {
       checkMayRead(config, name);

@@ -11,8 +11,8 @@ export const sshUndo = defineTool({
   input: { change: z.string().max(100).optional().describe('The ID that the change gave. Default: the latest.') },
   undo: { change: 'change' },
   deadlineSeconds: () => CHANGE_SECONDS,
-  async findChange({ change }, { env }) {
-    const found = await findChange(change, env);
+  async findChange({ change }, context) {
+    const found = await findChange(change, context);
     return found && { id: found.id, time: found.time };
   },
   preview: ({ change }, context) => previewUndo(change, context),

@@ -76,7 +76,8 @@ export const ssh = defineTool({
   },
   async preview(args, context) {
     const jobs = await jobsOf(args, context);
-    return { id: routesOf(jobs), text: questionFor(args, jobs) };
+    const targets = await context.hosts.targetsOf(jobs.map(({ host }) => host));
+    return { id: routesOf(jobs), text: questionFor(args, jobs), targets };
   },
   async run(args, context) {
     const jobs = await jobsOf(args, context);

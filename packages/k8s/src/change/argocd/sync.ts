@@ -14,6 +14,7 @@ import { OutdatedError } from '../steps/run-step.ts';
 import type { WriteRequest } from '../plan/plan-and-apply.ts';
 import {
   applicationsOf,
+  deploysInCluster,
   errorsOf,
   INITIATOR,
   revisionsOf,
@@ -108,6 +109,7 @@ async function proposeSync(writeContext: WriteContext, args: SyncArguments): Pro
   warnings.push(...errorsOf(application));
   return {
     ...proposal,
+    reachesElsewhere: !deploysInCluster(application),
     warnings: warnings.map((warning) => shorten(redactor.redact(warning), 400)),
     followUp: {
       approved: drift,

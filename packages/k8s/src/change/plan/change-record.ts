@@ -22,7 +22,7 @@ export function changeOf(plan: Plan, id: string, steps: StepRecord[]): ChangeRec
     version: FORMAT_VERSION,
     id,
     time,
-    cluster: identity,
+    cluster: { context: identity.context, server: identity.server, uid: identity.uid },
     summary,
     state: 'pending',
     undoes,

@@ -101,5 +101,6 @@ export async function execute(
   const lines = [heading, ...failures, ...shown, ...(followUp?.lines ?? [])];
   if (plan.undoes && isComplete) lines.push(undoneLine(plan.undoes, plan.notTakenBack));
   const text = [...lines, `change: ${final.id}`].join('\n');
-  return isComplete ? { text, change: final.id } : { text, change: final.id, failure: 'failed' };
+  if (!isComplete) return { text, change: final.id, failure: 'failed' };
+  return { text, change: final.id, undoes: plan.notTakenBack?.length ? undefined : plan.undoes };
 }

@@ -24,8 +24,10 @@ const FRAME_BYTES = 700;
 const LEAST_BYTES_AN_OBJECT = 200;
 const TITLES_A_LINE = 4;
 
-export const contextLine = ({ context, server }: Pick<Identity, 'context' | 'server'>): string =>
-  `context: ${oneLine(context)}  server: ${server}`;
+export function contextLine({ context, server, as: user }: Identity): string {
+  const line = `context: ${oneLine(context)}  server: ${server}`;
+  return user === undefined ? line : `${line}  as: ${oneLine(user)}`;
+}
 
 function diffLines(step: PlannedStep, redactor: Redactor): string[] {
   const { before, after, changes } = step;

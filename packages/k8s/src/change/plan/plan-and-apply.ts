@@ -67,7 +67,8 @@ function outdated(plan: Plan, { redactor, maxBytes }: Call): Error {
 
 async function approvedPlan(request: WriteRequest, call: Call): Promise<{ writeContext: WriteContext; plan: Plan }> {
   const made = await planFor(request, call);
-  const given = [request.plan?.replace(/^plan:/, '').trim(), call.previewId];
+  const fetched = call.isReplanned ? undefined : request.plan?.replace(/^plan:/, '').trim();
+  const given = [fetched, call.previewId].map((id) => id?.split('.')[0]);
   if (given.some((id) => id !== undefined && id !== made.plan.id)) throw outdated(made.plan, call);
   return made;
 }
@@ -83,11 +84,22 @@ function textsAskedFor({ steps }: Plan): string[] {
   return [...texts, ...encoded.map((text) => Buffer.from(text, 'base64').toString('base64'))];
 }
 
+/**
+ * The plan's ID and, after a dot, one for what it will break. A question that has waited is asked anew if either has
+ * changed. The write itself goes by the first alone.
+ */
+async function previewIdOf({ id, lastingBreakage }: Plan, key: PlanKey): Promise<string> {
+  if (lastingBreakage.length === 0) return id;
+  return `${id}.${await key.idOf(JSON.stringify(lastingBreakage.toSorted()))}`;
+}
+
 export async function previewWrite(request: WriteRequest, call: Call): Promise<Preview> {
   const { plan } = await approvedPlan(request, call);
   const written = request.isWrittenInCall ? textsAskedFor(plan) : [];
   const question = formatPlan(plan, call.redactor.forApprover(written));
-  return { text: formatPlan(plan, call.redactor), question, id: plan.id, startsWithTarget: true };
+  const id = await previewIdOf(plan, call.writeState.key);
+  const targets = plan.reachesElsewhere ? undefined : await call.clusters.targetsOf(plan.identity.server);
+  return { text: formatPlan(plan, call.redactor), question, id, startsWithTarget: true, targets };
 }
 
 export async function runWrite(request: WriteRequest, call: Call): Promise<ToolResult> {

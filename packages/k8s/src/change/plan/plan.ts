@@ -1,7 +1,7 @@
 import { failureKind, mapInParallel, messageOf } from '@bowline/kit';
 import { CLAIMS, PODS } from '../../objects/kinds.ts';
 import { isSameResource } from '../../objects/resource.ts';
-import { identify, type Identity } from '../../cluster/identity.ts';
+import { identify, runsAs, type Identity } from '../../cluster/identity.ts';
 import { knowingSecretsAmong } from '../../objects/masking/show.ts';
 import { canonicalJson, type Fields } from '../../objects/json.ts';
 import type { KubeObject } from '../../objects/object.ts';
@@ -51,6 +51,8 @@ export interface Proposal {
   undoes?: string;
   /** What of that change it cannot take back. */
   notTakenBack?: string[];
+  /** Whether it makes a controller change another cluster. */
+  reachesElsewhere?: boolean;
 }
 
 export interface PlannedStep extends Step {
@@ -64,13 +66,15 @@ export interface PlannedStep extends Step {
   deletionImpact: DeletionImpact;
 }
 
-export interface Plan extends Pick<Proposal, 'summary' | 'followUp' | 'undoes' | 'notTakenBack'> {
+export interface Plan extends Pick<Proposal, 'summary' | 'followUp' | 'undoes' | 'notTakenBack' | 'reachesElsewhere'> {
   id: string;
   identity: Identity;
   steps: PlannedStep[];
   warnings: string[];
   /** What else in the cluster it will break. */
   breakage: string[];
+  /** Those of these lines that do not change as pods come and go. */
+  lastingBreakage: string[];
   /** See `ChangeStore.secretUndoEnds`. */
   secretUndoEnds: string | undefined;
 }
@@ -156,11 +160,11 @@ function approvalOf(step: PlannedStep): unknown {
 
 /** The same for two plans only if an approval of one covers the other. */
 export function idOfPlan(
-  plan: Pick<Plan, 'identity' | 'undoes' | 'steps' | 'followUp'>,
+  plan: Pick<Plan, 'identity' | 'undoes' | 'steps' | 'followUp'> & { runsAs: unknown },
   key: PlanKey,
 ): Promise<string> {
   const { identity, undoes, steps, followUp } = plan;
-  return key.idOf(canonicalJson([identity, undoes, steps.map(approvalOf), followUp?.approved]));
+  return key.idOf(canonicalJson([identity, plan.runsAs, undoes, steps.map(approvalOf), followUp?.approved]));
 }
 
 export async function makePlan(
@@ -170,7 +174,7 @@ export async function makePlan(
   secretUndoEnds: string | undefined,
 ): Promise<Plan> {
   const { cluster } = writeContext;
-  const { summary, followUp, undoes, notTakenBack, warnings = [] } = proposal;
+  const { summary, followUp, undoes, notTakenBack, reachesElsewhere, warnings = [] } = proposal;
   for (const { subject } of proposal.requestedChanges) await requireWritable(cluster, subject);
   const [identity, dryRuns] = await Promise.all([
     identify(cluster),
@@ -184,6 +188,18 @@ export async function makePlan(
   );
   if (undoes) steps.forEach(requireHarmless);
   const breakage = await whatItBreaks(cluster, effectsOf(steps));
-  const id = await idOfPlan({ identity, undoes, steps, followUp }, key);
-  return { id, identity, summary, steps, warnings, breakage, followUp, undoes, notTakenBack, secretUndoEnds };
+  const id = await idOfPlan({ identity, runsAs: runsAs(cluster), undoes, steps, followUp }, key);
+  return {
+    id,
+    identity,
+    summary,
+    steps,
+    warnings,
+    ...breakage,
+    followUp,
+    undoes,
+    notTakenBack,
+    reachesElsewhere,
+    secretUndoEnds,
+  };
 }

@@ -3,6 +3,7 @@ import type { FoundChange } from '@bowline/kit';
 import { identify } from '../../cluster/identity.ts';
 import type { Clusters } from '../../cluster/reachable-clusters.ts';
 import { undoableChanges } from './choose.ts';
+import { ChangeRights } from './rights.ts';
 import type { ChangeStore } from './store.ts';
 
 interface Call {
@@ -28,7 +29,7 @@ async function findById(store: ChangeStore, id: string): Promise<FoundChange | u
   return undefined;
 }
 
-/** The named change or, with no ID, the last one in the context. The undo itself says whether it can be taken back. */
+/** The named change or, with no ID, the caller's last one in the context. The undo itself says whether it can be taken back. */
 export async function findChange(
   args: { change?: string | undefined; context?: string | undefined },
   { clusters, writeState, signal }: Call,
@@ -40,8 +41,9 @@ export async function findChange(
   const newest = await store.newestFirst().next();
   if (newest.done) return undefined;
 
-  const here = await identify(await clusters.open(args.context, signal));
-  const latest = await undoableChanges(store, here).next();
+  const cluster = await clusters.open(args.context, signal);
+  const here = await identify(cluster);
+  const latest = await undoableChanges(store, here, new ChangeRights(cluster, here, store)).next();
   if (latest.done) return undefined;
   const { id, time } = latest.value.change;
   return { id, time };

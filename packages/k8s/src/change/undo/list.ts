@@ -6,6 +6,7 @@ import { requireWritable } from '../steps/permission.ts';
 import { titleOfSubject } from '../steps/step.ts';
 import { history, type HistoryEntry, type PastStep } from './history.ts';
 import type { ChangeRecord, StepRecord } from './record.ts';
+import { ChangeRights } from './rights.ts';
 import { stepStateReader, type StepState } from './step-state.ts';
 import type { ChangeStore } from './store.ts';
 
@@ -65,6 +66,7 @@ export async function changesView(
   { filter, cursor, maxBytes, namespace }: ListRequest,
 ): Promise<string> {
   const here = await identify(cluster);
+  const rights = new ChangeRights(cluster, here, store);
   const matches = matcherFor(filter);
   const stateOf = stepStateReader(cluster);
   const rows: string[][] = [];
@@ -79,6 +81,7 @@ export async function changesView(
     const { id, time, summary, state, steps, cluster: where } = entry.change;
     if (!isSameCluster(where, here) || !(await isInScope(cluster, entry))) continue;
     if (namespace !== undefined && !steps.some((step) => step.namespace === namespace)) continue;
+    if (!(await rights.maySee(entry.change))) continue;
     const note = { done: '', partial: ' (failed part-way)', pending: ' (under way, or interrupted)' }[state];
     const via = where.context === here.context ? '' : ` (context ${oneLine(where.context)})`;
     const row = [id, ageOf(time), await undoStatus(entry, stateOf), shorten(oneLine(summary), 200) + note + via];
@@ -90,7 +93,7 @@ export async function changesView(
   return pageOf(`${count}, newest first. ${ONLY_OWN_WRITES}\n${head}`, lines, cursor, maxBytes, 'narrow with filter');
 }
 
-/** The changes to this cluster from a time on, in milliseconds, newest first. It reads none of their objects. */
+/** The changes to this cluster that the caller may see, from a time on, in milliseconds, newest first. It reads none of their objects. */
 export async function changesSince(cluster: Cluster, store: ChangeStore, since: number): Promise<ChangeRecord[]> {
   const recent: ChangeRecord[] = [];
   for await (const change of store.newestFirst()) {
@@ -100,5 +103,10 @@ export async function changesSince(cluster: Cluster, store: ChangeStore, since: 
   }
   if (recent.length === 0) return [];
   const here = await identify(cluster);
-  return recent.filter((change) => isSameCluster(change.cluster, here));
+  const rights = new ChangeRights(cluster, here, store);
+  const visible: ChangeRecord[] = [];
+  for (const change of recent) {
+    if (isSameCluster(change.cluster, here) && (await rights.maySee(change))) visible.push(rights.shown(change));
+  }
+  return visible;
 }

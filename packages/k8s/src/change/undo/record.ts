@@ -55,6 +55,8 @@ export const changeRecord = z.object({
   version: z.literal([1, FORMAT_VERSION]),
   id: z.string(),
   time: z.string(),
+  /** Who asked for it, where a team shares the server. */
+  caller: z.string().optional(),
   cluster: z.object({ context: z.string(), server: z.string(), uid: z.string().optional() }),
   summary: z.string(),
   state: z.enum(['pending', 'partial', 'done']),

@@ -12,16 +12,27 @@ export interface Unreadable {
   fault: string;
 }
 
+type HeldSecrets = Map<string, { reversals: (Reversal | undefined)[]; bytes: number }>;
+
 /** The changes made from this machine, one file each. Secret values stay in this object, and end with it. */
 export class ChangeStore {
+  /** The name that goes with each change that is saved here. */
+  readonly caller: string | undefined;
   readonly #folder: string;
   readonly #memoryEnds: string | undefined;
-  readonly #secrets = new Map<string, { reversals: (Reversal | undefined)[]; bytes: number }>();
+  readonly #secrets: HeldSecrets;
 
   /** `memoryEnds` says in words when this process ends. It is undefined if the process ends right after the call. */
-  constructor(folder: string, memoryEnds: string | undefined) {
+  constructor(folder: string, memoryEnds: string | undefined, caller?: string, secrets: HeldSecrets = new Map()) {
     this.#folder = folder;
     this.#memoryEnds = memoryEnds;
+    this.caller = caller;
+    this.#secrets = secrets;
+  }
+
+  /** The same store, for one caller of a team. It still reads every change: `ChangeRights` says which they may see. */
+  of(caller: string | undefined): ChangeStore {
+    return new ChangeStore(this.#folder, this.#memoryEnds, caller, this.#secrets);
   }
 
   /**
@@ -35,7 +46,7 @@ export class ChangeStore {
 
   async save(change: ChangeRecord, { keepsSecrets }: { keepsSecrets: boolean }): Promise<void> {
     const steps = change.steps.map((step) => (step.isSecret ? { ...step, reversal: undefined } : step));
-    await writeStateFile(this.#pathOf(change.id), `${formatJson({ ...change, steps })}\n`);
+    await writeStateFile(this.#pathOf(change.id), `${formatJson({ ...change, caller: this.caller, steps })}\n`);
     const reversals = change.steps.map((step) => (step.isSecret ? step.reversal : undefined));
     if (keepsSecrets && reversals.some(Boolean))
       this.#secrets.set(change.id, { reversals, bytes: formatJson(reversals).length });

@@ -1,11 +1,10 @@
 import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
-import { codeOf, ConfigError, messageOf } from '@bowline/kit';
-import { createDispatcher, isLoopback, proxyFor, readBody, retryAfterMs, TooLargeError } from '@bowline/kit/http';
+import { codeOf, ConfigError, messageOf, type Impersonation } from '@bowline/kit';
+import { isLoopback, proxyFor, readBody, retryAfterMs, TooLargeError } from '@bowline/kit/http';
 import type { Dispatcher } from 'undici';
 import {
-  readCa,
   storedCredentials,
   storedKind,
   type Credential,
@@ -16,7 +15,8 @@ import { ExecHelper } from '../credentials/exec-helper.ts';
 import type { ClusterEntry, UserEntry } from '../kubeconfig/file.ts';
 import { fieldOf, formatJson, parseJsonDocument } from '../../objects/json.ts';
 import { apiError, networkError, unexpectedReply, type ApiError } from './errors.ts';
-import { impersonationHeaders, type HeaderLines } from './impersonation.ts';
+import { impersonationHeaders, missingRightIn, settingsFor, type HeaderLines } from './impersonation.ts';
+import { Sockets } from './sockets.ts';
 import { serverUrl, withQuery, type Query } from './urls.ts';
 
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
@@ -53,28 +53,51 @@ function bodyOf({ headers, body }: Dispatcher.ResponseData): Readable {
   return headers['content-encoding'] === 'gzip' ? pipeline(body, createGunzip(), () => {}) : body;
 }
 
+/** As with kubectl, no credential travels without TLS, and a helper runs only if nothing else is given. */
+function credentialsFor(
+  url: URL,
+  cluster: ClusterEntry,
+  user: UserEntry,
+  dependencies: CredentialDependencies,
+): Credentials {
+  const sent = url.protocol === 'https:' ? user : {};
+  if (sent.exec && !storedKind(sent)) return new ExecHelper(sent.exec, cluster, dependencies);
+  return storedCredentials(sent, dependencies.redactor);
+}
+
 /** Authenticated requests to one API server, as one user. */
 export class Connection {
   readonly server: string;
   readonly credentials: Credentials;
+  /** The caller as whom its requests run, under `team.impersonate`. */
+  readonly caller: Impersonation | undefined;
   readonly #url: URL;
   readonly #cluster: ClusterEntry;
-  readonly #proxy: string | undefined;
+  readonly #dependencies: CredentialDependencies;
   readonly #impersonation: HeaderLines;
-  #pool: { cert: string | undefined; dispatcher: Promise<Dispatcher> } | undefined;
+  readonly #sockets: Sockets;
 
-  constructor(cluster: ClusterEntry, user: UserEntry, dependencies: CredentialDependencies) {
+  /** `borrowed` is for `as`. */
+  constructor(
+    cluster: ClusterEntry,
+    user: UserEntry,
+    dependencies: CredentialDependencies,
+    borrowed?: { from: Connection; caller: Impersonation },
+  ) {
     this.server = serverUrl(cluster.server ?? '');
     this.#url = new URL(this.server);
     this.#cluster = cluster;
-    this.#proxy = cluster['proxy-url'] ?? proxyFor(this.#url, dependencies.env);
+    this.#dependencies = dependencies;
     this.#impersonation = impersonationHeaders(user);
-    // As with kubectl, no credential travels without TLS, and a helper runs only if nothing else is given.
-    const sent = this.#url.protocol === 'https:' ? user : {};
-    this.credentials =
-      sent.exec && !storedKind(sent)
-        ? new ExecHelper(sent.exec, cluster, dependencies)
-        : storedCredentials(sent, dependencies.redactor);
+    this.caller = borrowed?.caller;
+    this.credentials = borrowed?.from.credentials ?? credentialsFor(this.#url, cluster, user, dependencies);
+    const proxy = cluster['proxy-url'] ?? proxyFor(this.#url, dependencies.env);
+    this.#sockets = borrowed ? borrowed.from.#sockets : new Sockets(cluster, proxy);
+  }
+
+  /** A connection whose requests run as this caller. It shares the credential, its helper and the sockets with this one. */
+  as(caller: Impersonation): Connection {
+    return new Connection(this.#cluster, settingsFor(caller), this.#dependencies, { from: this, caller });
   }
 
   async json<Body>(path: string, request: Request, signal: AbortSignal): Promise<Reply<Body>> {
@@ -110,6 +133,9 @@ export class Connection {
         continue;
       }
       const refusal = apiError(statusCode, text, this.server, this.credentials.kind);
+      // No ApiError, since a reader would take that for a right which the caller lacks, and carry on.
+      const missingRight = this.caller && statusCode === 403 ? missingRightIn(refusal.message) : undefined;
+      if (missingRight) throw missingRight;
       if (wait === undefined || wait > LONGEST_RETRY_WAIT_MS || retries >= MOST_RETRIES) throw refusal;
       busy = refusal;
       await sleep(wait, undefined, { signal }).catch(() => Promise.reject(refusal));
@@ -135,7 +161,7 @@ export class Connection {
   async socketDispatcher(signal: AbortSignal): Promise<Dispatcher> {
     const credential = await this.credentials.current(signal);
     const identity = this.#identity(credential);
-    const dispatcher = await this.#dispatcher(credential);
+    const dispatcher = await this.#sockets.dispatcher(credential);
     return dispatcher.compose((dispatch) => (options, handler) => {
       const headers = { ...(options.headers as HeaderLines), ...identity };
       return dispatch({ ...options, headers }, handler);
@@ -144,8 +170,7 @@ export class Connection {
 
   /** Lets the requests that are under way finish. */
   close(): void {
-    this.#pool?.dispatcher.then((dispatcher) => dispatcher.close()).catch(() => {});
-    this.#pool = undefined;
+    this.#sockets.close();
   }
 
   #identity({ authorization }: Credential): HeaderLines {
@@ -158,7 +183,7 @@ export class Connection {
     if (body !== undefined) headers['content-type'] = contentType;
     // On loopback, compressing takes longer than sending.
     if (!isLoopback(this.#url.hostname) && !this.#cluster['disable-compression']) headers['accept-encoding'] = 'gzip';
-    return (await this.#dispatcher(credential)).request({
+    return (await this.#sockets.dispatcher(credential)).request({
       origin: this.#url.origin,
       path: this.server.slice(this.#url.origin.length) + withQuery(path, query),
       method,
@@ -166,23 +191,6 @@ export class Connection {
       body: body === undefined ? undefined : formatJson(body),
       signal,
     });
-  }
-
-  #dispatcher({ cert, key }: Credential): Promise<Dispatcher> {
-    if (this.#pool && this.#pool.cert === cert) return this.#pool.dispatcher;
-    this.close();
-    const servername = this.#cluster['tls-server-name'];
-    const dispatcher = readCa(this.#cluster).then((ca) => {
-      const rejectUnauthorized = !this.#cluster['insecure-skip-tls-verify'];
-      const tls = { ca, cert, key, rejectUnauthorized, servername };
-      // kubectl uses the cluster's TLS settings for an https proxy too.
-      return createDispatcher({ proxy: this.#proxy, tls, proxyTls: tls });
-    });
-    this.#pool = { cert, dispatcher };
-    dispatcher.catch(() => {
-      this.#pool = undefined;
-    });
-    return dispatcher;
   }
 
   #fail(error: unknown, signal: AbortSignal): never {

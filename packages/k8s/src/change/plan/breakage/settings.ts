@@ -105,38 +105,47 @@ function staleLines(
   });
 }
 
-async function linesOnEdit(
-  forecast: Forecast,
-  effect: Effect,
-  before: KubeObject,
-  after: KubeObject,
-): Promise<string[]> {
+function changedKeys(before: KubeObject, after: KubeObject): Record<'removed' | 'added' | 'changed', string[]> {
   const was = entriesOf(before);
   const is = entriesOf(after);
-  const removed = [...was.keys()].filter((key) => !is.has(key));
-  const added = [...is.keys()].filter((key) => !was.has(key));
-  const changed = [...was.keys()].filter((key) => is.has(key) && is.get(key) !== was.get(key));
-  if (removed.length + added.length + changed.length === 0) return [];
+  return {
+    removed: [...was.keys()].filter((key) => !is.has(key)),
+    added: [...is.keys()].filter((key) => !was.has(key)),
+    changed: [...was.keys()].filter((key) => is.has(key) && is.get(key) !== was.get(key)),
+  };
+}
 
+async function linesOnRemovedKeys(forecast: Forecast, effect: Effect, removed: readonly string[]): Promise<string[]> {
+  if (removed.length === 0) return [];
   const title = titleOfEffect(effect);
-  const uses = await usesOf(forecast, effect);
-  const usesOfKey = groupBy(uses, ({ reference }) => reference.key ?? '');
+  const usesOfKey = groupBy(await usesOf(forecast, effect), ({ reference }) => reference.key ?? '');
   const named = removed.flatMap((key) =>
     linesOnLoss(`the key ${key} of ${title}`, usesOfKey.get(key) ?? [], ({ isOptional }) => !isOptional),
   );
-  const whole = removed.length > 0 ? (usesOfKey.get('') ?? []) : [];
-  return [
-    ...named,
-    ...linesOnLoss(`the key ${listSome(removed)} of ${title}`, whole, () => false),
-    ...staleLines(title, uses, changed, added),
-  ];
+  return [...named, ...linesOnLoss(`the key ${listSome(removed)} of ${title}`, usesOfKey.get('') ?? [], () => false)];
+}
+
+function effectsOnSettings(forecast: Forecast): Effect<KubeObject>[] {
+  return [...forecast.effectsOn<KubeObject>(CONFIG_MAPS), ...forecast.effectsOn<KubeObject>(SECRETS)];
+}
+
+export async function podsWithOldValues(forecast: Forecast): Promise<string[]> {
+  const lines: string[] = [];
+  for (const effect of effectsOnSettings(forecast)) {
+    if (!effect.before || !effect.after) continue;
+    const { removed, added, changed } = changedKeys(effect.before, effect.after);
+    if (removed.length + added.length + changed.length === 0) continue;
+    lines.push(...staleLines(titleOfEffect(effect), await usesOf(forecast, effect), changed, added));
+  }
+  return lines;
 }
 
 export async function settingsInUse(forecast: Forecast): Promise<string[]> {
   const lines: string[] = [];
-  for (const effect of [...forecast.effectsOn<KubeObject>(CONFIG_MAPS), ...forecast.effectsOn<KubeObject>(SECRETS)]) {
+  for (const effect of effectsOnSettings(forecast)) {
     const { before, after, resource } = effect;
-    if (before && after) lines.push(...(await linesOnEdit(forecast, effect, before, after)));
+    if (before && after)
+      lines.push(...(await linesOnRemovedKeys(forecast, effect, changedKeys(before, after).removed)));
     if (after) continue;
     lines.push(...linesOnLoss(titleOfEffect(effect), await usesOf(forecast, effect), ({ isOptional }) => !isOptional));
     if (resource.kind === SECRETS.kind) lines.push(...(await otherUsesOfSecret(forecast, effect)));

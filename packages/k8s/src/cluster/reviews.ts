@@ -1,12 +1,12 @@
 // Asks the API server for its own verdict. A review is sent as a POST, but nothing is stored.
 import type { SubjectAccessReviewSpec, SubjectAccessReviewStatus } from 'kubernetes-types/authorization/v1.d.ts';
-import { hasStatus, unexpectedReply } from '../../cluster/api/errors.ts';
-import { collectionPath } from '../../cluster/api/urls.ts';
-import type { Cluster } from '../../cluster/cluster.ts';
-import { builtin } from '../../objects/kinds.ts';
-import { apiVersionOf, type Resource } from '../../objects/resource.ts';
-import { identityOf, subjectOfUser, type Subject } from '../../relations/grants.ts';
-import type { Permission } from '../../relations/permissions.ts';
+import { hasStatus, unexpectedReply } from './api/errors.ts';
+import { collectionPath } from './api/urls.ts';
+import type { Cluster } from './cluster.ts';
+import { builtin } from '../objects/kinds.ts';
+import { apiVersionOf, type Resource } from '../objects/resource.ts';
+import { identityOf, subjectOfUser, type Subject } from '../relations/grants.ts';
+import type { Permission } from '../relations/permissions.ts';
 
 const AUTHORIZATION = 'authorization.k8s.io/v1';
 const REVIEWS = builtin(AUTHORIZATION, 'SubjectAccessReview', 'subjectaccessreviews', false);

@@ -1,0 +1,53 @@
+// Which stored changes a caller may see and undo. The store is the server's, and holds what others were allowed to read.
+import { isOwnChange } from '@bowline/kit';
+import type { Cluster } from '../../cluster/cluster.ts';
+import { isSameCluster, type Identity } from '../../cluster/identity.ts';
+import { reviewCaller } from '../../cluster/reviews.ts';
+import type { ChangeRecord, StepRecord } from './record.ts';
+import type { ChangeStore } from './store.ts';
+
+/** For one call, since it remembers the API server's verdicts. */
+export class ChangeRights {
+  readonly #cluster: Cluster;
+  readonly #here: Identity;
+  readonly #caller: string | undefined;
+  readonly #verdicts = new Map<string, boolean>();
+
+  constructor(cluster: Cluster, here: Identity, { caller }: ChangeStore) {
+    this.#cluster = cluster;
+    this.#here = here;
+    this.#caller = caller;
+  }
+
+  /** A change with no name was made with the server's own rights, and so is never an impersonated caller's. */
+  isOwn(change: ChangeRecord): boolean {
+    if (this.#here.as !== undefined && change.caller === undefined) return false;
+    return isOwnChange(change, this.#caller);
+  }
+
+  /** Another's change shows only to a caller who may now read every object that it touched. */
+  async maySee(change: ChangeRecord): Promise<boolean> {
+    if (this.isOwn(change)) return true;
+    if (!isSameCluster(change.cluster, this.#here) || change.steps.length === 0) return false;
+    for (const step of change.steps) {
+      // One verdict for the whole kind mostly saves one for each object.
+      const mayRead = (await this.#mayGet(step, undefined)) || (await this.#mayGet(step, step.name));
+      if (!mayRead) return false;
+    }
+    return true;
+  }
+
+  /** What else another's change did may name objects that this caller may not read. */
+  shown(change: ChangeRecord): ChangeRecord {
+    if (this.isOwn(change) || change.lasting === undefined) return change;
+    return { ...change, lasting: 'what else it did, such as evictions or the loss of dependents' };
+  }
+
+  async #mayGet({ resource, namespace }: StepRecord, name: string | undefined): Promise<boolean> {
+    const wanted = { verb: 'get', group: resource.group, resource: resource.plural, namespace, name };
+    const key = JSON.stringify(wanted);
+    const verdict = this.#verdicts.get(key) ?? (await reviewCaller(this.#cluster, wanted))?.allowed ?? false;
+    this.#verdicts.set(key, verdict);
+    return verdict;
+  }
+}
