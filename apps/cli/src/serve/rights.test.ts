@@ -181,7 +181,7 @@ async function start(command, ...flags) {
     return statuses;
   }
 
-  const stop = () => owner.close().then(server.stop);
+  const stop = () => owner.close().then(() => server.stop());
   return { url, send, statusOf, connect, change, aboutQuestion, tryQuestions, trySessions, stop };
 }
 

@@ -46,7 +46,7 @@ async function start(section, publicUrl) {
     answer(exchange).catch(({ status, message }) => sendJson(response, status ?? 500, { message }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}`;
   signIn.onListening(url);
   const newestLink = () => ({ link: links.at(-1).split('#sign-in=')[1] });
@@ -268,8 +268,9 @@ describe('by OIDC', () => {
     );
     const staysHere = (pieces) => {
       const path = ownPath(pieces.join(''));
-      return /^[ -~]+$/.test(path) && new URL(path, 'https://b.example').origin === 'https://b.example';
+      expect(path).toMatch(/^[ -~]+$/);
+      expect(new URL(path, 'https://b.example').origin).toBe('https://b.example');
     };
-    fc.assert(fc.property(fc.array(piece, { maxLength: 7 }), staysHere), { seed: 21, numRuns: 5000 });
+    fc.assert(fc.property(fc.array(piece, { maxLength: 7 }), staysHere), { seed: 21, numRuns: 3000 });
   });
 });

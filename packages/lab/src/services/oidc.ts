@@ -212,7 +212,7 @@ export async function startOidcProvider(options: OidcOptions) {
       isDown = down;
     },
 
-    async stop(): Promise<void> {
+    stop: async (): Promise<void> => {
       server.closeAllConnections();
       await once(server.close(), 'close');
     },
