@@ -1,7 +1,7 @@
 // The `team` section of the config. It is apart from `team/`, so that checking a config loads no OIDC library.
 import { z } from 'zod';
 import { ROLES, UNKNOWN_PERSON } from '../callers.ts';
-import { isPrivateChannel } from '../http/loopback.ts';
+import { isPrivateChannel } from '../loopback.ts';
 import { httpUrl, variableName, type SchemaParts } from './section.ts';
 
 export const DEFAULT_QUESTION_MINUTES = 60;

@@ -1,6 +1,6 @@
 import { BlockList, isIP } from 'node:net';
 import type { Environment } from '../environment.ts';
-import { bareHost, isLoopback } from './loopback.ts';
+import { bareHost, isLoopback } from '../loopback.ts';
 
 export const PROXY_VARIABLES = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy', 'NO_PROXY', 'no_proxy'];
 

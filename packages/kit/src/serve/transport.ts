@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Environment } from '../environment.ts';
 import { UsageError } from '../errors.ts';
-import { bareHost } from '../http/loopback.ts';
+import { bareHost } from '../loopback.ts';
 import { serveStdio } from './stdio.ts';
 import type { Service } from './tool-host.ts';
 

@@ -3,7 +3,7 @@ import { callerKey, CONSOLE_CALLER, type Caller, type Impersonation } from '../c
 import { isSystemName, type TeamConfig } from '../config/team.ts';
 import type { Environment } from '../environment.ts';
 import { RefusedError } from '../errors.ts';
-import { isLoopback } from '../http/loopback.ts';
+import { isLoopback } from '../loopback.ts';
 import { bearerToken } from '../serve/http/authorize.ts';
 import { HttpError } from '../serve/http/responses.ts';
 import type { Endpoint, Exchange, Gate } from '../serve/tool-host.ts';

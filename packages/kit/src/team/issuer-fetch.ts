@@ -3,7 +3,7 @@ import type { Environment } from '../environment.ts';
 import { messageOf } from '../errors.ts';
 import { ApiClient } from '../http/api-client.ts';
 import { endpointOf } from '../http/exchange.ts';
-import { isPrivateChannel } from '../http/loopback.ts';
+import { isPrivateChannel } from '../loopback.ts';
 import { HttpError } from '../serve/http/responses.ts';
 
 const MAX_REPLY_BYTES = 1024 * 1024;

@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { isLoopback } from '../../http/loopback.ts';
+import { isLoopback } from '../../loopback.ts';
 import { matchesAnyGlob } from '../../text/glob.ts';
 import { isOwnAccount } from './peer.ts';
 import { HttpError } from './responses.ts';

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { ConfigError, failureKind, messageOf } from '../../errors.ts';
-import { isLoopback } from '../../http/loopback.ts';
+import { isLoopback } from '../../loopback.ts';
 import type { Caller } from '../../callers.ts';
 import { MAX_MESSAGE_BYTES, type ToolResult } from '../../tools/protocol.ts';
 import type { Exchange, JsonRoute, Service } from '../tool-host.ts';
