@@ -1,7 +1,8 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { run } from '../process/run.ts';
 import { describeWith } from '../testing/describe.ts';
-import { chromiumIn, chromiumRoot } from './chromium.ts';
+import { openTab } from './browser-tab.ts';
+import { chromiumIn, chromiumRoot, startChromium } from './chromium.ts';
 
 describeWith(chromiumRoot, 'Chromium', (root) => {
   it('takes no library from the machine but the C and C++ runtimes', async () => {
@@ -11,5 +12,27 @@ describeWith(chromiumRoot, 'Chromium', (root) => {
     const runtime = /^\s*lib(?:c|m|mvec|dl|pthread|resolv|rt|gcc_s|stdc\+\+)\.so/;
     expect(libraries.length).toBeGreaterThan(30);
     expect(libraries.filter((line) => !line.includes(root) && !runtime.test(line))).toEqual([]);
+  });
+
+  it('gives a tab whose audit finds each kind of fault', async () => {
+    const { browser, stop } = await startChromium();
+    onTestFinished(stop);
+    const { page, audit } = await openTab(browser, { origins: [] });
+    // The request is answered here, and never leaves the browser.
+    await page.route('**', (route) =>
+      route.fulfill({
+        headers: { 'content-type': 'text/html', 'content-security-policy': "script-src 'none'" },
+        body: `<html lang="en"><title>Faulty</title><meta name="viewport" content="width=device-width">
+          <style>p { width: 900px } @media (prefers-color-scheme: dark) { p { color: #eee } }</style>
+          <p>Pale in the dark</p><script>1</script>`,
+      }),
+    );
+    await page.goto('http://faulty.test/');
+    expect(await audit('faulty')).toEqual([
+      'request: http://faulty.test/',
+      expect.stringContaining('The CSP blocked script-src'),
+      'the page is 908 px wide',
+      expect.stringMatching(/^dark: color-contrast/),
+    ]);
   });
 });
