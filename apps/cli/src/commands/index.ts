@@ -34,8 +34,9 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       load: () => import('./undo.ts'),
     },
     log: {
-      usage: '[ID] [--verify] [--all] [--json]',
-      help: 'List conversations, show one, or verify the record.',
+      usage:
+        '[ID] [--changes | --report | --verify] [--since TIME] [--until TIME] [--person NAME] [--tool GLOB] [--grep TEXT] [--all] [--json]',
+      help: 'List conversations, show or write up one, search the record, list what was changed, or verify it.',
       load: () => import('./log.ts'),
     },
     serve: {

@@ -1,6 +1,5 @@
 // What was changed, by whom, and whether it was undone. It goes by the IDs in the record, and reads no result's text.
-import { letsRun, type RecordedCall, type RecordedEvent } from './events.ts';
-import type { Answered } from './people.ts';
+import { letsRun, type RecordedCall, type RecordedDecision, type RecordedEvent } from './events.ts';
 import type { Records } from './reader.ts';
 import { findEvents, type Found, type RecordFilter } from './search.ts';
 
@@ -12,7 +11,7 @@ export interface RecordedUndo {
   change: string | undefined;
 }
 
-export interface RecordedChange extends RecordedCall, Partial<Answered> {
+export interface RecordedChange extends RecordedCall, Pick<RecordedDecision, 'approver' | 'route'> {
   /** Its ID. A command has none, and nor has any call in a record of format 1 or 2. */
   change?: string | undefined;
   /** The change that it took back. */
@@ -27,7 +26,7 @@ export interface RecordedChange extends RecordedCall, Partial<Answered> {
 }
 
 /** Whether a call changed something, or may have. */
-export function mayHaveChanged(event: RecordedEvent): event is RecordedCall {
+function mayHaveChanged(event: RecordedEvent): event is RecordedCall {
   if (event.type !== 'call') return false;
   const { effect, decisions, result } = event;
   if (result?.change !== undefined || result?.undoes !== undefined) return true;

@@ -4,8 +4,11 @@ import type { DecisionFields, RecordEntry } from './format.ts';
 import { People, type Answered } from './people.ts';
 import type { Records } from './reader.ts';
 
-export interface RecordedDecision extends Partial<Answered>, Pick<DecisionFields, 'outcome' | 'by' | 'rule'> {
+export interface RecordedDecision extends Pick<DecisionFields, 'outcome' | 'by' | 'rule'> {
   time: string;
+  /** These two are set if a person decided. Either may be "unknown". */
+  approver?: string | undefined;
+  route?: Answered['route'] | undefined;
   question?: string | undefined;
 }
 

@@ -124,6 +124,13 @@ describeWith(argocdPrefix, 'Argo CD applications', () => {
     expect(await scoped.text('argocd_app_list')).toContain('applications in argocd ');
   });
 
+  it('name their context as the target of a sync', async () => {
+    const { name } = await deploy();
+    const client = await connect();
+    const { text, targets } = await eventually(() => client.preview('argocd_app_sync', { name }));
+    expect(targets).toEqual([/^context: (\S+)/.exec(text)[1]]);
+  });
+
   it('have their syncs among the changes of the namespace that they deploy to', async () => {
     const app = await deploy();
     await sync({ name: app.name });

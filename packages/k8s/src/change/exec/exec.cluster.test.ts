@@ -34,6 +34,16 @@ describeNode('k8s_exec', () => {
     expect(await exec(command)).toMatchObject({ isError: false, text: 'exit code 0\n--- stdout ---\n$HOME; a&b=c  é' });
   });
 
+  it('names every context that leads to the server as its target', async () => {
+    const kubeconfig = saveKubeconfig({
+      one: {},
+      other: {},
+      elsewhere: { cluster: { server: 'https://127.0.0.1:1' } },
+    });
+    const client = await connectWriter({ namespace, scope, kubeconfig });
+    expect((await client.preview('k8s_exec', { pod: 'web-1', command: ['sh'] })).targets).toEqual(['one', 'other']);
+  });
+
   it('gives the exit code and both streams, bounded and redacted', async () => {
     const { text, isError } = await exec(['sh', '-c', 'seq 200000; echo $WORD >&2; exit 3']);
     expect(isError).toBe(true);

@@ -78,13 +78,15 @@ export async function changesView(
       rows.push([entry.id, '-', 'no', entry.fault]);
       continue;
     }
-    const { id, time, summary, state, steps, cluster: where } = entry.change;
+    const { id, time, caller, summary, state, steps, cluster: where } = rights.shown(entry.change);
     if (!isSameCluster(where, here) || !(await isInScope(cluster, entry))) continue;
     if (namespace !== undefined && !steps.some((step) => step.namespace === namespace)) continue;
     if (!(await rights.maySee(entry.change))) continue;
     const note = { done: '', partial: ' (failed part-way)', pending: ' (under way, or interrupted)' }[state];
     const via = where.context === here.context ? '' : ` (context ${oneLine(where.context)})`;
-    const row = [id, ageOf(time), await undoStatus(entry, stateOf), shorten(oneLine(summary), 200) + note + via];
+    const by = caller === undefined || rights.isOwn(entry.change) ? '' : `, by ${oneLine(caller)}`;
+    const what = shorten(oneLine(summary), 200) + by + note + via;
+    const row = [id, ageOf(time), await undoStatus(entry, stateOf), what];
     if (matches(row.join(' '))) rows.push(row);
   }
   const count = `${isWhole ? '' : 'More than '}${plural(rows.length, 'change')} (context ${here.context})`;

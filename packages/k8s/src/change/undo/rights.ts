@@ -1,8 +1,9 @@
 // Which stored changes a caller may see and undo. The store is the server's, and holds what others were allowed to read.
-import { isOwnChange } from '@bowline/kit';
+import { isOwnChange, listSome } from '@bowline/kit';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { isSameCluster, type Identity } from '../../cluster/identity.ts';
 import { reviewCaller } from '../../cluster/reviews.ts';
+import { titleOfSubject } from '../steps/step.ts';
 import type { ChangeRecord, StepRecord } from './record.ts';
 import type { ChangeStore } from './store.ts';
 
@@ -37,10 +38,15 @@ export class ChangeRights {
     return true;
   }
 
-  /** What else another's change did may name objects that this caller may not read. */
+  /** Under impersonation, another's change is told by its steps alone. Its own words may name further objects. */
   shown(change: ChangeRecord): ChangeRecord {
-    if (this.isOwn(change) || change.lasting === undefined) return change;
-    return { ...change, lasting: 'what else it did, such as evictions or the loss of dependents' };
+    if (this.#here.as === undefined || this.isOwn(change)) return change;
+    const steps = listSome(
+      change.steps.map((step) => `${step.verb} ${titleOfSubject(step)}`),
+      2,
+    );
+    const lasting = change.lasting && 'what else it did, such as evictions or the loss of dependents';
+    return { ...change, summary: change.undoes ? `undo ${change.undoes} (${steps})` : steps, lasting };
   }
 
   async #mayGet({ resource, namespace }: StepRecord, name: string | undefined): Promise<boolean> {

@@ -1,0 +1,223 @@
+// Several callers on one `bowline serve`, with a real API server and real sshds.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { alertmanagerRoot, startAlertmanager } from '@bowline/lab/services/alertmanager';
+import { openSshPrograms, startSshd } from '@bowline/lab/services/sshd';
+import { apply, atFileEnd, describeCluster, describeWith, eventually, freshNamespace } from '@bowline/lab/testing';
+import { kubectl, lab, live } from '@bowline/lab/testing';
+import { beforeAll, expect, it } from 'vitest';
+import { kubeconfigText, startTeamServer, teamOperator } from '../testing/team-server.ts';
+
+const PEOPLE = { ada: { role: 'approver' }, bob: { role: 'caller' }, lead: { role: 'approver' } };
+const team = { second_approver: ['prod*'] };
+
+describeCluster('callers who share a cluster', () => {
+  let namespace, operator, server, ada, bob;
+  const configMap = (name, value) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { value } });
+  const setting = (name, more = {}) => ({
+    action: 'patch',
+    kind: 'cm',
+    name,
+    patch: '{"data":{"value":"new"}}',
+    ...more,
+  });
+  const valueOf = async (name) => (await live('configmap', name, namespace)).data.value;
+  async function start() {
+    server = await startTeamServer(operator);
+    [ada, bob] = await Promise.all([server.connect('ada'), server.connect('bob')]);
+  }
+
+  beforeAll(async () => {
+    namespace = await freshNamespace();
+    const k8s = { enabled: true, allow_writes: true, kubeconfig: '~/kubeconfig', namespace };
+    operator = teamOperator(PEOPLE, { k8s, team });
+    const user = { token: lab.admin.token };
+    const here = { server: lab.server, 'certificate-authority': lab.caFile };
+    // By another name, the lab stands for a second cluster.
+    const there = { ...here, server: lab.server.replace('127.0.0.1', 'localhost') };
+    const contexts = {
+      staging: { cluster: here, user },
+      prod: { cluster: there, user },
+      live: { cluster: there, user },
+    };
+    operator.write('../kubeconfig', kubeconfigText(contexts));
+    await start();
+  });
+
+  it.each([
+    ['staging', false],
+    ['prod', true],
+    ['live', true],
+  ])('in the context %s, whether a write needs a second approver is %s', async (context, needsSecond) => {
+    await apply(configMap(context, 'old'), namespace);
+    const id = await server.ask(ada, 'k8s_apply', setting(context, { context }));
+    if (needsSecond) await expect(server.approve('ada', id)).rejects.toThrow('second person');
+    await server.approve(needsSecond ? 'lead' : 'ada', id);
+    expect(await valueOf(context)).toBe('new');
+  });
+
+  it('takes a login to a server outside the kubeconfig for one that could be any cluster', async () => {
+    const id = await server.ask(ada, 'k8s_login', { server: 'https://127.0.0.1:1', token: 'never-sent' });
+    expect((await server.question('ada', id)).needs_second_approver).toBe(true);
+  });
+
+  it.each([false, true])(
+    'asks anew if the object is edited while a write waits; with a plan ID: %s',
+    async (hasPlan) => {
+      const name = `edited-${hasPlan}`;
+      await apply(configMap(name, 'old'), namespace);
+      const plan = hasPlan ? /plan: (\w+)$/.exec(await bob.text('k8s_plan', setting(name)))[1] : undefined;
+      const first = await server.ask(bob, 'k8s_apply', setting(name, { plan }));
+      await apply(configMap(name, 'edited'), namespace);
+      const { state, replaced_by: second } = await server.approve('lead', first);
+      expect([state, await valueOf(name)]).toEqual(['replaced', 'edited']);
+      expect((await server.question('lead', second)).preview).toContain('edited\n');
+      expect((await server.approve('lead', second)).state).toBe('done');
+      expect(await valueOf(name)).toBe('new');
+    },
+  );
+
+  const deployment = (name, envFrom = []) => ({
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name },
+    spec: {
+      replicas: 0,
+      selector: { matchLabels: { name } },
+      template: { metadata: { labels: { name } }, spec: { containers: [{ name, image: lab.image, envFrom }] } },
+    },
+  });
+
+  it('asks anew if a waiting write would by now break something', async () => {
+    await apply(configMap('unused', 'old'), namespace);
+    const first = await server.ask(bob, 'k8s_apply', { action: 'delete', kind: 'cm', name: 'unused' });
+    await apply(deployment('newcomer', [{ configMapRef: { name: 'unused' } }]), namespace);
+    const { replaced_by: second } = await server.approve('lead', first);
+    expect((await server.question('lead', second)).preview).toMatch(/is in use.*newcomer/);
+    expect((await server.approve('lead', second)).result.failure).toBeUndefined();
+  });
+
+  it('keeps a login to its caller, also across a reconnect', async () => {
+    await server.approve('lead', await server.ask(bob, 'k8s_login', { server: lab.server, token: lab.readOnly.token }));
+    await bob.close();
+    bob = await server.connect('bob');
+    expect(await bob.error('k8s_get', { kind: 'secrets' })).toContain('Forbidden');
+    expect((await ada.call('k8s_get', { kind: 'secrets' })).isError).toBe(false);
+  });
+
+  it('runs a waiting restart in a later process, but not as another identity than was approved', async () => {
+    await apply([deployment('web'), configMap('by-login', 'old')], namespace);
+    const restart = await server.ask(ada, 'k8s_apply', { action: 'restart', kind: 'deploy', name: 'web' });
+    const account = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'editor' } };
+    const editor = {
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'RoleBinding',
+      metadata: { name: 'editor' },
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'cluster-admin' },
+      subjects: [{ kind: 'ServiceAccount', name: 'editor', namespace }],
+    };
+    await apply([account, editor], namespace);
+    const token = (await kubectl(['create', 'token', 'editor', '-n', namespace])).trim();
+    await server.approve('lead', await server.ask(bob, 'k8s_login', { server: lab.server, token }));
+    const byLogin = await eventually(() => server.ask(bob, 'k8s_apply', setting('by-login')));
+
+    await server.stop();
+    await start();
+    expect((await server.approve('lead', restart)).result.text).toContain('changed Deployment');
+    expect((await server.approve('lead', byLogin)).state).toBe('replaced');
+    expect(await valueOf('by-login')).toBe('old');
+  });
+});
+
+describeWith(openSshPrograms, 'callers who share machines', () => {
+  let prod, test, unlisted, operator, server, ada, bob;
+  const entryOf = (name, { addr, user, identityFile }) => ({ name, addr, user, identity_file: identityFile });
+  const run = async (client, tool, args) => (await server.approve('lead', await server.ask(client, tool, args))).result;
+  const needsSecond = async (tool, args) =>
+    (await server.question('lead', await server.ask(ada, tool, args))).needs_second_approver;
+
+  beforeAll(async () => {
+    [prod, test, unlisted] = await Promise.all([startSshd(), startSshd(), startSshd()]);
+    for (const { stop } of [prod, test, unlisted]) atFileEnd(stop);
+    const hosts = [entryOf('prod1', prod), entryOf('db', prod), entryOf('test1', test)];
+    const ssh = { enabled: true, known_hosts: '~/known_hosts', hosts, copy_paths: ['~/project'] };
+    operator = teamOperator(PEOPLE, { ssh, team });
+    operator.write('../known_hosts', [prod, test].map(({ knownHosts }) => readFileSync(knownHosts, 'utf8')).join('\n'));
+    operator.write('notes', 'to copy');
+    server = await startTeamServer(operator);
+    [ada, bob] = await Promise.all([server.connect('ada'), server.connect('bob')]);
+  });
+
+  it.each([
+    ['test1', false],
+    ['prod1', true],
+    ['db', true],
+  ])('on %s, whether each tool needs a second approver is %s', async (host, expected) => {
+    const calls = {
+      ssh: { host, command: 'true' },
+      ssh_diagnose: { hosts: ['test*', host] },
+      ssh_read: { host, path: 'file' },
+      ssh_write: { host, path: 'file', content: 'text' },
+      ssh_edit: { host, path: 'absent', old: 'a', new: 'b' },
+      ssh_copy: { from: 'notes', to: `${host}:notes` },
+    };
+    for (const [tool, args] of Object.entries(calls))
+      expect([tool, await needsSecond(tool, args)]).toEqual([tool, expected]);
+    const { change } = await run(ada, 'ssh_write', { host, path: `on-${host}`, content: 'text' });
+    expect(await needsSecond('ssh_undo', { change })).toBe(expected);
+  });
+
+  it('lets a caller approve their own command, but not if a glob brings in production', async () => {
+    const own = await server.ask(ada, 'ssh', { hosts: ['test*'], command: 'true' });
+    expect((await server.approve('ada', own)).state).toBe('done');
+    const wide = await server.ask(ada, 'ssh', { hosts: ['*1'], command: 'true' });
+    await expect(server.approve('ada', wide)).rejects.toThrow('second person');
+  });
+
+  it('keeps a connected host, its pinned key and its changes to their caller, also across a reconnect', async () => {
+    await run(bob, 'ssh_connect', { ...entryOf('mine', unlisted), accept_host_key: true });
+    await bob.close();
+    bob = await server.connect('bob');
+    const id = await server.ask(bob, 'ssh_write', { host: 'mine', path: 'file', content: 'text' });
+    const { needs_second_approver: isSecondNeeded, result } = await server.approve('lead', id);
+    expect(isSecondNeeded).toBe(true);
+
+    expect(await ada.text('ssh_hosts')).not.toContain('mine');
+    expect(await ada.error('ssh', { host: 'mine', command: 'true' })).toContain('No host is named');
+    expect((await run(ada, 'ssh_connect', entryOf('hers', unlisted))).text).toMatch(/host key/i);
+    expect(await ada.text('ssh_hosts')).not.toContain('hers');
+    expect(await ada.error('ssh_undo', { change: result.change })).toMatch(/on a host that you do not have\.$/);
+    expect((await run(ada, 'ssh_undo', {})).text).not.toContain(result.change);
+    expect((await run(bob, 'ssh_undo', {})).undoes).toBe(result.change);
+  });
+
+  it('after a restart, makes a waiting copy and edit whose files are as they were, and asks anew otherwise', async () => {
+    await run(bob, 'ssh', { host: 'test1', command: 'printf old | tee same edited config' });
+    const copy = (name) => server.ask(bob, 'ssh_copy', { from: 'notes', to: `test1:${name}` });
+    const edit = server.ask(bob, 'ssh_edit', { host: 'test1', path: 'config', old: 'old', new: 'new' });
+    const ids = await Promise.all([copy('same'), copy('edited'), edit]);
+    await server.stop();
+    writeFileSync(join(test.home, 'edited'), 'odd');
+    server = await startTeamServer(operator);
+    const ended = await Promise.all(ids.map((id) => server.approve('lead', id)));
+    expect(ended.map(({ state }) => state)).toEqual(['done', 'replaced', 'done']);
+    const contents = ['same', 'edited', 'config'].map((name) => readFileSync(join(test.home, name), 'utf8'));
+    expect(contents).toEqual(['to copy', 'odd', 'new']);
+  });
+});
+
+describeWith(alertmanagerRoot, 'callers who share an Alertmanager', () => {
+  it('need no second approver, and end their own latest silence', async () => {
+    const alertmanager = await startAlertmanager();
+    atFileEnd(alertmanager.stop);
+    const monitoring = { enabled: true, allow_writes: true, alertmanager: { url: alertmanager.url } };
+    const server = await startTeamServer(teamOperator(PEOPLE, { monitoring, team }));
+    const [ada, bob] = await Promise.all([server.connect('ada'), server.connect('bob')]);
+    const run = async (client, tool, args) =>
+      (await server.approve('ada', await server.ask(client, tool, args))).result;
+    const silence = { matchers: 'alertname="DiskFull"', duration: '1h', comment: 'Known' };
+    const { change } = await run(ada, 'alerts_silence', silence);
+    await run(bob, 'alerts_silence', silence);
+    expect(await run(ada, 'alerts_unsilence', {})).toMatchObject({ undoes: change });
+  });
+});
