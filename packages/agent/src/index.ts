@@ -6,6 +6,7 @@ export { createAgent, type Agent } from './agent.ts';
 export type { Answer, Approver, CallEvent, CallOptions, CallResult, Elicitor, Question } from './call/types.ts';
 export { mcpServer, type McpServerOptions } from './mcp/source.ts';
 export { MODEL_KEY_VARIABLES, PROVIDERS, type ModelSettings } from './model/providers.ts';
+export { modelLabel } from './model/settings.ts';
 export type { AgentEvent, StopReason } from './model/events.ts';
 export type { AgentOptions, ToolInfo } from './options.ts';
 export { MODES, type Decision, type GuardOptions, type Mode, type Permissions } from './policy/policy.ts';
@@ -13,7 +14,7 @@ export { isRule } from './policy/rules.ts';
 export type { Answerer } from './questions/in-place.ts';
 export { isOver, type AnswerRoute, type AskedQuestion } from './questions/question.ts';
 export { NotWaitingError } from './questions/questions.ts';
-export { mayWithdraw, whyMayNotAnswer } from './questions/rights.ts';
+export { isSamePerson, mayWithdraw, whyMayNotAnswer } from './questions/rights.ts';
 export { listChanges, type RecordedChange } from './record/changes.ts';
 export type { RecordedCall, RecordedDecision, RecordedEvent, RecordedMessage } from './record/events.ts';
 export type { RecordEntry } from './record/format.ts';
@@ -33,6 +34,7 @@ export { checkFix, diagnoseAgain, type CheckEvent, type CheckResult } from './tr
 export {
   diagnose,
   diagnoseHosts,
+  errorOf,
   isHealthy,
   isSameObject,
   titleOf,

@@ -44,6 +44,11 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       help: 'Serve every tool, behind the policy, to another MCP host.',
       load: () => import('./serve.ts'),
     },
+    console: {
+      usage: '[--http [HOST:]PORT]',
+      help: 'Serve the web console: alerts in, causes found, fixes approved.',
+      load: () => import('./console.ts'),
+    },
     init: {
       usage: '[--host NAME [--url URL]]',
       help: 'Write a first config, or print the lines for another host; with --url, for a shared Bowline.',

@@ -1,4 +1,5 @@
 import { isRule, MODES, PROVIDERS } from '@bowline/agent';
+import { consoleSchema } from '@bowline/console/config';
 import { guardSection } from '@bowline/guard/config';
 import { httpUrl, teamSchema, variableName, type SchemaParts } from '@bowline/kit';
 import { z } from 'zod';
@@ -99,6 +100,7 @@ export function configSchema(parts: SchemaParts) {
       .prefault({}),
     guard: guardSection.schema(parts).prefault({}),
     team: teamSchema(parts).optional(),
+    console: consoleSchema.prefault({}),
     mcp: z.strictObject({ servers: z.array(mcpServer(parts)).superRefine(namedOnce).default([]) }).prefault({}),
     extensions: z.array(extension(parts)).superRefine(namedOnce).default([]),
     skills: z

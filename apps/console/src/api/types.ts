@@ -11,12 +11,12 @@
 //   POST /api/incidents/ID/diagnose         {} → 202 Incident
 //   POST /api/incidents/ID/fix              AskForFix → Asked. It also asks again, after an expiry or a no.
 //   POST /api/incidents/ID/undo             AskForUndo → Asked
-//   POST /api/incidents/ID/close            CloseIncident → Incident
+//   POST /api/incidents/ID/close            CloseIncident → Incident. For an approver, or whoever started it.
 //   GET  /api/questions[?all]               AskedQuestion[]
 //   GET  /api/questions/ID                  AskedQuestion
 //   POST /api/questions/ID                  { approve, reason? } → AskedQuestion, with 202 while it still runs
 //   DELETE /api/questions/ID                withdraws it → AskedQuestion
-//   GET  /api/findings[?context]            Findings
+//   GET  /api/findings[?namespace&context]  Findings
 //   GET  /api/changes[?namespace&since&context]   Changes. With no namespace, of all. `since` is as "6h".
 //   POST /api/changes/undo                  AskForUndo → Asked
 //   POST /api/changes/put-back              AskToPutBack → Asked
@@ -241,6 +241,8 @@ export interface AskForFix {
   finding: string;
   /** The `summary` of one of its fixes. */
   fix: string;
+  /** The object that the fix writes. It matters only if several fixes have that summary. */
+  object?: ObjectRef | undefined;
 }
 
 export interface AskForUndo {
@@ -280,6 +282,7 @@ export interface ConversationSummary {
   /** What opened it, such as `chat` or `console`. */
   origin: string;
   caller: string;
+  /** How many of its calls are among the hits. */
   calls: number;
   /** What it is about, or the lines that match the search. */
   lines: string[];

@@ -3,7 +3,7 @@ import { CONSOLE_CALLER, matchesAnyGlob, type Caller, type Preview } from '@bowl
 import type { Decision } from '../policy/policy.ts';
 import type { AskedQuestion } from './question.ts';
 
-function isSamePerson(a: Caller, b: Caller): boolean {
+export function isSamePerson(a: Caller, b: Caller): boolean {
   // A host's token may lack the address that the same account's sign-in has, and so give another name.
   if (a.oidc && a.oidc.issuer === b.oidc?.issuer && a.oidc.subject === b.oidc.subject) return true;
   // Identity providers differ in how they capitalise an address.

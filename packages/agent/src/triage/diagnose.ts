@@ -1,5 +1,5 @@
 import { ConfigError, MAX_WHOLE_RESULT_BYTES, RefusedError, UsageError } from '@bowline/kit';
-import type { DiagnosisReport, HostsReport, ObjectRef } from '@bowline/kit';
+import type { DiagnosisReport, FailureKind, HostsReport, ObjectRef } from '@bowline/kit';
 import type { Agent } from '../agent.ts';
 import type { CallOptions } from '../call/types.ts';
 
@@ -14,13 +14,18 @@ export interface DiagnosisScope {
 
 const ERRORS = { failed: Error, usage: UsageError, config: ConfigError, refused: RefusedError };
 
+/** The error that a failed result stands for. */
+export function errorOf(failure: FailureKind, text: string): Error {
+  return new ERRORS[failure](text);
+}
+
 /** Diagnoses a cluster with no model, and gives all the findings as data. It throws if the call fails. */
 export async function diagnose(agent: Agent, scope: DiagnosisScope, signal?: AbortSignal): Promise<DiagnosisReport> {
   const { text, failure, data } = await agent.call('k8s_diagnose', scope, {
     signal,
     dataBytes: MAX_WHOLE_RESULT_BYTES,
   });
-  if (failure) throw new ERRORS[failure](text);
+  if (failure) throw errorOf(failure, text);
   if (!data?.report) throw new Error('The Kubernetes server sent no report as data. If it runs elsewhere, upgrade it.');
   return data.report;
 }
@@ -39,7 +44,7 @@ export async function diagnoseHosts(agent: Agent, scope: HostsScope, options: Ca
     dataBytes: MAX_WHOLE_RESULT_BYTES,
   });
   if (data?.hosts_report) return data.hosts_report;
-  if (failure) throw new ERRORS[failure](text);
+  if (failure) throw errorOf(failure, text);
   throw new Error('The SSH server sent no report as data. If it runs elsewhere, upgrade it.');
 }
 

@@ -51,7 +51,8 @@ export function transportSettings(flags: TransportFlags): TransportSettings {
   return { confirm, http: { host: bareHost(host || '127.0.0.1'), port: Number(port), stateless, allowedHosts } };
 }
 
-function logLine(entry: Record<string, unknown>): void {
+/** Writes one entry of a server's log, as a line of JSON. */
+export function logLine(entry: Record<string, unknown>): void {
   process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), ...entry })}\n`);
 }
 

@@ -1,0 +1,100 @@
+import { modelLabel, type Team } from '@bowline/agent';
+import { openConsole, pageFiles, questionUrl, setSecurityHeaders, SignIn, targetsOf } from '@bowline/console';
+import type { K8sConfig } from '@bowline/k8s/config';
+import { Redactor, stateDirectory, UsageError } from '@bowline/kit';
+import { headerVariable } from '@bowline/kit/http';
+import { logLine, serveService, TRANSPORT_FLAGS, transportSettings, type Gate } from '@bowline/kit/serve';
+import { Access } from '@bowline/kit/team';
+import manifest from '../../package.json' with { type: 'json' };
+import type { App } from '../app.ts';
+import { secretValues } from '../config/environment.ts';
+import type { Settings } from '../config/schema.ts';
+import { questionRoutes } from '../serve/question-routes.ts';
+import { openAppTeam, teamHosts } from '../serve/team-service.ts';
+import { warn } from '../terminal/output.ts';
+import type { Command } from './command.ts';
+
+const DEFAULT_PORT = '7420';
+
+function alertsTokenOf({ console: { alerts_token_env: variable } }: Settings, access: Access): string | undefined {
+  if (variable === undefined) return undefined;
+  const token = headerVariable(process.env, variable, 'console.alerts_token_env');
+  access.tokens.requireUnused(token, `${variable} (console.alerts_token_env)`);
+  return token;
+}
+
+async function openConsoleTeam(app: App, access: Access): Promise<Team> {
+  const { model, k8s, console: config } = (await app.config()).settings;
+  (k8s as K8sConfig).history.enabled ??= true;
+  return openAppTeam(app, {
+    access,
+    mayWait: true,
+    linkTo: ({ id }) => questionUrl(access.url, id),
+    // Here the model runs only to investigate an incident.
+    model: model && { ...model, max_steps: config.investigation.max_steps },
+  });
+}
+
+export const command: Command = {
+  flags: { http: TRANSPORT_FLAGS.http, 'allowed-host': TRANSPORT_FLAGS['allowed-host'] },
+  async run({ app, flags, print }) {
+    if (app.flags.continue || app.flags.resume) throw new UsageError('console has no conversation to carry on.');
+    const { env } = process;
+    const transport = transportSettings({ http: DEFAULT_PORT, ...flags });
+    const config = await app.config();
+    const { settings } = config;
+    const access = new Access(settings.team, env, settings.console.public_url);
+    const onLink = (link: string): void => print(`Sign in with this link, which works once: ${link}`);
+    const signIn = new SignIn({ access, team: settings.team, onLink, log: logLine });
+    signIn.checkAddress(transport.http?.host ?? '');
+    const alertsToken = alertsTokenOf(settings, access);
+    const notify = targetsOf(settings.console.notify, env);
+    const page = pageFiles();
+
+    const team = await openConsoleTeam(app, access);
+    try {
+      const opened = await openConsole({
+        team,
+        config: settings.console,
+        app: {
+          model: settings.model && modelLabel(settings.model),
+          deny: settings.permissions.deny,
+          namespaces: (settings.k8s as K8sConfig).scope.namespaces?.filter((name) => !/[*?]/.test(name)) ?? [],
+        },
+        stateFolder: stateDirectory(env),
+        alertsToken,
+        notify,
+        redactor: new Redactor(secretValues(config, env)),
+        identify: signIn.identify,
+        mayStillAsk: (caller) => access.mayStillAsk(caller),
+        origin: () => access.url,
+        warn,
+      });
+      const gate: Gate = {
+        ...access.gate([]),
+        endpoints: [
+          async (exchange) => {
+            setSecurityHeaders(exchange);
+            return false;
+          },
+          ...access.endpoints,
+          signIn.endpoint,
+          questionRoutes(team, signIn.identify),
+          ...opened.endpoints,
+          page,
+        ],
+        onListening(url) {
+          access.onListening(url);
+          print(`The console is at ${access.url}/`);
+          signIn.onListening(url);
+          opened.start();
+        },
+        onDraining: () => opened.endStreams(),
+      };
+      const service = { name: 'bowline', version: manifest.version, connect: teamHosts(team, transport), gate };
+      await serveService(service, transport, env).finally(() => opened.close());
+    } finally {
+      await team.close();
+    }
+  },
+};

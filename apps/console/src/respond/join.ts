@@ -1,0 +1,44 @@
+// Alerts that a diagnosis shows to have one cause belong in one incident.
+import type { StoredCause, StoredIncident } from '../incidents/format.ts';
+import { firingAlerts, headlineOf, liveCauses, nameOfAlert } from '../incidents/state.ts';
+import type { Services } from './services.ts';
+
+/** Whether its causes explain all its alerts, and nothing has been asked yet. A storm is too mixed to move as a whole. */
+function mayJoinAnother(incident: StoredIncident): boolean {
+  const { closed, group, attempts } = incident;
+  if (closed || group === 'person' || group === 'storm' || attempts.length > 0) return false;
+  const explained = new Set(liveCauses(incident).flatMap(({ alerts }) => alerts));
+  return firingAlerts(incident).every((alert) => explained.has(nameOfAlert(alert)));
+}
+
+function sameCauseIn(incident: StoredIncident, { finding }: StoredCause): StoredCause | undefined {
+  return liveCauses(incident).find((cause) => cause.finding.id === finding.id);
+}
+
+/** If another open incident has all of this one's causes, its alerts move there, and it closes. */
+export async function joinIfSameCause({ incidents, limits }: Services, incident: StoredIncident): Promise<void> {
+  if (!mayJoinAnother(incident)) return;
+  const causes = liveCauses(incident);
+  const other = incidents.open().find((one) => {
+    const isNeighbour = one !== incident && one.group !== 'person' && one.cluster === incident.cluster;
+    const hasRoom = one.alerts.size + incident.alerts.size <= limits.alertsOfIncident;
+    return isNeighbour && hasRoom && causes.every((cause) => sameCauseIn(one, cause));
+  });
+  if (!other) return;
+
+  for (const alert of incident.alerts.values())
+    incidents.putAlert(other, { ...alert, heard_at: new Date().toISOString() });
+  for (const cause of causes) {
+    const same = sameCauseIn(other, cause);
+    if (same) same.alerts = [...new Set([...same.alerts, ...cause.alerts])];
+  }
+  incidents.note(
+    other,
+    'alert',
+    `The alerts of the incident ${incident.id} joined it, since they have the same cause.`,
+  );
+  incident.joined = other.id;
+  incidents.close(incident, 'joined', headlineOf(incident));
+  // It keeps a copy of its alerts. If a crash comes between the two writes, Alertmanager's next message finds them there.
+  await incidents.flush(other);
+}
