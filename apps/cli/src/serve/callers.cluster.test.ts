@@ -51,8 +51,9 @@ describeCluster('callers who share a cluster', () => {
   ])('in the context %s, whether a write needs a second approver is %s', async (context, needsSecond) => {
     await apply(configMap(context, 'old'), namespace);
     const id = await server.ask(ada, 'k8s_apply', setting(context, { context }));
-    if (needsSecond) await expect(server.approve('ada', id)).rejects.toThrow('second person');
-    await server.approve(needsSecond ? 'lead' : 'ada', id);
+    const own = await server.approve('ada', id).then(({ state }) => state, String);
+    expect(own).toMatch(needsSecond ? /second person/ : /done/);
+    if (needsSecond) await server.approve('lead', id);
     expect(await valueOf(context)).toBe('new');
   });
 

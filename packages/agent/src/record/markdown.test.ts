@@ -24,7 +24,7 @@ const HOSTILE = [
   '\u202eevil\x1b[2J',
 ];
 
-const tagsIn = (markdown) => [...new Set(marked.parse(markdown).match(/(?<=<)[!\w]+/g))].sort();
+const tagsIn = (markdown) => Array.from(new Set(marked.parse(markdown).match(/(?<=<)[!\w]+/g)), String).sort();
 const ENTITIES = { lt: '<', gt: '>', quot: '"', '#39': "'", amp: '&' };
 const textOf = (markdown) =>
   marked

@@ -2,7 +2,7 @@
 import { isOwnChange, listSome } from '@bowline/kit';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { isSameCluster, type Identity } from '../../cluster/identity.ts';
-import { reviewCaller } from '../../cluster/reviews.ts';
+import { SELF_REVIEWS, sendReview } from '../../cluster/send-review.ts';
 import { titleOfSubject } from '../steps/step.ts';
 import type { ChangeRecord, StepRecord } from './record.ts';
 import type { ChangeStore } from './store.ts';
@@ -52,7 +52,10 @@ export class ChangeRights {
   async #mayGet({ resource, namespace }: StepRecord, name: string | undefined): Promise<boolean> {
     const wanted = { verb: 'get', group: resource.group, resource: resource.plural, namespace, name };
     const key = JSON.stringify(wanted);
-    const verdict = this.#verdicts.get(key) ?? (await reviewCaller(this.#cluster, wanted))?.allowed ?? false;
+    const known = this.#verdicts.get(key);
+    if (known !== undefined) return known;
+    const status = await sendReview<{ allowed: boolean }>(this.#cluster, SELF_REVIEWS, { resourceAttributes: wanted });
+    const verdict = status?.allowed ?? false;
     this.#verdicts.set(key, verdict);
     return verdict;
   }

@@ -7,7 +7,7 @@ import { formatPermission, type Subject } from '../../relations/grants.ts';
 import type { Permission } from '../../relations/permissions.ts';
 import { LiveObjects } from '../related/live-objects.ts';
 import { parseRequest, type AccessArguments } from './request.ts';
-import { callerAsSubject, reviewCaller, reviewSubject } from '../../cluster/reviews.ts';
+import { callerAsSubject, reviewCaller, reviewSubject } from './reviews.ts';
 import { findSubject } from './subject.ts';
 import { formatSource, formatVerdict } from './verdict.ts';
 import { formatWhoMay } from './who-may.ts';

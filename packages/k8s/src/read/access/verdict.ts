@@ -2,7 +2,7 @@
 import { listSome, oneLine, shorten, type Redactor } from '@bowline/kit';
 import type { Access } from '../../relations/access.ts';
 import { bindingTitleOf, formatSubject, roleTitleOf, type Subject } from '../../relations/grants.ts';
-import type { Review } from '../../cluster/reviews.ts';
+import type { Review } from './reviews.ts';
 
 export interface Answers {
   /** Undefined if the API server does not say who the caller is. */
