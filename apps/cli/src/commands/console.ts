@@ -71,18 +71,8 @@ export const command: Command = {
         warn,
       });
       const gate: Gate = {
-        ...access.gate([]),
-        endpoints: [
-          async (exchange) => {
-            setSecurityHeaders(exchange);
-            return false;
-          },
-          ...access.endpoints,
-          signIn.endpoint,
-          questionRoutes(team, signIn.identify),
-          ...opened.endpoints,
-          page,
-        ],
+        ...access.gate([signIn.endpoint, questionRoutes(team, signIn.identify), ...opened.endpoints, page]),
+        setHeaders: setSecurityHeaders,
         onListening(url) {
           access.onListening(url);
           print(`The console is at ${access.url}/`);
