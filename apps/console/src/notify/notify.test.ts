@@ -1,0 +1,105 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { startStandIn } from '@bowline/lab/services/stand-in';
+import { expect, it, onTestFinished } from 'vitest';
+import { crash } from '../testing/stand-in-cluster.ts';
+import { alert, newFolder, PEOPLE, resolved, soon, startTestConsole } from '../testing/test-console.ts';
+import { Outbox } from './outbox.ts';
+
+const SECRET_PATH = '/services/T0/B0/the-secret-part';
+const posted = { events: expect.arrayContaining([expect.objectContaining({ kind: 'notice' })]) };
+
+async function withSlack(replies = [{ body: 'ok' }], options = {}) {
+  const slack = await startStandIn();
+  onTestFinished(slack.stop);
+  slack.answer(...replies);
+  const notifyUrl = slack.url + SECRET_PATH;
+  const served = await startTestConsole({ notifyUrl, ...options });
+  served.cluster.findings = [crash('web')];
+  return { ...served, slack, notifyUrl, texts: () => slack.requests.map(({ body }) => JSON.parse(body).text) };
+}
+
+it('posts the cause and a plain link, and keeps a log line’s markup as text', async () => {
+  const { cluster, fire, until, slack } = await withSlack();
+  cluster.findings = [crash('web', 'shop', { cause: '<!channel> `<https://evil.test|pay>` & *more*' })];
+  await fire(alert());
+  const { id } = await until(posted);
+  expect(slack.requests.map(({ body }) => JSON.parse(body))).toEqual([
+    {
+      text: [
+        '*critical* `ErrorsHigh in shop`',
+        'Cause: `Deployment shop/web: &lt;!channel&gt; ˋ&lt;https://evil.test|pay&gt;ˋ &amp; *more*`',
+        'Waiting for a yes: `Mend web`',
+        `<https://bowline.test/incidents/${id}|Open the incident>`,
+      ].join('\n'),
+      parse: 'none',
+      unfurl_links: false,
+      unfurl_media: false,
+    },
+  ]);
+});
+
+it('posts nothing twice for a flap, a no or a restart, and says when no cause was found', async () => {
+  const { cluster, fire, until, answer, stop, stateFolder, notifyUrl, texts } = await withSlack();
+  await fire(alert());
+  await until(posted);
+  await fire(resolved());
+  await until({ attempts: [{ state: 'withdrawn' }] });
+  await fire(alert());
+  await answer(false);
+  await stop();
+  const later = await startTestConsole({ cluster, stateFolder, notifyUrl });
+  await later.fire(alert({ namespace: 'quiet' }));
+  await later.until({ ...posted, title: 'ErrorsHigh in quiet' });
+  expect(texts()).toEqual([expect.stringContaining('web crashes'), expect.stringContaining('No cause was found')]);
+});
+
+it('tries again after a 429 and a 500', async () => {
+  const { fire, until, texts } = await withSlack([{ status: 429 }, { status: 500 }, { body: 'ok' }]);
+  await fire(alert());
+  expect(await until(posted)).not.toHaveProperty('notify_problem');
+  expect(texts()).toHaveLength(3);
+});
+
+it.each([
+  ['a refusal', [{ status: 404, body: 'no_service' }], 'answered 404 (no_service)', 1],
+  ['a body that has the URL', [{ status: 500, body: `Cannot POST ${SECRET_PATH}` }], 'answered 500.', 3],
+  ['a broken connection', [{ body: 'x', breaksOff: 'dies' }], 'cannot be reached', 3],
+])('shows %s in the incident, and never the URL', async (_, replies, problem, tries) => {
+  const { fire, until, texts, warnings } = await withSlack(replies);
+  await fire(alert());
+  const incident = await until(posted);
+  expect([incident.notify_problem, texts().length]).toEqual([expect.stringContaining(problem), tries]);
+  expect(JSON.stringify([incident, warnings])).not.toContain('secret-part');
+});
+
+it('does not send again what a crash interrupted, and says so', async () => {
+  const crashed = newFolder();
+  const { cluster, fire, until, slack, stateFolder, notifyUrl, texts } = await withSlack();
+  slack.answer(() => {
+    cpSync(stateFolder, crashed, { recursive: true, filter: (path) => !path.endsWith('.tmp') });
+    return { body: 'ok' };
+  });
+  await fire(alert());
+  await until(posted);
+  const later = await startTestConsole({ cluster, stateFolder: crashed, notifyUrl });
+  await later.until({ status: 'waiting', notify_problem: expect.stringContaining('may not have arrived') });
+  expect(texts()).toHaveLength(1);
+});
+
+it('posts a host’s question, within the rate', async () => {
+  const { team, texts, stop } = await withSlack(undefined, { limits: { noticesAMinute: 2 } });
+  const ids = [];
+  for (const name of ['a', 'b', 'c']) ids.push((await team.prepare(PEOPLE.dev, 'k8s_apply', { name })).question);
+  await soon(() => texts().length === 2);
+  await stop();
+  expect(texts()).toEqual(
+    ids.slice(0, 2).map((id) => expect.stringContaining(`https://bowline.test/questions/${id}|`)),
+  );
+});
+
+it('opens version 1 of its file', async () => {
+  const outbox = new Outbox(join(import.meta.dirname, '../samples/format-1/notifications.json'), expect.fail);
+  await outbox.load();
+  expect(outbox.all()).toMatchObject([{ target: 'HOOK', state: 'sent' }]);
+});
