@@ -24,6 +24,12 @@ const api = ({ url }, token, path = '', init = {}) =>
   fetch(`${url}/api/questions${path}`, { headers: { authorization: `Bearer ${token}` }, ...init });
 const approve = (to, token, id) => api(to, token, `/${id}`, { method: 'POST', body: '{"approve": true}' });
 
+/** Unlike `fetch`, this can set the Host. */
+async function get(url, headers) {
+  const [reply] = await once(request(url, { headers }).end(), 'response');
+  return reply.resume();
+}
+
 /** Asks for a change, and gives its question. */
 async function ask(to, token) {
   const client = await connectHttp(`${to.url}/mcp`, { token });
@@ -70,13 +76,26 @@ it('the metadata names the resource that it was asked for, whatever the Host say
     });
   }
   const authorization = `Bearer ${await provider.hostToken('ana', 'http://localhost:9/mcp')}`;
-  const [reply] = await once(
-    request(`${server.url}/mcp`, { headers: { host: 'localhost:9', authorization } }).end(),
-    'response',
-  );
-  reply.resume();
+  const reply = await get(`${server.url}/mcp`, { host: 'localhost:9', authorization });
   expect(reply.statusCode).toBe(401);
   expect(reply.headers['www-authenticate']).toBe(`Bearer error="invalid_token", resource_metadata="${metadata}/mcp"`);
+});
+
+it('under a public URL, that is the audience, and its name is an allowed Host and Origin', async () => {
+  const publicUrl = 'https://bowline.example.com';
+  const config = { team: { oidc: oidcSection(provider) }, console: { public_url: `${publicUrl}/` } };
+  const started = await start(sharedBowline(config, env));
+  async function statusOf(resource, host) {
+    const headers = {
+      host,
+      origin: `https://${host}`,
+      authorization: `Bearer ${await provider.hostToken('ana', resource)}`,
+    };
+    return (await get(`${started.url}/api/questions`, headers)).statusCode;
+  }
+  expect(await statusOf(`${publicUrl}/mcp`, 'bowline.example.com')).toBe(200);
+  expect(await statusOf(`${started.url}/mcp`, 'bowline.example.com')).toBe(401);
+  expect(await statusOf(`${publicUrl}/mcp`, 'other.example.com')).toBe(403);
 });
 
 it('a person is no second approver for their own host, though its token has no address', async () => {
@@ -159,6 +178,11 @@ it.concurrent.for([
   const started = sharedBowline({ team }, variables).start();
   await expect(started).rejects.toThrow(/exited with 2/);
   await expect(started).rejects.toThrow(cause);
+});
+
+it('the console stops if the alerts’ token is also a person’s', async () => {
+  const started = sharedBowline({ team: { users }, console: { alerts_token_env: 'ALERTS' } }, { LEAD, ALERTS: LEAD });
+  await expect(started.start('console')).rejects.toThrow(/exited with 2.*ALERTS .* the same token as LEAD/s);
 });
 
 it('with only second_approver, serve --http offers reads to its own account', async () => {

@@ -1,8 +1,8 @@
 // Every credential against every route and action of a shared Bowline, through the built program.
-import { createHmac } from 'node:crypto';
+import { createHmac, randomUUID } from 'node:crypto';
 import { connectHttp } from '@bowline/kit/testing';
 import { startOidcProvider } from '@bowline/lab/services/oidc';
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { oidcSection, sharedBowline } from '../testing/shared-bowline.ts';
 
 const accounts = {
@@ -19,6 +19,7 @@ const TOKENS = {
   CALLER: 'the-token-of-the-caller',
   VIEWER: 'the-token-of-the-viewer',
   OWNER: 'the-token-of-the-other-caller',
+  ALERTS: 'the-token-of-alertmanager',
   BOWLINE_HTTP_TOKEN: 'the-token-that-has-no-name',
 };
 const users = [
@@ -28,7 +29,7 @@ const users = [
   // Whose sessions and questions the others try to use.
   { name: 'owner', token_env: 'OWNER', role: 'caller' },
 ];
-const config = { team: { users, oidc: oidcSection(provider) } };
+const config = { team: { users, oidc: oidcSection(provider) }, console: { alerts_token_env: 'ALERTS' } };
 const env = { ...TOKENS, OIDC_SECRET: provider.clientSecret };
 
 const ana = { sub: 'ana', ...accounts.ana };
@@ -46,6 +47,7 @@ const withClientSecret = (text) => createHmac('sha256', provider.clientSecret).u
 const BEARERS = [
   ['no token', () => undefined, 401],
   ['an unknown token', () => 'not-a-token-of-anyone', 401],
+  ['the alerts’ token', () => TOKENS.ALERTS, 401],
   ['an expired token', () => provider.sign({ ...ana, exp: inSeconds(-1) }), 401],
   ['a token that never expires', () => provider.sign({ ...ana, exp: undefined }), 401],
   ['a token that is not valid yet', () => provider.sign({ ...ana, nbf: inSeconds(1800) }), 401],
@@ -87,6 +89,30 @@ const QUESTIONS = {
   approver: { ...READS, yes: '200 done, ran', no: '200 refused', withdraw: '200 withdrawn' },
 };
 
+/** There is no cluster here, so a request that is let in and needs one fails for that reason. */
+const LET_IN = expect.toBeOneOf([400, 409, 500, 502]);
+
+/** The console's other routes, with the status for a viewer, a caller and an approver. The IDs are the owner's. */
+const CONSOLE_ROUTES = {
+  'GET /api/status': [200, 200, 200],
+  'GET /api/events': [200, 200, 200],
+  'GET /api/incidents': [200, 200, 200],
+  'POST /api/incidents {"title": "UNIQUE"}': [403, 201, 201],
+  'GET /api/incidents/INCIDENT': [200, 200, 200],
+  'GET /api/incidents/INCIDENT/report': [200, 200, 200],
+  'POST /api/incidents/INCIDENT/diagnose {}': [403, 202, 202],
+  'POST /api/incidents/INCIDENT/fix {"finding": "f", "fix": "x"}': [403, LET_IN, LET_IN],
+  'POST /api/incidents/INCIDENT/undo {"change": "c"}': [403, LET_IN, LET_IN],
+  'POST /api/incidents/INCIDENT/close {}': [403, 403, 200],
+  'GET /api/findings': [LET_IN, LET_IN, LET_IN],
+  'GET /api/changes': [LET_IN, LET_IN, LET_IN],
+  'POST /api/changes/undo {"change": "c"}': [403, LET_IN, LET_IN],
+  'POST /api/changes/put-back {"entry": "e"}': [403, LET_IN, LET_IN],
+  'GET /api/record': [200, 200, 200],
+  'GET /api/record/RECORD': [200, 200, 200],
+};
+const COLUMN = { viewer: 0, caller: 1, unnamed: 1, approver: 2 };
+
 const bearer = (token) => (token === undefined ? {} : { authorization: `Bearer ${token}` });
 const each = (keys, value) => Object.fromEntries(Object.keys(keys).map((key) => [key, value]));
 
@@ -114,12 +140,18 @@ async function start(command, ...flags) {
   }
   const asApprover = async (...request) => (await send(bearer(TOKENS.APPROVER), ...request)).json();
 
-  /** Does some work, and says what came of it and whether the tool ran. No question is left waiting. */
+  /** Does some work, and says what came of it and whether the tool ran. */
   async function observe(work) {
     const before = bowline.runs();
     const seen = await work();
-    for (const { id } of await asApprover('GET', '/api/questions')) await asApprover('DELETE', `/api/questions/${id}`);
     return [seen, bowline.runs() > before && 'ran'].filter(Boolean).join(', ');
+  }
+
+  /** Withdraws every question that waits, and gives how many did. */
+  async function withdrawAll() {
+    const waiting = await asApprover('GET', '/api/questions');
+    for (const { id } of waiting) await asApprover('DELETE', `/api/questions/${id}`);
+    return waiting.length;
   }
 
   async function connect(path, token, approve) {
@@ -133,23 +165,14 @@ async function start(command, ...flags) {
     const client = await connect(path, token, canAsk ? () => (wasAsked = true) : undefined);
     return observe(async () => {
       const { isError } = await client.call('ext_send');
+      if ((await withdrawAll()) > 0) return wasAsked ? 'asked, waits' : 'waits';
       if (wasAsked) return 'asked';
-      if ((await asApprover('GET', '/api/questions')).length > 0) return 'waits';
       return isError && 'refused';
     });
   }
 
-  /** Makes a request about a new question of this client's. */
-  const aboutQuestion = (headers, [method, path, body], client = owner) =>
-    observe(async () => {
-      await client.error('ext_send');
-      const [{ id }] = await asApprover('GET', '/api/questions');
-      const status = await statusOf(headers, method, `/api/questions${path.replace('ID', id)}`, body);
-      const { state } = await asApprover('GET', `/api/questions/${id}`);
-      return `${status} ${state}`;
-    });
-
-  async function tryQuestions(headers) {
+  /** Makes each request about a waiting question of this client's. One question serves until a request ends it. */
+  async function tryQuestions(headers, client = owner) {
     const requests = {
       list: ['GET', ''],
       read: ['GET', '/ID'],
@@ -157,7 +180,17 @@ async function start(command, ...flags) {
       no: ['POST', '/ID', { approve: false }],
       withdraw: ['DELETE', '/ID'],
     };
-    return inTurn(requests, (request) => aboutQuestion(headers, request));
+    let question;
+    async function attempt([method, path, body]) {
+      if (question?.state !== 'waiting') {
+        await client.error('ext_send');
+        [question] = await asApprover('GET', '/api/questions');
+      }
+      const status = await statusOf(headers, method, `/api/questions${path.replace('ID', question.id)}`, body);
+      question = await asApprover('GET', `/api/questions/${question.id}`);
+      return `${status} ${question.state}`;
+    }
+    return inTurn(requests, (request) => observe(() => attempt(request))).finally(withdrawAll);
   }
 
   /** Opens sessions, and tries to use the owner's. */
@@ -182,7 +215,7 @@ async function start(command, ...flags) {
   }
 
   const stop = () => owner.close().then(() => server.stop());
-  return { url, send, statusOf, connect, change, aboutQuestion, tryQuestions, trySessions, stop };
+  return { url, send, statusOf, connect, change, tryQuestions, trySessions, stop };
 }
 
 const SESSIONS = {
@@ -196,10 +229,14 @@ const SESSIONS = {
 const sessionsFor = (counts) => (typeof counts === 'number' ? each(SESSIONS, counts) : SESSIONS);
 const questionsFor = (counts) => QUESTIONS[counts] ?? each(ONLY_READS, `${counts} waiting`);
 
-const [serve, confirmingHost] = await Promise.all([start('serve'), start('serve', '--confirm', 'host')]);
-afterAll(() => Promise.all([serve.stop(), confirmingHost.stop()]));
+const servers = await Promise.all([start('serve'), start('serve', '--confirm', 'host'), start('console')]);
+const [serve, confirmingHost, webConsole] = servers;
+afterAll(() => Promise.all(servers.map((server) => server.stop())));
 
-describe.each([['serve', serve]])('bowline %s', (_, server) => {
+describe.each([
+  ['serve', serve],
+  ['console', webConsole],
+])('bowline %s', (_, server) => {
   it.each(BEARERS)('with %s', async (_what, tokenFor, counts) => {
     const headers = bearer(await tokenFor(server.url));
     expect(await server.trySessions(headers)).toEqual(sessionsFor(counts));
@@ -223,13 +260,110 @@ describe.each([['serve', serve]])('bowline %s', (_, server) => {
     }
     if (role === 'viewer') return;
     const client = await server.connect('/mcp', token);
-    const aboutOwn = (...request) => server.aboutQuestion(bearer(token), request, client);
-    expect(await aboutOwn('POST', '/ID', { approve: true })).toBe(QUESTIONS[role].yes);
-    expect(await aboutOwn('DELETE', '/ID')).toBe('200 withdrawn');
+    const aboutOwn = await server.tryQuestions(bearer(token), client);
+    expect(aboutOwn).toEqual({ ...QUESTIONS[role], withdraw: '200 withdrawn' });
   });
 });
 
 it.each(ADMITTED)('bowline serve --confirm host, with %s', async (_what, tokenFor, role) => {
   const token = await tokenFor(confirmingHost.url);
   expect(await confirmingHost.change('/mcp', token, { canAsk: true })).toBe(CHANGE[role].leftToHost);
+});
+
+describe('the console’s own routes', () => {
+  const { url, send, statusOf } = webConsole;
+  const asOwner = async (...request) => (await send(bearer(TOKENS.OWNER), ...request)).json();
+  const cookiesOf = (reply) =>
+    reply.headers
+      .getSetCookie()
+      .map((cookie) => cookie.split(';')[0])
+      .join('; ');
+
+  async function byToken(token) {
+    return { origin: url, cookie: cookiesOf(await send({}, 'POST', '/api/session', { token })) };
+  }
+  async function byOidc(account) {
+    const begun = await fetch(`${url}/auth/login`, { redirect: 'manual' });
+    const callback = await provider.logIn(begun.headers.get('location'), account);
+    const ended = await fetch(callback, { headers: { cookie: cookiesOf(begun) }, redirect: 'manual' });
+    return { origin: url, cookie: cookiesOf(ended) };
+  }
+  async function signedOut() {
+    const headers = await byToken(TOKENS.APPROVER);
+    await statusOf(headers, 'DELETE', '/api/session');
+    return headers;
+  }
+
+  const COOKIES = [
+    ['a viewer’s', () => byToken(TOKENS.VIEWER), 'viewer'],
+    ['a caller’s', () => byToken(TOKENS.CALLER), 'caller'],
+    ['an approver’s', () => byToken(TOKENS.APPROVER), 'approver'],
+    ['an OIDC viewer’s', () => byOidc('eve'), 'viewer'],
+    ['an OIDC caller’s', () => byOidc('dev'), 'caller'],
+    ['an OIDC approver’s', () => byOidc('ana'), 'approver'],
+    ['no role’s', () => byOidc('guest'), 401],
+    ['a signed-out', signedOut, 401],
+    ['the alerts’ token’s', () => byToken(TOKENS.ALERTS), 401],
+    ['BOWLINE_HTTP_TOKEN’s', () => byToken(TOKENS.BOWLINE_HTTP_TOKEN), 401],
+    ['a host’s OIDC token’s', async () => byToken(await provider.hostToken('ana', `${url}/mcp`)), 401],
+  ];
+
+  let record;
+  beforeAll(async () => {
+    await webConsole.tryQuestions({});
+    const { conversations } = await asOwner('GET', '/api/record?person=owner');
+    record = conversations[0].id;
+  });
+
+  async function expectRoutes(headers, counts) {
+    const incident = await asOwner('POST', '/api/incidents', {});
+    const names = { INCIDENT: incident.id, RECORD: record, UNIQUE: randomUUID() };
+    const statuses = {};
+    const expected = {};
+    for (const [route, byRole] of Object.entries(CONSOLE_ROUTES)) {
+      const [method, path, ...body] = route.replace(/INCIDENT|RECORD|UNIQUE/, (name) => names[name]).split(' ');
+      statuses[route] = await statusOf(headers, method, path, body.length > 0 ? JSON.parse(body.join(' ')) : undefined);
+      expected[route] = byRole[COLUMN[counts]] ?? counts;
+    }
+    expect(statuses).toEqual(expected);
+    const isAlertmanager = headers.authorization === `Bearer ${TOKENS.ALERTS}`;
+    expect(await statusOf(headers, 'POST', '/alerts', { alerts: [] })).toBe(isAlertmanager ? 200 : 401);
+  }
+
+  async function roleOf(headers) {
+    const { person } = await (await send(headers, 'GET', '/api/session')).json();
+    return person && (person.name === undefined ? 'unnamed' : person.role);
+  }
+
+  it.each(BEARERS)('with %s', async (_what, tokenFor, counts) => {
+    const headers = bearer(await tokenFor(url));
+    await expectRoutes(headers, counts);
+    expect(await roleOf(headers)).toBe(typeof counts === 'string' ? counts : undefined);
+  });
+
+  it.each(COOKIES)('with %s cookie', async (_what, signIn, counts) => {
+    const headers = await signIn();
+    await expectRoutes(headers, counts);
+    expect(await webConsole.tryQuestions(headers)).toEqual(questionsFor(counts));
+    expect(await webConsole.trySessions(headers)).toEqual(sessionsFor(401));
+  });
+
+  it('with an approver’s cookie, another port’s page changes nothing', async () => {
+    const headers = { ...(await byToken(TOKENS.APPROVER)), origin: 'http://127.0.0.1:1' };
+    await expectRoutes(headers, 'viewer');
+    expect(await webConsole.tryQuestions(headers)).toEqual(ONLY_READS);
+  });
+
+  it.each([
+    ['/', {}, 200],
+    ['/healthz', {}, 200],
+    ['/api/incidents', {}, 401],
+    ['/', { origin: 'https://other.example.com' }, 403],
+  ])('%s with %j forbids framing and inline scripts', async (path, headers, status) => {
+    const reply = await send(headers, 'GET', path);
+    await reply.text();
+    expect(reply.status).toBe(status);
+    expect(reply.headers.get('content-security-policy')).toMatch(/script-src 'self';.*frame-ancestors 'none'/);
+    expect(reply.headers.get('cache-control') === 'no-store').toBe(path.startsWith('/api/'));
+  });
 });
