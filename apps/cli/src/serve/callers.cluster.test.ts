@@ -98,6 +98,16 @@ describeCluster('callers who share a cluster', () => {
     expect((await server.approve('lead', second)).result.failure).toBeUndefined();
   });
 
+  it('does not record a change as undone that was taken back only in part', async () => {
+    const write = async (args) => (await server.approve('lead', await server.ask(bob, 'k8s_apply', args))).result;
+    await apply([configMap('stays', 'old'), configMap('goes', 'old')], namespace);
+    const manifest = ['stays', 'goes'].map((name) => JSON.stringify(configMap(name, 'new'))).join('\n---\n');
+    const { change } = await write({ action: 'apply', manifest, force: true });
+    await kubectl(['delete', 'configmap', 'goes', '-n', namespace]);
+    const { text, undoes } = await write({ action: 'undo', change });
+    expect([text, undoes]).toEqual([expect.stringContaining('undone in part'), undefined]);
+  });
+
   it('keeps a login to its caller, also across a reconnect', async () => {
     await server.approve('lead', await server.ask(bob, 'k8s_login', { server: lab.server, token: lab.readOnly.token }));
     await bob.close();
