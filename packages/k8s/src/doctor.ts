@@ -1,5 +1,7 @@
 import { listSome, messageOf, plural, type Check } from '@bowline/kit';
 import type { Cluster } from './cluster/cluster.ts';
+import { historyChecks } from './cluster/history/describe.ts';
+import type { History } from './cluster/history/history.ts';
 import { findPrometheus, NoPrometheus } from './cluster/metrics/find-prometheus.ts';
 import type { Clusters } from './cluster/reachable-clusters.ts';
 import { allowsNamespace, mayWrite } from './cluster/scope.ts';
@@ -58,7 +60,7 @@ export async function checkDump(path: string, signal: AbortSignal): Promise<Chec
   ];
 }
 
-export async function doctor(clusters: Clusters, signal: AbortSignal): Promise<Check[]> {
+export async function doctor(clusters: Clusters, history: History, signal: AbortSignal): Promise<Check[]> {
   const checks: Check[] = [{ status: 'ok', text: `mode: ${modeOf(clusters.config)}` }];
   try {
     const cluster = await clusters.open(undefined, signal);
@@ -75,7 +77,9 @@ export async function doctor(clusters: Clusters, signal: AbortSignal): Promise<C
       text: `user: ${await whoAmI(link.connection, signal)}, by ${link.connection.credentials.kind}`,
     });
     checks.push(...(await scopeChecks(cluster)));
-    if (clusters.config.toolset !== 'health') checks.push(await metricsCheck(cluster));
+    if (clusters.config.toolset === 'health') return checks;
+    checks.push(await metricsCheck(cluster));
+    checks.push(...(await historyChecks(history, clusters, signal)));
   } catch (error) {
     checks.push({ status: 'fail', text: messageOf(error) });
   }

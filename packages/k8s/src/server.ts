@@ -2,6 +2,7 @@ import { defineServer, type Backend } from '@bowline/kit/serve';
 import manifest from '../package.json' with { type: 'json' };
 import { Clusters } from './cluster/reachable-clusters.ts';
 import { Contexts } from './cluster/contexts.ts';
+import { History } from './cluster/history/history.ts';
 import { k8sSection } from './config.ts';
 import { checkDump, doctor } from './doctor.ts';
 import { instructionsFor } from './tools/instructions.ts';
@@ -28,17 +29,21 @@ export const server = defineServer({
     const closing = new AbortController();
     const contexts = new Contexts(config, { env, redactor, closing: closing.signal, seenSecrets: new SeenSecrets() });
     const writeState = openWriteState(env);
+    const history = new History(new Clusters(contexts), env);
+    history.start();
     return {
       ...toolsetFor(config),
       instructions: () => instructionsFor(new Clusters(contexts)),
       connect: (impersonate, caller) => ({
         clusters: new Clusters(contexts, impersonate),
         writeState: { ...writeState, changes: writeState.changes.of(caller) },
+        history,
       }),
       disconnect: ({ clusters }) => clusters.logins.links.close(),
       doctor: ({ clusters }, signal) =>
-        config.from === undefined ? doctor(clusters, signal) : checkDump(config.from, signal),
-      close() {
+        config.from === undefined ? doctor(clusters, history, signal) : checkDump(config.from, signal),
+      async close() {
+        await history.close();
         closing.abort();
         contexts.links.close();
       },

@@ -1,5 +1,6 @@
 import { titleOf, type DiagnosisReport, type Finding, type ObjectRef, type Passage } from '@bowline/agent';
 import {
+  changesBehind,
   formatAlert,
   formatAllClear,
   formatBytes,
@@ -56,7 +57,7 @@ function formatSeries(series: FindingSeries): string {
 
 /** Shows one finding, with its runbook passage if it has one. */
 export function showFinding(finding: Finding, number: number, runbook: Passage | undefined, print: Print): void {
-  const { severity, object, cause, affected, evidence, change, managed_by: manager, fixes, next } = finding;
+  const { severity, object, cause, affected, evidence, managed_by: manager, fixes, next } = finding;
   const row = (label: string, text: string | undefined, ...looks: Look[]): void => {
     if (text) print(`   ${label}`.padEnd(MARGIN.length) + indent(text, MARGIN).trimStart(), ...looks);
   };
@@ -66,9 +67,9 @@ export function showFinding(finding: Finding, number: number, runbook: Passage |
   row('evidence', evidence.join('\n'));
   row('metric', finding.series && formatSeries(finding.series));
   row('alert', finding.alerts?.map(formatAlert).join('\n'));
-  if (change) {
-    row('changed', `${change.workload.name}, revision ${change.from_revision} → ${change.to_revision}`);
-    for (const line of change.diff) print(MARGIN + line, ...(DIFF_LOOKS[line.charAt(0)] ?? []));
+  for (const { title, diff } of changesBehind(finding)) {
+    row('changed', title);
+    for (const line of diff) print(MARGIN + line, ...(DIFF_LOOKS[line.charAt(0)] ?? []));
   }
   if (manager) row('managed', `by ${manager}: the lasting fix belongs there`);
   if (runbook) row('runbook', excerptOf(runbook), 'dim');

@@ -101,13 +101,14 @@ export async function checkFix(agent: Agent, options: CheckOptions): Promise<Che
   const victims = [mended.object, ...mended.affected];
   const intervalMs = mended.error_interval * 1000;
   const silenceMs = INTERVALS_OF_SILENCE * intervalMs;
+  const timeToStopMs = Math.max(TIME_TO_STOP_MS, (options.fix.delay_seconds ?? 0) * 1000);
   const start = Date.now();
   const mayStop = (finding: Finding): boolean =>
     logsErrors(finding) && openOffers([finding], options.history).length === 0;
   let report = firstReport;
   while (true) {
     const verdict = judgeFix({ ...evidence, victims, report });
-    const isLate = Date.now() - start > TIME_TO_STOP_MS + 2 * silenceMs;
+    const isLate = Date.now() - start > timeToStopMs + 2 * silenceMs;
     if (verdict.outcome === 'fixed') {
       const silentSince = Math.max(start, lastErrorAmong(victims, report));
       if (Date.now() - silentSince >= silenceMs) return { verdict, report };

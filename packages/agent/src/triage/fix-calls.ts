@@ -27,7 +27,7 @@ function restartOrScale(fix: Fix): ToolCall {
 
 function granularCall(fix: Fix): ToolCall {
   const { action, kind, ...rest } = fix.arguments;
-  if (action === 'patch') return { tool: 'k8s_apply_manifest', args: { kind, ...rest } };
+  if (action === 'patch' || action === 'apply') return { tool: 'k8s_apply_manifest', args: { kind, ...rest } };
   if (action === 'rollback') return { tool: 'k8s_rollout_undo', args: { kind: kind.toLowerCase(), ...rest } };
   if (action === 'restart' || action === 'scale') return restartOrScale(fix);
   if (action === 'delete' && kind === 'Pod') return { tool: 'k8s_delete_pod', args: rest };

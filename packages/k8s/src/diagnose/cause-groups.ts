@@ -1,5 +1,5 @@
 // Collects what the rules report, and groups it by cause. Each group becomes one finding.
-import type { FindingAlert } from '@bowline/kit';
+import type { FindingAlert, PathStep } from '@bowline/kit';
 import { isA, SERVICES, type Service } from '../objects/kinds.ts';
 import { controllerOf, type KubeObject } from '../objects/object.ts';
 import { ownersOf, topOwnerOf } from '../relations/owners.ts';
@@ -24,6 +24,8 @@ export interface CauseGroup {
   symptoms: Observation[];
   /** What the pods that suffer from it log, and the time between the rarest of those errors. */
   errors?: { lines: string[]; intervalMs: number };
+  /** The way from each program that logs errors towards the cause, by that program's key. */
+  trails?: Map<string, PathStep[]>;
   /** The firing alerts that it explains, one of each name. */
   alerts?: FindingAlert[];
   /** Every object that the cause touches, `object` included, by key. */
@@ -124,6 +126,7 @@ export class CauseGroups {
     if (root === consequence || !areBothThere) return;
     this.#groups.delete(consequence.key);
     for (const key of consequence.involved.keys()) this.#touching.get(key)?.delete(consequence);
+    if (consequence.trails) root.trails = new Map([...consequence.trails, ...(root.trails ?? [])]);
     root.symptoms.push(...consequence.observations, ...consequence.symptoms);
     if (consequence.errors) this.addErrors(root, [], consequence.errors.intervalMs, ...consequence.errors.lines);
     this.#involve(root, [...consequence.involved.values()]);

@@ -117,7 +117,7 @@ export async function diagnose(source: Source, question: Question, redactor: Red
 
   const failures = [...snapshot.failures.values()];
   const hasMissedReads = failures.some(({ what, error, isExpected }) =>
-    what === 'pods' ? !(error instanceof NotHeld) : !isExpected && what !== 'logs',
+    what === 'pods' ? !(error instanceof NotHeld) : !isExpected && what !== 'logs' && what !== 'old values',
   );
   const gaps = [...survey.gaps, ...survey.groups.malformed, ...(source.gaps ?? [])];
   const caveats = listSome([...snapshot.maskingCaveats], 3);

@@ -2,10 +2,9 @@
 // all.
 import { createHash } from 'node:crypto';
 import { oneLine, REDACTED, shorten, type FindingAlert, type Redactor } from '@bowline/kit';
-import { isA, JOBS, PODS } from '../objects/kinds.ts';
+import { CONFIG_MAPS, isA, JOBS, PODS } from '../objects/kinds.ts';
 import { changeLines } from '../objects/diff-lines.ts';
-import { parseJsonDocument, sameJson } from '../objects/json.ts';
-import { Masker } from '../objects/masking/mask.ts';
+import { survivesMasking } from '../objects/history/put-back.ts';
 import { controllerOf, formatCondition } from '../objects/object.ts';
 import { countsOf, ownersOf, topOwnerOf, workloadOf } from '../relations/owners.ts';
 import { managerOf } from '../objects/workloads/managers.ts';
@@ -16,7 +15,9 @@ import { distinct, SEVERITIES, type Change, type Finding, type Fix, type Severit
 import { rollbackFix } from './fixes.ts';
 import { failureOfJob } from './facts/jobs.ts';
 import { lastRolloutOf, type LastRollout } from './facts/rollouts.ts';
+import { rememberedCause } from './remembered-cause.ts';
 import type { Snapshot } from './snapshot.ts';
+import { symptomPath } from './symptom-path.ts';
 
 const LONGEST_LINE_BYTES = 400;
 const MOST_DIFF_LINES = 12;
@@ -44,16 +45,17 @@ function evidenceOf({ subject, cause }: Observation, snapshot: Snapshot): string
   ];
 }
 
+function fitDiff(lines: readonly string[]): string[] {
+  const shown = lines.slice(0, MOST_DIFF_LINES).map((line) => shorten(line, LONGEST_LINE_BYTES));
+  return lines.length > shown.length ? [...shown, `  and ${lines.length - shown.length} more lines`] : shown;
+}
+
 function changeOf({ workload, from, to, changes }: LastRollout, redactor: Redactor): Change {
-  const lines = changeLines(changes, from.template, to.template, redactor).map((line) =>
-    shorten(line, LONGEST_LINE_BYTES),
-  );
-  const more = lines.length > MOST_DIFF_LINES ? [`  and ${lines.length - MOST_DIFF_LINES} more lines`] : [];
   return {
     workload: refOf(workload),
     from_revision: from.number,
     to_revision: to.number,
-    diff: [...lines.slice(0, MOST_DIFF_LINES), ...more],
+    diff: fitDiff(changeLines(changes, from.template, to.template, redactor)),
   };
 }
 
@@ -115,13 +117,15 @@ export function explain(group: CauseGroup, snapshot: Snapshot, redactor: Redacto
   );
   const rollout = rollouts.find((one) => one?.isToBlame) ?? rollouts.find(Boolean);
   const offered = representatives.flatMap(({ cause }, index) => cause.fix ?? rollbackOf(rollouts[index]) ?? []);
-  // A fix that holds a secret is dropped: once redacted, it would write the mask into the cluster.
-  const isIntact = ({ arguments: { patch } }: Fix): boolean => {
-    if (typeof patch !== 'string') return true;
-    const data = parseJsonDocument(patch);
-    return redactor.redact(patch) === patch && sameJson(new Masker(redactor).mask(data), data);
-  };
-  const fixes = distinct(offered.filter(isIntact), (fix) => JSON.stringify(fix.arguments));
+  const remembered = rememberedCause(main, object, snapshot, redactor);
+  const putBack = remembered?.fix;
+  // A ConfigMap's old value is more certain than one that was worked out.
+  const isReplaced = (fix: Fix): boolean =>
+    putBack?.arguments.kind === CONFIG_MAPS.kind && keyOf(fix.arguments) === keyOf(putBack.arguments);
+  const others = offered.filter((fix) => survivesMasking(fix, redactor) && !isReplaced(fix));
+  const fixes = distinct(putBack ? [putBack, ...others] : others, (fix) => JSON.stringify(fix.arguments));
+  const edit = remembered && { ...remembered.edit, diff: fitDiff(remembered.edit.diff) };
+  const notes = remembered?.note ? [remembered.note] : [];
   const severities = new Set([...representatives, ...symptoms].map((observation) => severityOf(observation, snapshot)));
   const consequences = distinct(symptoms, ({ cause }) => cause.rule).map(
     ({ subject, cause }) => `So ${subject.kind} ${subject.metadata.name}: ${cause.cause}`,
@@ -135,11 +139,13 @@ export function explain(group: CauseGroup, snapshot: Snapshot, redactor: Redacto
     object,
     cause: tidy(main.cause.cause),
     affected: [...involved.values()].filter((ref) => keyOf(ref) !== keyOf(object)),
-    evidence: [...evidenceOf(main, snapshot), ...quoted, ...consequences].map(tidy),
+    evidence: [...evidenceOf(main, snapshot), ...quoted, ...consequences, ...notes].map(tidy),
     error_interval: errors && Math.ceil(errors.intervalMs / 1000),
     alerts: alerts?.slice(0, MOST_ALERTS).map((alert) => tidyAlert(alert, redactor)),
     series: main.cause.series,
     change: rollout && changeOf(rollout, redactor),
+    edit,
+    path: symptomPath(group, main, edit, snapshot),
     managed_by: managedBy(main, snapshot),
     fixes,
     next: fixes.length > 0 ? undefined : main.cause.next,

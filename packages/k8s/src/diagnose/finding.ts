@@ -1,7 +1,17 @@
 import type { DiagnosisReport, FindingSeries, Fix, ObjectRef, Severity } from '@bowline/kit';
+import type { RememberedChange } from '../objects/history/remembered-change.ts';
 
 export { SEVERITIES, type Finding, type Fix, type ObjectRef, type Severity } from '@bowline/kit';
 export type { RolloutChange as Change } from '@bowline/kit';
+
+/** A change that `k8s.history` has kept. */
+export interface PastChange {
+  change: RememberedChange;
+  /** Those that followed to the same object, newest first. */
+  later: RememberedChange[];
+  /** How long the old value may take to reach the pods, once it is put back. */
+  delaySeconds?: number | undefined;
+}
 
 /** What a rule says of one object. Causes with the same rule, object and detail become one finding. */
 export interface Cause {
@@ -29,6 +39,8 @@ export interface Cause {
   mayBeRollout?: boolean;
   /** If another finding affects this object, then this cause is only a symptom of that one. */
   follows?: ObjectRef | undefined;
+  /** The edit or deletion that is to blame. The finding shows its old values, and offers to put them back. */
+  edit?: PastChange | undefined;
   fix?: Fix | undefined;
   next?: string | undefined;
 }

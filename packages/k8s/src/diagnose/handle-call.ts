@@ -1,5 +1,6 @@
 import { UsageError, type Redactor, type ToolResult } from '@bowline/kit';
 import { isAllKinds } from '../cluster/api/catalogue.ts';
+import type { History } from '../cluster/history/history.ts';
 import type { Clusters } from '../cluster/reachable-clusters.ts';
 import { mayWrite, requireNamespace } from '../cluster/scope.ts';
 import { SURVEYED } from './checks.ts';
@@ -22,6 +23,7 @@ export interface DiagnoseArguments {
 
 interface Call {
   clusters: Clusters;
+  history: History;
   redactor: Redactor;
   signal: AbortSignal;
   maxBytes: number;
@@ -30,7 +32,7 @@ interface Call {
 
 async function openSource(
   args: DiagnoseArguments,
-  { clusters, redactor, signal }: Call,
+  { clusters, history, redactor, signal }: Call,
 ): Promise<{ source: Source; namespace: string | undefined; canApply: boolean }> {
   const { from, scope } = clusters.config;
   if (from !== undefined) {
@@ -45,7 +47,7 @@ async function openSource(
   if (resource?.namespaced !== false) requireNamespace(scope, namespace);
   else if (resource.kind === 'Namespace' && args.name !== undefined) requireNamespace(scope, args.name);
   const canApply = clusters.config.toolset === 'compact' && mayWrite(clusters.config, cluster.context.name);
-  return { source: new LiveSource(cluster), namespace, canApply };
+  return { source: new LiveSource(cluster, await history.stored(cluster)), namespace, canApply };
 }
 
 /** A fix must go to the cluster in which its fault was found. */

@@ -4,6 +4,7 @@ import { hasStatus } from '../cluster/api/errors.ts';
 import type { Resource } from '../objects/resource.ts';
 import { lastSeenOf } from '../cluster/events/merge.ts';
 import type { PodMask } from '../cluster/masking/pod-secrets.ts';
+import type { RememberedChange } from '../objects/history/remembered-change.ts';
 import type { KubeObject } from '../objects/object.ts';
 import type { KnownObjects } from '../relations/known-objects.ts';
 import { byName, lookUpBy } from '../relations/look-up.ts';
@@ -131,6 +132,12 @@ export class Snapshot implements KnownObjects {
   names(resource: Resource, namespace: string | undefined): string[] | undefined {
     const key = `names ${resource.plural} ${namespace}`;
     return this.#ask(key, resource.plural, (source) => source.names({ resource, namespace }));
+  }
+
+  /** What `k8s.history` has kept of a namespace, and of the cluster as a whole. Newest first. */
+  remembered(namespace = ''): RememberedChange[] | undefined {
+    const read = this.#source.remembered;
+    return read && this.#ask(`history ${namespace}`, 'old values', () => read(namespace));
   }
 
   warnings(): Event[] | undefined {

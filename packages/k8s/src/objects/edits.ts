@@ -7,7 +7,7 @@
 // - A write to `/scale` has a manager and no time.
 // - An object that was created with no fields, such as an empty ConfigMap, has no entries, and updates add none.
 import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1.d.ts';
-import { ROOT_CA } from './kinds.ts';
+import { isA, ROOT_CA, SERVICE_ACCOUNTS } from './kinds.ts';
 import { formatFieldPath, type FieldPath, type PathStep } from './field-changes.ts';
 import { fieldOf, isFields, parseJsonDocument } from './json.ts';
 import { LAST_APPLIED, type KubeObject } from './object.ts';
@@ -72,6 +72,13 @@ const CONTROLLERS_CONFIG_MAPS = new Set([
   'kube-apiserver-legacy-service-account-token-tracking',
 ]);
 
+const CONTROL_PLANE = new Set([
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kube-scheduler',
+  'clusterrole-aggregation-controller',
+]);
+
 /** Commands that cannot create an object. */
 const ONLY_EDITS = /^kubectl-(?:annotate|edit|label|patch|replace|rollout|set|taint|cordon|drain)$/;
 
@@ -95,7 +102,7 @@ function leavesOf(fields: unknown, path: FieldPath): FieldPath[] {
 export const isBookkeepingAnnotation = (key: string): boolean =>
   BOOKKEEPING_ANNOTATIONS.some((start) => key.startsWith(start));
 
-function isBookkeeping([top, field, key]: FieldPath): boolean {
+export function isBookkeeping([top, field, key]: FieldPath): boolean {
   if (top === 'status') return true;
   // An emptied map stays with the manager that made it.
   if (DATA_FIELDS.has(top)) return field === undefined;
@@ -112,6 +119,13 @@ export function isControllersOwn({ kind, metadata }: KubeObject): boolean {
   const isHelmRecord = metadata.name.startsWith('sh.helm.release.');
   return isHelmRecord || metadata.annotations?.['kubernetes.io/service-account.uid'] !== undefined;
 }
+
+/** Whether one of Kubernetes' own programs wrote it. What they write follows from another change. */
+export const isByControlPlane = ({ by = '' }: { by?: string | undefined }): boolean => CONTROL_PLANE.has(by);
+
+/** It comes and goes with its namespace. */
+export const isDefaultAccount = (object: KubeObject): boolean =>
+  isA(SERVICE_ACCOUNTS, object) && object.metadata.name === 'default';
 
 interface Write {
   entry: ManagedFieldsEntry;
@@ -186,6 +200,8 @@ export function editsOf(object: KubeObject): Edit[] {
     fields: paths.map(formatFieldPath),
   }));
 }
+
+export const isReplicas = ([top, field]: FieldPath): boolean => top === 'spec' && field === 'replicas';
 
 /** The keys of a ConfigMap or Secret that these paths lead to. */
 export function dataKeysAmong(paths: readonly FieldPath[]): string[] {

@@ -48,6 +48,10 @@ export class UnreadKinds {
     if (!this.#hasReadAny && !this.isEmpty) throw this.#firstError;
   }
 
+  list(): { what: string; why: string }[] {
+    return [...this.#namesByReason].flatMap(([why, names]) => [...names].sort().map((what) => ({ what, why })));
+  }
+
   /** A line for each reason: "Not read (forbidden): roles, secrets." */
   lines(redact: (text: string) => string): string[] {
     const groups = [...this.#namesByReason].map(([reason, names]) => ({ reason, names: [...names].sort() }));

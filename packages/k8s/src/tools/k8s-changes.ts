@@ -19,6 +19,7 @@ export const k8sChanges = defineTool({
   },
   async run(args, call) {
     const cluster = await call.clusters.open(args.context, call.signal);
-    return listChanges(cluster, args, (since) => changesSince(cluster, call.writeState.changes, since), call);
+    const ownWrites = (since: number) => changesSince(cluster, call.writeState.changes, since);
+    return listChanges(cluster, args, { ownWrites, history: await call.history.stored(cluster) }, call);
   },
 });

@@ -12,10 +12,12 @@ export const objectRef = z.object({ kind: z.string(), namespace: z.string().opti
 export const fix = z.object({
   /** It also names the fix within its finding, so it stays the same from one diagnosis to the next. */
   summary: z.string(),
-  /** For `k8s_apply`, as they are. */
+  /** For `k8s_apply`, as they are. Beside a manifest, `kind` and `name` are those of its one object. */
   arguments: objectRef.extend({ action: z.string(), context: z.string().optional() }).loose(),
   /** The arguments for `k8s_wait`, if the fix takes time to work. */
   wait: objectRef.loose().optional(),
+  /** How long errors may go on after it, if longer than usual: the kubelet is slow to renew a mounted file. */
+  delay_seconds: z.number().optional(),
 });
 
 /** The rollout that may have caused a problem. */
@@ -140,6 +142,15 @@ export function formatAlert({ name, severity, since, summary, runbook_url: runbo
   return [name, details && ` (${details})`, summary && `: ${summary}`, runbook && ` Runbook: ${runbook}`]
     .filter(Boolean)
     .join('');
+}
+
+/** The edit and the rollout that may have caused a problem, each with a line to stand above its diff. */
+export function changesBehind({ edit, change }: Finding): { title: string; diff: string[] }[] {
+  const changes = [
+    edit && { title: `${edit.object.kind} ${edit.object.name}, ${edit.time}${edit.by ? `, by ${edit.by}` : ''}`, diff: edit.diff },
+    change && { title: `${change.workload.name}, revision ${change.from_revision} → ${change.to_revision}`, diff: change.diff },
+  ];
+  return changes.filter((one) => one !== undefined);
 }
 
 /** The first line of a diagnosis that has no finding. */

@@ -1,5 +1,5 @@
 import { listSome, UsageError } from '@bowline/kit';
-import type { Fields } from '../../objects/json.ts';
+import { fieldAt, fieldOf, parseJsonDocument, type Fields } from '../../objects/json.ts';
 import type { ChangeStore } from '../undo/store.ts';
 import type { Proposal } from '../plan/plan.ts';
 import type { WriteContext } from '../steps/step.ts';
@@ -88,7 +88,16 @@ function refuseIgnoredArguments(args: WriteArguments): void {
   throw new UsageError(`${ignored} does nothing in the action "${args.action}", which takes: ${takes}.${hint}`);
 }
 
-export function writeRequestOf(args: WriteArguments): WriteRequest {
+/** A fix names its object beside its manifest. Any other name is refused, since it would be ignored. */
+function withoutNameOfManifest(args: WriteArguments): WriteArguments {
+  if (args.action !== 'apply' || args.manifest === undefined || args.name === undefined) return args;
+  const object = parseJsonDocument(args.manifest);
+  const isItsName = fieldOf(object, 'kind') === args.kind && fieldAt(object, 'metadata', 'name') === args.name;
+  return isItsName ? { ...args, kind: undefined, name: undefined } : args;
+}
+
+export function writeRequestOf(given: WriteArguments): WriteRequest {
+  const args = withoutNameOfManifest(given);
   refuseIgnoredArguments(args);
   const action = ACTIONS[args.action];
   return {

@@ -3,7 +3,7 @@ import { isA, NETWORK_POLICIES, SERVICES, type Pod, type Service } from '../../o
 import { topOwnerOf } from '../../relations/owners.ts';
 import type { Block } from '../../relations/reach.ts';
 import type { CauseGroup, CauseGroups } from '../cause-groups.ts';
-import { refOf } from '../../objects/object-ref.ts';
+import { keyOf, refOf } from '../../objects/object-ref.ts';
 import type { Cause } from '../finding.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { isBurst } from './ongoing.ts';
@@ -118,7 +118,7 @@ export class CauseFinder {
     const pods = [error.pod, ...callees.flatMap((callee) => callee.pods.slice(0, 1))];
     const changes = [
       ...pods.flatMap((pod) => changesToPod(pod, this.#snapshot)),
-      ...services.flatMap(changesToService),
+      ...services.flatMap((service) => changesToService(service, this.#snapshot)),
       ...staleValuesOf(error.pod, this.#snapshot),
     ];
     const change = changeBefore(error, changes, this.#snapshot);
@@ -193,6 +193,9 @@ export class CauseFinder {
     const evidence = [...(cause.evidence ?? []), change?.cause];
     // A program that only warns of a failure can do without that call.
     const severity = isError(error) ? cause.severity : 'warning';
-    return this.#groups.add({ subject, cause: { ...cause, severity, evidence, fix: cause.fix ?? change?.fix } });
+    // Where the cause has a fix in another object, the edit may only have come at the same time.
+    const isInEdited = !cause.fix || (change?.object && keyOf(cause.fix.arguments) === keyOf(change.object));
+    const edit = cause.edit ?? (isInEdited ? change?.edit : undefined);
+    return this.#groups.add({ subject, cause: { ...cause, severity, evidence, edit, fix: cause.fix ?? change?.fix } });
   }
 }

@@ -1,4 +1,6 @@
 // Decides which of a program's errors are followed, and in which order causes are tried for them.
+import type { PathStep } from '@bowline/kit';
+import { keyOf, refOf } from '../../objects/object-ref.ts';
 import { topOwnerOf } from '../../relations/owners.ts';
 import type { CauseGroup, CauseGroups } from '../cause-groups.ts';
 import type { Snapshot } from '../snapshot.ts';
@@ -29,6 +31,7 @@ function isDoubtful(error: LoggedError): boolean {
 export class Tracer {
   readonly #snapshot: Snapshot;
   readonly #groups: CauseGroups;
+  readonly #programs: Programs;
   readonly #finder: CauseFinder;
   /** Empty while a program is being traced, so that programs which call each other end the walk. */
   readonly #causes = new Map<Program, CauseGroup[]>();
@@ -37,6 +40,7 @@ export class Tracer {
   constructor(snapshot: Snapshot, groups: CauseGroups, programs: Programs) {
     this.#snapshot = snapshot;
     this.#groups = groups;
+    this.#programs = programs;
     this.#finder = new CauseFinder(snapshot, groups, programs, (callee) => this.causesOf(callee));
   }
 
@@ -65,6 +69,19 @@ export class Tracer {
     this.#groups.addErrors(group, error.pods, intervalOf(error.pattern), line);
   }
 
+  /** Notes the way from a program to the cause: through the Service that it calls, and on along its callee's way. */
+  #addTrail(group: CauseGroup, program: Program, targets: readonly Target[]): void {
+    const trails = (group.trails ??= new Map<string, PathStep[]>());
+    const services = targets.flatMap(({ path }) => path.service ?? []);
+    const service = services.find((one) => group.involved.has(keyOf(refOf(one))));
+    // With no trail yet there is no callee with one, and asking for the callees would read their logs.
+    const callees = service && trails.size > 0 ? this.#programs.behind(service) : [];
+    const onward = firstFound(callees, ({ owner }) => (owner === program.owner ? undefined : trails.get(keyOf(refOf(owner))))) ?? [];
+    const called = service ? [{ object: refOf(service), text: 'is called' }] : [];
+    const caller = refOf(program.owner);
+    trails.set(keyOf(caller), [{ object: caller, text: 'logs errors' }, ...called, ...onward]);
+  }
+
   #trace(program: Program): CauseGroup[] {
     const trouble = currentTrouble(program.errors);
     const causes = new Set(this.#causesOfTrouble(trouble, program));
@@ -89,7 +106,9 @@ export class Tracer {
 
     const causes = new Set<CauseGroup>();
     for (const [error, cause] of causeByError) {
-      if (!causes.has(cause)) this.quote(cause, error);
+      if (causes.has(cause)) continue;
+      this.#addTrail(cause, program, traced.find((one) => one.error === error)?.targets ?? []);
+      this.quote(cause, error);
       causes.add(cause);
     }
     const [main] = causes;
@@ -135,6 +154,7 @@ export class Tracer {
   #addUnexplained(first: LoggedError, rest: readonly LoggedError[], program: Program): CauseGroup {
     const cause = unexplained(first, rest, program.pods, this.#snapshot);
     const group = this.#groups.add({ subject: first.pod, cause });
+    this.#addTrail(group, program, []);
     for (const { pods, pattern } of [first, ...rest]) this.#groups.addErrors(group, pods, intervalOf(pattern));
     return group;
   }

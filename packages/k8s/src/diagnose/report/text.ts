@@ -1,4 +1,4 @@
-import { byteLength, fitLines, formatAlert, formatAllClear, groupBy, listSome, plural, shorten } from '@bowline/kit';
+import { byteLength, changesBehind, fitLines, formatAlert, formatAllClear, groupBy, listSome, plural, shorten } from '@bowline/kit';
 import { type Finding, type ObjectRef, type Report } from '../finding.ts';
 
 /** How much of each finding is shown. The first level at which all of them fit is used. */
@@ -31,7 +31,6 @@ function formatFinding(finding: Finding, number: number, home: string | undefine
     affected,
     evidence,
     alerts = [],
-    change,
     managed_by: manager,
     fixes,
     next,
@@ -43,8 +42,10 @@ function formatFinding(finding: Finding, number: number, home: string | undefine
     affected.length > 0 && `affects ${listRefs(affected, object.namespace ?? home, level.names)}`,
     ...some(evidence).map((line) => `> ${line}`),
     ...some(alerts.map(formatAlert)).map((line) => `alert: ${line}`),
-    change && `changed: ${change.workload.name}, revision ${change.from_revision} → ${change.to_revision}`,
-    ...(level.fixes > 0 ? some(change?.diff ?? []) : []).map((line) => `  ${line}`),
+    ...changesBehind(finding).flatMap(({ title, diff }) => [
+      `changed: ${title}`,
+      ...(level.fixes > 0 ? some(diff) : []).map((line) => `  ${line}`),
+    ]),
     manager && `managed by ${manager}: the lasting fix belongs there`,
     ...fixes.slice(0, level.fixes).map((fix) => `fix: ${fix.summary}: k8s_apply ${JSON.stringify(fix.arguments)}`),
     unshown.length > 0 && `${plural(unshown.length, 'fix', 'fixes')} not shown: ${unshown[0]?.summary}`,

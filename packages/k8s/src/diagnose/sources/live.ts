@@ -4,6 +4,8 @@ import { METADATA_ONLY } from '../../cluster/api/connection.ts';
 import { hasStatus } from '../../cluster/api/errors.ts';
 import type { Collection, Ref } from '../../cluster/api/urls.ts';
 import { withKind, type Cluster, type Page } from '../../cluster/cluster.ts';
+import type { StoredHistory } from '../../cluster/history/history.ts';
+import { recall } from '../../cluster/history/recall.ts';
 import { tablePages } from '../../cluster/table.ts';
 import { readLog } from '../../cluster/logs/read.ts';
 import { summarizeLogFrom } from '../../cluster/logs/summarize-from.ts';
@@ -32,18 +34,25 @@ const ALL_READY_LOGS_SECONDS = 35;
 export class LiveSource implements Source {
   readonly name: string;
   readonly now = Date.now();
+  readonly remembered: Source['remembered'];
   readonly #cluster: Cluster;
   readonly #limiter: ReadLimiter;
   readonly #readyLogLimiter: ReadLimiter;
   /** Shared, so that a Secret is read once however many pods have it. */
   readonly #masks: PodMasks;
 
-  constructor(cluster: Cluster) {
+  constructor(cluster: Cluster, history?: StoredHistory) {
     this.name = `context ${cluster.context.name}`;
     this.#cluster = cluster;
     this.#limiter = new ReadLimiter(cluster);
     this.#readyLogLimiter = new ReadLimiter(cluster, ALL_READY_LOGS_SECONDS);
     this.#masks = new PodMasks(this.#limiter.untilEnd());
+    if (history) this.remembered = (namespace) => this.#recall(history, namespace);
+  }
+
+  async #recall(history: StoredHistory, namespace: string) {
+    const { changes } = await this.#limiter.run((cluster) => recall(cluster, history, { namespace, since: 0 }));
+    return changes;
   }
 
   resolve(kind: string) {

@@ -1,5 +1,6 @@
 import type { LogSummary, Redactor } from '@bowline/kit';
 import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
+import type { RememberedChange } from '../../objects/history/remembered-change.ts';
 import type { Pod } from '../../objects/kinds.ts';
 import type { Resource } from '../../objects/resource.ts';
 import type { Collection, Ref } from '../../cluster/api/urls.ts';
@@ -61,6 +62,8 @@ export interface Source {
   suspects(namespace: string | undefined): Promise<Suspects>;
   /** Starts to read them. A dump has none. */
   metrics?(question: MetricsQuestion): MetricsReading;
+  /** What `k8s.history` has kept of a namespace, newest first. Absent if there is no history. */
+  remembered?: ((namespace: string) => Promise<RememberedChange[]>) | undefined;
   /** For what the pod prints. A pod with no spec is known only from an event. */
   maskFor(pod: Pod): Promise<PodMask>;
   /** The last lines, redacted. */

@@ -1,12 +1,13 @@
 // One line of the timeline. Times in this folder are whole seconds since 1970, which is as fine as Kubernetes keeps them.
-import type { ObjectRef } from '@bowline/kit';
+import type { ObjectRef, OwnChange, TimelineEntry } from '@bowline/kit';
+import type { PutBack } from '../../objects/history/put-back.ts';
 import { formatTime as formatMilliseconds } from '../../objects/time.ts';
 
 export interface Change extends ObjectRef {
   time: number;
   /** Whether the time is inferred from what followed. */
   isRough?: boolean;
-  type: 'creation' | 'deletion' | 'edit' | 'rollout' | 'scaling' | 'release' | 'state';
+  type: TimelineEntry['type'];
   /** What follows the object's name: "scaled from 2 to 5". */
   what: string;
   /** Of an edit: false if `what` names fields that may not have changed. */
@@ -21,6 +22,10 @@ export interface Change extends ObjectRef {
   parts?: Change[];
   /** Masked lines to show below it. They cost requests, and so are read only for a change that is shown. */
   readDetails?: (() => Promise<string[]>) | undefined;
+  /** Set if the watch has stored it. The two functions cost time, and are called only for a change that is shown. */
+  remembered?: { id: string; notBefore: number | undefined; diff: () => string[]; putBack: () => PutBack };
+  /** Set if Bowline made it. */
+  ownChange?: OwnChange;
 }
 
 /** How long a controller may take to act on a write, for the two to count as one change. */

@@ -73,13 +73,18 @@ function* headsOf(entries: readonly Entry[], style: Style): Generator<string> {
 
 function partLines(parts: readonly Change[], style: Style): string[] {
   const others = parts.filter((part) => !holdsKeys(part)).map((part) => titleIn(style, part));
-  const lines = parts.filter(holdsKeys).map((part) => `${titleIn(style, part)} ${part.what}`);
+  const lines = parts.filter(holdsKeys).flatMap((part) => [`${titleIn(style, part)} ${part.what}`, ...(part.remembered?.diff() ?? [])]);
   return others.length > 0 ? [...lines, `edited ${listSome(others)}`] : lines;
 }
 
-async function detailsOf({ readDetails, parts = [] }: Change, style: Style): Promise<string[]> {
+export async function readDetailsOf({ readDetails }: Change): Promise<string[]> {
   const read = await readDetails?.().catch((error: unknown) => [`details not read: ${oneLine(messageOf(error))}`]);
-  return [...(read ?? []), ...partLines(parts, style)].map((line) => `  ${fit(style, line, LONGEST_DETAIL_BYTES)}`);
+  return read ?? [];
+}
+
+async function detailsOf(change: Change, style: Style): Promise<string[]> {
+  const lines = [...(await readDetailsOf(change)), ...partLines(change.parts ?? [], style)];
+  return lines.map((line) => `  ${fit(style, line, LONGEST_DETAIL_BYTES)}`);
 }
 
 function fitDetails(lines: readonly string[], maxBytes: number): string[] {

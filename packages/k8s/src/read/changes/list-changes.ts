@@ -1,4 +1,4 @@
-// `k8s_changes`: what changed, from what the cluster's objects and events still say of it.
+// `k8s_changes`: what changed, from what the cluster's objects and events still say of it, and what the watch has stored.
 import {
   byteLength,
   listSome,
@@ -7,9 +7,12 @@ import {
   UsageError,
   type Redactor,
   type ResultContext,
+  type ToolResult,
 } from '@bowline/kit';
 import { isAllKinds } from '../../cluster/api/catalogue.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
+import type { StoredHistory } from '../../cluster/history/history.ts';
+import type { Recalled } from '../../cluster/history/recall.ts';
 import { resolveKindList } from '../../cluster/kind-list.ts';
 import { namespaceToRead, notFound, type Where } from '../../cluster/places.ts';
 import { requireNamespace } from '../../cluster/scope.ts';
@@ -21,11 +24,14 @@ import { readSyncs } from './argocd.ts';
 import { formatTime, type Change } from './change.ts';
 import { EVENT_SECONDS } from './events.ts';
 import { timelineLines } from './format.ts';
-import { configurationKinds } from '../configuration-kinds.ts';
+import { configurationKinds } from '../../cluster/configuration-kinds.ts';
+import { historyNotes } from './history-notes.ts';
 import { readNodeChanges } from './nodes.ts';
 import { readObjectChanges } from './object-changes.ts';
 import { readOwnWrites, withOwnWrites, type OwnWritesReader } from './own-writes.ts';
 import { ChangeReader, type Question } from './reader.ts';
+import { readRemembered, withRemembered } from './remembered.ts';
+import { timelineData } from './timeline-data.ts';
 import { timelineOf } from './timeline.ts';
 import { readWorkloadChanges } from './workloads.ts';
 
@@ -35,7 +41,7 @@ const WHO =
   '"By" names the program that wrote (its field manager), not the person: only an audit log has that. With no "by", no writer is on record.';
 const AMONG = '"Among" lists all that the program owns there, since Kubernetes does not keep which of it changed.';
 const UNKNOWABLE =
-  "Cannot be known: old values, except in rollouts; what others deleted, be it an object or a key; a program's earlier edits of an object.";
+  "old values, except in rollouts; what others deleted, be it an object or a key; a program's earlier edits of an object.";
 
 export interface ChangesArguments extends Where {
   kind?: string | undefined;
@@ -125,7 +131,7 @@ function headingOf({ cluster, question, unread }: ChangeReader, changes: readonl
   return `${parts.filter(Boolean).join(' ')}${order}.${unread.isEmpty ? '' : ' Some kinds could not be read: see below.'}`;
 }
 
-function notesOf(reader: ChangeReader, changes: readonly Change[], now: number): string[] {
+function notesOf(reader: ChangeReader, changes: readonly Change[], recalled: Recalled | undefined, now: number): string[] {
   const { question, unread, untracked, redactor } = reader;
   const { kinds, name, since } = question;
   const notes = unread.lines((text) => redactor.redact(text));
@@ -135,7 +141,9 @@ function notesOf(reader: ChangeReader, changes: readonly Change[], now: number):
     notes.push(`Not known, since they have no managedFields: edits to ${listSome(untracked.sort(), 5)}.`);
   if (changes.some(({ by }) => by)) notes.push(WHO);
   if (changes.some(({ isExact }) => isExact === false)) notes.push(AMONG);
-  notes.push(UNKNOWABLE);
+  if (recalled) notes.push(...historyNotes(recalled, question));
+  const isWatched = recalled?.coverage.since !== undefined;
+  notes.push(`Cannot be known${isWatched ? ' beyond the watch' : ''}: ${UNKNOWABLE}`);
   if (now - since > EVENT_SECONDS) notes.push('Events are usually kept for an hour, so older scaling may be missing.');
   if (kinds ?? name) notes.push('Not looked at: other objects, such as the ConfigMaps that a workload uses.');
   else
@@ -153,23 +161,33 @@ export async function readChanges(cluster: Cluster, args: ChangesArguments, reda
   return changes;
 }
 
+/** What Bowline itself has stored. */
+export interface Records {
+  ownWrites: OwnWritesReader;
+  history: StoredHistory | undefined;
+}
+
 export async function listChanges(
   cluster: Cluster,
   args: ChangesArguments,
-  ownWrites: OwnWritesReader,
-  { redactor, maxBytes }: ResultContext,
-): Promise<string> {
+  { ownWrites, history }: Records,
+  { redactor, maxBytes, dataBytes }: ResultContext & { dataBytes: number },
+): Promise<ToolResult> {
   const now = Math.ceil(Date.now() / 1000);
   const question = await questionOf(cluster, args, now);
   const reader = new ChangeReader(cluster, question, redactor);
   const seen = await readClusterChanges(reader);
-  const all = withOwnWrites(seen, await readOwnWrites(reader, ownWrites));
+  // Read after the cluster, so that the watch has had the time to store what the cluster has just shown.
+  const [recalled, writes] = await Promise.all([readRemembered(reader, history), readOwnWrites(reader, ownWrites)]);
+  const all = withOwnWrites(withRemembered(seen, recalled?.changes ?? [], reader), writes);
   const changes = all.filter(({ time }) => time >= question.since && time <= question.until);
   if (!changes.some(({ namespace }) => namespace === question.namespace)) await requireExisting(reader);
 
   const heading = headingOf(reader, changes, now);
-  const notes = notesOf(reader, changes, now);
+  const notes = notesOf(reader, changes, recalled, now);
   const room = maxBytes - byteLength([heading, ...notes].join('\n'));
   const lines = await timelineLines(timelineOf(changes), question.namespace, { redactor, maxBytes: room });
-  return [heading, ...lines, '', ...notes].join('\n');
+  const text = [heading, ...lines, '', ...notes].join('\n');
+  if (dataBytes === 0) return { text };
+  return { text, data: { timeline: await timelineData(reader, changes, recalled, { now, maxBytes: dataBytes }) } };
 }

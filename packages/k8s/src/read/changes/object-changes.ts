@@ -2,7 +2,7 @@
 import { listSome, type ObjectRef } from '@bowline/kit';
 import { allowsNamespace } from '../../cluster/scope.ts';
 import { CHANGE_CAUSE } from '../../cluster/workloads/revisions.ts';
-import { dataKeysAmong, isControllersOwn, pathEditsOf, type PathEdit } from '../../objects/edits.ts';
+import { dataKeysAmong, isByControlPlane, isControllersOwn, isDefaultAccount, pathEditsOf, type PathEdit } from '../../objects/edits.ts';
 import { formatFieldPath, valueAt, type FieldPath } from '../../objects/field-changes.ts';
 import { formatJson } from '../../objects/json.ts';
 import { CONFIG_MAPS, isA, NAMESPACES, SECRETS, SERVICE_ACCOUNTS } from '../../objects/kinds.ts';
@@ -19,14 +19,6 @@ import type { ChangeReader } from './reader.ts';
 /** Up to this many fields are named in full, with their present values. More are named by their first two steps. */
 const FEW_FIELDS = 4;
 const MOST_NAMES = 8;
-
-/** Kubernetes' own programs. What they write follows from another change. */
-const CONTROL_PLANE = new Set([
-  'kube-apiserver',
-  'kube-controller-manager',
-  'kube-scheduler',
-  'clusterrole-aggregation-controller',
-]);
 
 export const isChangeCause = (path: FieldPath): boolean => path.length === 3 && path[2] === CHANGE_CAUSE;
 
@@ -111,9 +103,8 @@ function changesOf(reader: ChangeReader, resource: Resource<KubeObject>, object:
   // Whoever asks about a kind, such as pods, wants its controller's writes too.
   if (reader.question.kinds && !isControllersOwn(object)) return [...edited, ...life];
 
-  const isDefaultAccount = isA(SERVICE_ACCOUNTS, object) && object.metadata.name === 'default';
-  const isRoutine = isControllersOwn(object) || isDefaultAccount;
-  return [...edited, ...(isRoutine ? [] : life)].filter(({ by = '' }) => !CONTROL_PLANE.has(by));
+  const isRoutine = isControllersOwn(object) || isDefaultAccount(object);
+  return [...edited, ...(isRoutine ? [] : life)].filter((change) => !isByControlPlane(change));
 }
 
 export function readObjectChanges(reader: ChangeReader, resource: Resource<KubeObject>): Promise<Change[]> {

@@ -1,5 +1,6 @@
 // Bowline's record of its own writes adds what the cluster does not keep: deletions, and which fields changed.
-import { groupBy, type ObjectRef } from '@bowline/kit';
+import { groupBy, type ObjectRef, type OwnChange } from '@bowline/kit';
+import { listableAmong } from '../../cluster/history/recall.ts';
 import { allowsKind, allowsNamespace } from '../../cluster/scope.ts';
 import { isLastApplied, type FieldPath } from '../../objects/field-changes.ts';
 import { NAMESPACES } from '../../objects/kinds.ts';
@@ -29,6 +30,7 @@ export interface OwnWrite {
   id: string;
   time: string;
   summary: string;
+  state: 'pending' | 'partial' | 'done';
   undoes?: string | undefined;
   steps: OwnStep[];
 }
@@ -77,11 +79,26 @@ function changeOfStep(step: OwnStep, { summary, undoes }: OwnWrite, time: number
   return { ...subject, time, type: 'edit', what: paths?.length ? describeEdit(subject, paths, true) : 'edited' };
 }
 
+/** By the ID of each write. An undo that was taken back in turn has undone nothing. */
+function ownChangesOf(newestFirst: readonly OwnWrite[]): Map<string, OwnChange> {
+  const undoOfChange = new Map<string, string>();
+  const changes = new Map<string, OwnChange>();
+  for (const { id, undoes, state, steps } of newestFirst) {
+    const undoneBy = undoOfChange.get(id);
+    const canUndo = !undoneBy && steps.some(({ reversal }) => reversal);
+    changes.set(id, { id, undoes, undone_by: undoneBy, can_undo: canUndo });
+    if (undoes && state === 'done' && !undoneBy) undoOfChange.set(undoes, id);
+  }
+  return changes;
+}
+
 /** Names Bowline's change on what the cluster shows of it, and adds the steps of which it shows nothing. */
 export function withOwnWrites(changes: readonly Change[], writes: readonly OwnWrite[]): Change[] {
   const all = changes.map((change) => ({ ...change }));
   const byObject = groupBy(all, keyOf);
+  const ownChanges = ownChangesOf(writes);
   for (const write of writes) {
+    const ownChange = ownChanges.get(write.id);
     const time = secondsOf(write.time);
     const by = `Bowline (change ${write.id}${write.undoes ? `, the undo of ${write.undoes}` : ''})`;
     for (const step of write.steps) {
@@ -90,16 +107,17 @@ export function withOwnWrites(changes: readonly Change[], writes: readonly OwnWr
       const traces = typesCausedBy(step).flatMap((type) => findTrace(seen, type, time) ?? []);
       for (const trace of traces) {
         trace.by = by;
+        trace.ownChange = ownChange;
         if (trace.isExact === false && pathsOf(step)?.length) Object.assign(trace, { what: own.what, isExact: true });
       }
       const doubt = step.state === 'pending' ? ' (under way, or interrupted)' : '';
-      if (traces.length === 0) all.push({ ...own, what: own.what + doubt, by });
+      if (traces.length === 0) all.push({ ...own, what: own.what + doubt, by, ownChange });
     }
   }
   return all;
 }
 
-/** The writes with only those of their steps that are asked about, and are in scope. */
+/** The writes with only those of their steps that are asked about, and that the caller may see. */
 export async function readOwnWrites(reader: ChangeReader, read: OwnWritesReader): Promise<OwnWrite[]> {
   const { cluster, question } = reader;
   const { scope } = cluster.config;
@@ -110,6 +128,11 @@ export async function readOwnWrites(reader: ChangeReader, read: OwnWritesReader)
     const isAsked = reader.asksAbout(resource) && reader.asksAboutName(name);
     return verb !== 'leave' && isHere && isAsked && allowsKind(scope, catalogue, resource);
   };
-  const writes = await reader.unread.attempt("Bowline's own writes", () => read(question.since * 1000));
-  return (writes ?? []).map((write) => ({ ...write, steps: write.steps.filter(isWanted) }));
+  const readShown = async (): Promise<OwnWrite[]> => {
+    const writes = await read(question.since * 1000);
+    const wanted = writes.flatMap(({ steps }) => steps.filter(isWanted));
+    const shown = new Set(await listableAmong(cluster, wanted));
+    return writes.map((write) => ({ ...write, steps: write.steps.filter((step) => shown.has(step)) }));
+  };
+  return (await reader.unread.attempt("Bowline's own writes", readShown)) ?? [];
 }

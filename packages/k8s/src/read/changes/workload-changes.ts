@@ -1,5 +1,5 @@
 // A workload's rollouts and scalings, each with the edit that caused it, and then the edits that caused neither.
-import { pathEditsOf, scalerOf, type PathEdit } from '../../objects/edits.ts';
+import { isReplicas, pathEditsOf, scalerOf, type PathEdit } from '../../objects/edits.ts';
 import type { FieldPath } from '../../objects/field-changes.ts';
 import { DEPLOYMENTS, isA, STATEFUL_SETS } from '../../objects/kinds.ts';
 import type { KubeObject } from '../../objects/object.ts';
@@ -51,7 +51,6 @@ export function historyOf(
   return { workload, edits, rollouts, scalings: deploymentScalings(rollouts, steps, editTimes) };
 }
 
-const isReplicas = ([top, field]: FieldPath): boolean => top === 'spec' && field === 'replicas';
 const isSelector = ([top, field]: FieldPath): boolean => top === 'spec' && field === 'selector';
 
 /** The edit of such a field that a controller would have acted on at this time. */

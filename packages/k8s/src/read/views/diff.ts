@@ -8,7 +8,7 @@ import { DAEMON_SETS, DEPLOYMENTS, NAMESPACES, SECRETS, STATEFUL_SETS } from '..
 import { knowingSecretsAmong } from '../../objects/masking/show.ts';
 import type { KubeObject } from '../../objects/object.ts';
 import { apiVersionOf, fullNameOf, isSameResource, type Resource } from '../../objects/resource.ts';
-import { configurationKinds } from '../configuration-kinds.ts';
+import { configurationKinds } from '../../cluster/configuration-kinds.ts';
 import { UnreadKinds } from '../unread-kinds.ts';
 import { differenceLines } from './diff-objects.ts';
 import { AGAINST_SYNTAX, formatSide, openOtherSide, requireSide, type Side } from './diff-sides.ts';

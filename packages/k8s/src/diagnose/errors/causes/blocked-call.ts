@@ -1,10 +1,11 @@
 // A call that the cluster's objects show cannot work: its name, its port, the pod's DNS settings or a NetworkPolicy.
-import type { NetworkPolicy } from '../../../objects/kinds.ts';
+import { SERVICES, type NetworkPolicy } from '../../../objects/kinds.ts';
 import { formatAddress } from '../../../relations/address.ts';
 import { callsIn, type Call } from '../../../relations/calls.ts';
 import { topOwnerOf } from '../../../relations/owners.ts';
 import { serviceAt, type Block } from '../../../relations/reach.ts';
 import { refOf } from '../../../objects/object-ref.ts';
+import { deletionOf, formatWhen } from '../../facts/history.ts';
 import type { Cause, Fix } from '../../finding.ts';
 import { templateFix } from '../../fixes.ts';
 import type { Snapshot } from '../../snapshot.ts';
@@ -90,10 +91,29 @@ function policyToBlame(policies: readonly NetworkPolicy[]): NetworkPolicy | unde
   return policies.find(isForSome) ?? policies.find(deniesAll) ?? policies[0];
 }
 
+/** The host is right, and its Service has been deleted. */
+function deletedService(block: Block, error: LoggedError, snapshot: Snapshot): Cause | undefined {
+  if (block.kind !== 'no-such-service' && block.kind !== 'other-namespace') return undefined;
+  const object = { kind: SERVICES.kind, namespace: block.namespace, name: block.name };
+  const deletion = deletionOf(object, snapshot);
+  if (!deletion) return undefined;
+  const caller = topOwnerOf(error.pod, snapshot);
+  return {
+    rule: 'missing-service',
+    severity: 'critical',
+    object,
+    cause: `it was deleted ${formatWhen(deletion.change)}, and ${caller.kind} ${caller.metadata.name} still calls it`,
+    edit: deletion,
+    next: 'Create the Service again, or point its callers elsewhere.',
+  };
+}
+
 /** Undefined where the fault lies behind the Service. */
 export function blockedCall(block: Block, target: Target, error: LoggedError, snapshot: Snapshot): Cause | undefined {
   const { address, path, link } = target;
   const called = formatAddress(address);
+  const deleted = deletedService(block, error, snapshot);
+  if (deleted) return deleted;
   switch (block.kind) {
     case 'no-such-service':
     case 'other-namespace':

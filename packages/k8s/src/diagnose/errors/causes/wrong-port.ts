@@ -71,7 +71,7 @@ export function wrongPort(
   };
   const serviceFix = block.kind === 'wrong-protocol' ? protocolFix(block, target, service, snapshot) : undefined;
   // If the caller worked until the Service was changed, it is not the caller that should be changed to fit.
-  const change = changeBefore(error, changesToService(service), snapshot);
+  const change = changeBefore(error, changesToService(service, snapshot), snapshot);
   if (serviceFix ?? change) {
     const cause = `it is called at ${formatAddress(target.address)}, but ${block.reason}`;
     return { ...common, object: refOf(service), cause, evidence: [change?.cause.cause], fix: serviceFix };

@@ -1,5 +1,5 @@
-// The kinds that a list of changes, or a comparison of namespaces, reads beside workloads.
-import type { Catalogue } from '../cluster/api/catalogue.ts';
+// The kinds that a list of changes, the watch, or a comparison of namespaces reads beside workloads.
+import type { Catalogue } from './api/catalogue.ts';
 import { fullNameOf, type Resource } from '../objects/resource.ts';
 import type { KubeObject } from '../objects/object.ts';
 
