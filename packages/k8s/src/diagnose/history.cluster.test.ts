@@ -52,7 +52,10 @@ describeNode('a diagnosis with a history', () => {
         withFile('masked', pricing('$(grep -q 77 /cfg/password && echo EUR)')),
         deployment('site', busybox('echo hello > /tmp/index.html; exec httpd -f -p 8080 -h /tmp')),
         service('site', 'site'),
-        deployment('caller', busybox(`until wget -q -T 2 -O /dev/null http://site/ 2>/dev/null; do sleep 0.5; done; ${call}`)),
+        deployment(
+          'caller',
+          busybox(`until wget -q -T 2 -O /dev/null http://site/ 2>/dev/null; do sleep 0.5; done; ${call}`),
+        ),
       ],
       namespace,
     );
@@ -68,9 +71,17 @@ describeNode('a diagnosis with a history', () => {
     await edit('variable', { other: 'y' });
     await restart('variable');
     const finding = await findingOf('variable', 'errors-after-edit');
-    expect(finding.edit).toMatchObject({ by: 'kubectl-patch', diff: ['- data.currency: EUR', '+ data.currency: euro'] });
-    expect(finding.path.map(({ object, text }) => `${object.kind} ${text}`)).toEqual(['Deployment logs errors', 'ConfigMap was edited']);
-    expect(finding.fixes).toMatchObject([{ arguments: { patch: '{"data":{"currency":"EUR"}}' }, wait: { name: 'variable' } }]);
+    expect(finding.edit).toMatchObject({
+      by: 'kubectl-patch',
+      diff: ['- data.currency: EUR', '+ data.currency: euro'],
+    });
+    expect(finding.path.map(({ object, text }) => `${object.kind} ${text}`)).toEqual([
+      'Deployment logs errors',
+      'ConfigMap was edited',
+    ]);
+    expect(finding.fixes).toMatchObject([
+      { arguments: { patch: '{"data":{"currency":"EUR"}}' }, wait: { name: 'variable' } },
+    ]);
     expect(await client.text('k8s_diagnose', { kind: 'deploy', name: 'variable' })).toMatch(
       /changed: ConfigMap variable, .*\n +- data.currency: EUR\n.*\n +fix: Put back the old value of currency: k8s_apply/,
     );
@@ -124,6 +135,8 @@ describeNode('a diagnosis with a history', () => {
     const { fixes } = await findingOf('keyless', 'missing-key');
     expect(fixes[0].arguments.patch).toBe('{"data":{"currency":"EUR"}}');
     await k('delete', 'cm/keyless');
-    expect((await findingOf('keyless', 'missing-reference')).fixes[0].summary).toBe('Put back the deleted ConfigMap keyless');
+    expect((await findingOf('keyless', 'missing-reference')).fixes[0].summary).toBe(
+      'Put back the deleted ConfigMap keyless',
+    );
   });
 });

@@ -45,7 +45,10 @@ function wordsOf(rule: string): string {
 function stepsInFrontOf({ subject }: Observation, snapshot: Snapshot): PathStep[] {
   const [service] = isA(SERVICES, subject) ? [subject] : servicesOf(subject, snapshot);
   const [route] = service ? routesTo(service, snapshot) : [];
-  const steps = [route && { object: refOf(route), text: 'routes requests' }, service && { object: refOf(service), text: 'is affected' }];
+  const steps = [
+    route && { object: refOf(route), text: 'routes requests' },
+    service && { object: refOf(service), text: 'is affected' },
+  ];
   return steps.filter((step) => step !== undefined);
 }
 

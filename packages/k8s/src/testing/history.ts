@@ -5,7 +5,11 @@ import { connectWriter, newStateFolder, type Writer } from './writer.ts';
 
 /** What `k8s_changes` gives as data. */
 export async function timelineFrom(client: TestClient, args: object = {}): Promise<ChangeTimeline> {
-  const result = await client.mcp.callTool({ name: 'k8s_changes', arguments: { ...args }, _meta: { [META.dataBytes]: 1e7 } });
+  const result = await client.mcp.callTool({
+    name: 'k8s_changes',
+    arguments: { ...args },
+    _meta: { [META.dataBytes]: 1e7 },
+  });
   const timeline = parseResultData(result._meta?.[META.data])?.timeline;
   if (!timeline) throw new Error(`There is no timeline: ${JSON.stringify(result.content)}`);
   return timeline;

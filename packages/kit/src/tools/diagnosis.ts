@@ -147,8 +147,14 @@ export function formatAlert({ name, severity, since, summary, runbook_url: runbo
 /** The edit and the rollout that may have caused a problem, each with a line to stand above its diff. */
 export function changesBehind({ edit, change }: Finding): { title: string; diff: string[] }[] {
   const changes = [
-    edit && { title: `${edit.object.kind} ${edit.object.name}, ${edit.time}${edit.by ? `, by ${edit.by}` : ''}`, diff: edit.diff },
-    change && { title: `${change.workload.name}, revision ${change.from_revision} → ${change.to_revision}`, diff: change.diff },
+    edit && {
+      title: `${edit.object.kind} ${edit.object.name}, ${edit.time}${edit.by ? `, by ${edit.by}` : ''}`,
+      diff: edit.diff,
+    },
+    change && {
+      title: `${change.workload.name}, revision ${change.from_revision} → ${change.to_revision}`,
+      diff: change.diff,
+    },
   ];
   return changes.filter((one) => one !== undefined);
 }

@@ -121,7 +121,9 @@ export function coverageOf(runs: readonly Run[], { namespace, keptFrom, now }: Q
     gapsBetween(spans, since).map((gap) => ({ ...gap, kinds: [pluralOf(watch)] })),
   );
   const losses = runs
-    .flatMap((run) => run.losses.map((loss) => ({ ...loss, to: loss.to ?? (isRunning(run, now) ? undefined : run.aliveAt) })))
+    .flatMap((run) =>
+      run.losses.map((loss) => ({ ...loss, to: loss.to ?? (isRunning(run, now) ? undefined : run.aliveAt) })),
+    )
     .filter(({ to = now }) => to >= since)
     .map(({ from, to, why = '' }) => ({ from, to, why }));
   const kindCount = new Set(watched.map(({ watch }) => pluralOf(watch))).size;

@@ -33,7 +33,9 @@ function storeChecks({ context, config }: Cluster, { folder, runs }: StoredHisto
     const names = alike.map(({ what }) => what);
     return `not watched (${why}): ${listSome(names.sort(), 30)}`;
   });
-  const openGaps = gaps.filter(({ to }) => to === undefined).map(({ from, why }) => `a gap since ${formatTime(from)}: ${why}`);
+  const openGaps = gaps
+    .filter(({ to }) => to === undefined)
+    .map(({ from, why }) => `a gap since ${formatTime(from)}: ${why}`);
   const warnings = [...refusals, ...openGaps].map((line): Check => ({ status: 'warn', text: `history: ${line}` }));
   return [{ status: 'ok', text }, ...warnings];
 }
@@ -54,8 +56,11 @@ export async function historyChecks(history: History, clusters: Clusters, signal
   if (clusters.config.history.enabled === false) return [{ status: 'ok', text: 'history: off' }];
   try {
     const names = await history.contextNames();
-    if (names.length === 0) return [{ status: 'warn', text: 'history: k8s.history.contexts matches no context in scope' }];
-    const checks = await Promise.all(names.map(async (name) => contextChecks(history, await clusters.open(name, signal))));
+    if (names.length === 0)
+      return [{ status: 'warn', text: 'history: k8s.history.contexts matches no context in scope' }];
+    const checks = await Promise.all(
+      names.map(async (name) => contextChecks(history, await clusters.open(name, signal))),
+    );
     return checks.flat();
   } catch (error) {
     return [{ status: 'warn', text: `history: ${messageOf(error)}` }];

@@ -70,7 +70,12 @@ async function startFaultyRelay() {
 /** The arguments and variables of a server that watches, for a process of its own. */
 async function programFor(namespace, state) {
   const config = `${state}.json`;
-  const k8s = { kubeconfig: lab.kubeconfig, namespace, scope: ONLY_SOME, history: { enabled: true, namespaces: [namespace] } };
+  const k8s = {
+    kubeconfig: lab.kubeconfig,
+    namespace,
+    scope: ONLY_SOME,
+    history: { enabled: true, namespaces: [namespace] },
+  };
   await writeFile(config, JSON.stringify({ k8s }));
   return { args: ['--config', config], env: { XDG_STATE_HOME: state } };
 }
@@ -80,7 +85,8 @@ describeCluster('the watch', () => {
     const { namespace, k, set } = await inNewNamespace();
     const { relay, kubeconfig, cut } = await startFaultyRelay();
     const client = await connectWatching(namespace, { kubeconfig, scope: ONLY_SOME });
-    const untilGap = () => eventually(async () => (await timelineFrom(client)).gaps.find(({ to, kinds }) => !to && !kinds));
+    const untilGap = () =>
+      eventually(async () => (await timelineFrom(client)).gaps.find(({ to, kinds }) => !to && !kinds) ?? false);
     cut();
     expect((await untilGap()).why).toMatch(/^the watch had failed: .*503/);
     await set('1');
@@ -88,7 +94,10 @@ describeCluster('the watch', () => {
     await k('delete', 'svc/api');
     relay.isDown = false;
     const kept = await keptBy(client, 3);
-    expect(kept.filter(({ type }) => type === 'edit').map(({ diff }) => diff[0])).toEqual(["- data.n: '1'", "- data.n: '0'"]);
+    expect(kept.filter(({ type }) => type === 'edit').map(({ diff }) => diff[0])).toEqual([
+      "- data.n: '1'",
+      "- data.n: '0'",
+    ]);
     expect(kept.find(({ type }) => type === 'deletion').not_before).toBeDefined();
     expect(relay.lists).toBe(1);
 
@@ -99,9 +108,14 @@ describeCluster('the watch', () => {
     await set('4');
     Object.assign(relay, { isDown: false, isExpired: true });
     const found = (await keptBy(client, 4)).find(({ diff }) => diff.includes("+ data.n: '4'"));
-    expect(found).toMatchObject({ diff: ["- data.n: '2'", "+ data.n: '4'"], summary: expect.stringMatching(/changed between \S+ and/) });
+    expect(found).toMatchObject({
+      diff: ["- data.n: '2'", "+ data.n: '4'"],
+      summary: expect.stringMatching(/changed between \S+ and/),
+    });
     expect(relay.lists).toBe(2);
-    expect(await client.text('k8s_changes')).toMatch(/Gap in the watch of configmaps from \S+ to \S+: the watch had expired\./);
+    expect(await client.text('k8s_changes')).toMatch(
+      /Gap in the watch of configmaps from \S+ to \S+: the watch had expired\./,
+    );
   });
 
   it('gives up on a connection that has gone silent', async () => {
@@ -146,7 +160,8 @@ describeCluster('the watch', () => {
       process.kill(killed.pid, 'SIGKILL');
       await killed.close();
     }
-    for (const path of await filesOf(state)) if (path.endsWith('.jsonl')) await appendFile(path, '{"v":1,"namespace":"","id');
+    for (const path of await filesOf(state))
+      if (path.endsWith('.jsonl')) await appendFile(path, '{"v":1,"namespace":"","id');
     // A Secret's edit is told from its creation by its time, which has whole seconds.
     const killedAt = Math.floor(Date.now() / 1000);
     await eventually(() => Date.now() / 1000 >= killedAt + 1.1);
@@ -162,7 +177,9 @@ describeCluster('the watch', () => {
       { diff: ['~ data.phrase may have changed'] },
       { type: 'deletion', put_back: { summary: 'Put back the deleted Service api' } },
     ]);
-    expect((await timelineFrom(client)).gaps).toEqual([{ from: expect.any(String), to: expect.any(String), why: 'Bowline was not running' }]);
+    expect((await timelineFrom(client)).gaps).toEqual([
+      { from: expect.any(String), to: expect.any(String), why: 'Bowline was not running' },
+    ]);
   });
 
   it.concurrent('removes the oldest changes to stay within its size, and says since when it remembers', async () => {
@@ -206,7 +223,9 @@ describeCluster('the watch', () => {
         const filler = `/proc/${(await readFile(`${state}.pid`, 'utf8')).trim()}/root${state}/fill`;
         await expect(writeFile(filler, Buffer.alloc(2 * 1024 * 1024))).rejects.toThrow('ENOSPC');
         await set('1');
-        await eventually(async () => expect(await client.text('k8s_changes')).toMatch(/Gap in the watch since \S+: the disk was full/));
+        await eventually(async () =>
+          expect(await client.text('k8s_changes')).toMatch(/Gap in the watch since \S+: the disk was full/),
+        );
         await rm(filler);
         await set('2');
         expect(await keptBy(client, 1)).toMatchObject([{ diff: ["- data.n: '1'", "+ data.n: '2'"] }]);

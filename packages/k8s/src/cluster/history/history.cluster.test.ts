@@ -69,7 +69,7 @@ describeCluster('k8s.history', () => {
     const web = workload('web', { container: { env } });
     web.spec.template.spec.nodeSelector = { nowhere: 'true' };
     await apply(web, namespace);
-    await eventually(async () => (await live('deploy', 'web', namespace)).status.observedGeneration);
+    await eventually(async () => (await live('deploy', 'web', namespace)).status.observedGeneration === 1);
     await k('set', 'env', 'deploy/web', 'A-', 'B=2', 'C=3');
     const rollout = await eventually(async () => {
       const [entry] = await entriesOf('web', 2);
@@ -82,14 +82,19 @@ describeCluster('k8s.history', () => {
     await k('scale', 'deploy/web', '--replicas=2');
     await eventually(async () => {
       const scalings = (await timelineFrom(watching, { name: 'web' })).entries.filter(({ type }) => type === 'scaling');
-      expect(scalings).toMatchObject([{ summary: 'scaled from 0 to 2', diff: ['- spec.replicas: 0', '+ spec.replicas: 2'] }]);
+      expect(scalings).toMatchObject([
+        { summary: 'scaled from 0 to 2', diff: ['- spec.replicas: 0', '+ spec.replicas: 2'] },
+      ]);
     });
     expect(await allFilesIn(watching.state + '/bowline/k8s/history')).not.toContain('7DB_PASSWORD');
   });
 
   it.concurrent("keeps only which of a Secret's keys changed, and no masked value of a ConfigMap", async () => {
     const secret = (stringData) => object('v1', 'Secret', 'login', { stringData });
-    await apply([secret({ user: 'quince', phrase: 'quince one' }), configMap('db', { password: 'quince-4Xw' })], namespace);
+    await apply(
+      [secret({ user: 'quince', phrase: 'quince one' }), configMap('db', { password: 'quince-4Xw' })],
+      namespace,
+    );
     await apply(secret({ user: 'quince', phrase: 'quince two', more: 'quince' }), namespace);
     await k('annotate', 'secret/login', 'kubernetes.io/change-cause=was quince one');
     await patch('cm/db', { data: { password: 'quince-5Yz' } });
@@ -147,7 +152,10 @@ describeCluster('k8s.history', () => {
     await apply(service('hers'), namespace);
     await entriesOf('hers', 1, ana);
     expect(await ana.text('k8s_changes')).toMatch(/Not watched \(forbidden\): .*configmaps.*secrets/);
-    expect(await ana.doctor()).toContainEqual({ status: 'ok', text: expect.stringContaining(`watching 1 kind in ${namespace};`) });
+    expect(await ana.doctor()).toContainEqual({
+      status: 'ok',
+      text: expect.stringContaining(`watching 1 kind in ${namespace};`),
+    });
 
     await k('delete', 'rolebinding/services');
     await eventually(async () => expect(await ana.error('k8s_changes', { kind: 'svc' })).toContain('Forbidden'));
@@ -167,7 +175,9 @@ describeCluster('k8s.history', () => {
     const names = (await readdir(root, { recursive: true })).filter((name) => !/\.tmp$|objects/.test(name));
     for (const name of names) expect((await stat(join(root, name))).mode & 0o077, name).toBe(0);
     const checks = await watching.doctor();
-    expect(checks.at(-1).text).toMatch(new RegExp(`^history of \\S+: watching \\d+ kinds in ${namespace}; .* of 64 MB`));
+    expect(checks.at(-1).text).toMatch(
+      new RegExp(`^history of \\S+: watching \\d+ kinds in ${namespace}; .* of 64 MB`),
+    );
   });
 
   it.concurrent('follows a new namespace that a glob of the scope matches, and no other', async () => {
@@ -175,7 +185,7 @@ describeCluster('k8s.history', () => {
     const client = await connectWriter({ kubeconfig: lab.kubeconfig, scope, history: { enabled: true } });
     await eventually(async () => (await client.doctor()).some(({ text }) => text.includes(': watching')));
     const fresh = await freshNamespace(namespace);
-    await eventually(async () => (await timelineFrom(client, { namespace: fresh })).remembers_since);
+    await eventually(async () => (await timelineFrom(client, { namespace: fresh })).remembers_since !== undefined);
     await apply(configMap('outside', { a: '1' }), namespace);
     await apply(configMap('inside', { a: '1' }), fresh);
     await eventually(async () => expect(await allFilesIn(client.state)).toContain('inside'));

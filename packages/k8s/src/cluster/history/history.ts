@@ -39,7 +39,9 @@ export class History {
   /** A server that ends with its one command would only list everything, and stop. */
   get watches(): boolean {
     const { history, from, toolset } = this.#config;
-    return history.enabled === true && from === undefined && toolset !== 'health' && endOfMemory(this.#env) !== undefined;
+    return (
+      history.enabled === true && from === undefined && toolset !== 'health' && endOfMemory(this.#env) !== undefined
+    );
   }
 
   /** Returns at once. What fails is tried again until `close`. */

@@ -68,7 +68,8 @@ export class LastVersions {
     if (kept) this.#objects.set(key, kept);
     else this.#objects.delete(key);
     this.#characters += kept?.text.length ?? 0;
-    const isSameOnDisk = earlier?.text === kept?.text && earlier?.uid === kept?.uid && earlier?.lastWrite === kept?.lastWrite;
+    const isSameOnDisk =
+      earlier?.text === kept?.text && earlier?.uid === kept?.uid && earlier?.lastWrite === kept?.lastWrite;
     if (!isSameOnDisk) this.#append(lineOf(key, kept));
     return hasRoom;
   }

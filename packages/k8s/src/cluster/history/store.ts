@@ -34,7 +34,17 @@ export class HistoryStore {
     const aliveAt = Date.now();
     const id = `${aliveAt}-${randomBytes(4).toString('hex')}`;
     this.folder = folder;
-    this.run = { v: HISTORY_VERSION, id, ...about, hours, aliveAt, isClosed: false, forgottenUntil: 0, watches: [], losses: [] };
+    this.run = {
+      v: HISTORY_VERSION,
+      id,
+      ...about,
+      hours,
+      aliveAt,
+      isClosed: false,
+      forgottenUntil: 0,
+      watches: [],
+      losses: [],
+    };
     this.#limits = { bytes: megabytes * 1024 * 1024, ms: hours * HOUR_MS };
     this.versions = new LastVersions(this.#pathOf(id, 'objects'), this.#limits.bytes * VERSIONS_SHARE);
     this.#log = new ChangeLog(folder, id, this.#limits, (bytes) => this.#sweep(bytes));

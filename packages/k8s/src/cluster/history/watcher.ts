@@ -95,7 +95,11 @@ export class Watcher {
     const { namespaces: globLists } = this.store.run;
     const { cluster, kinds, namespaces } = await withDeadline(PLAN_SECONDS, this.#closing.signal, async (signal) => {
       const opened = await this.#open(signal);
-      return { cluster: opened, kinds: await kindsToWatch(opened), namespaces: await namespacesToWatch(opened, globLists) };
+      return {
+        cluster: opened,
+        kinds: await kindsToWatch(opened),
+        namespaces: await namespacesToWatch(opened, globLists),
+      };
     });
     const singles = namespaces.slice(0, MOST_SINGLE_NAMESPACES);
     // A few chosen namespaces are watched one by one, so that nothing beyond them is even read.
@@ -171,7 +175,9 @@ export class Watcher {
 
   /** An earlier run may have watched more. */
   #forgetUnwatched(): void {
-    const starts = [...this.#running.keys()].map(({ kind, namespace }) => (namespace ? `${kind}/${namespace}/` : `${kind}/`));
+    const starts = [...this.#running.keys()].map(({ kind, namespace }) =>
+      namespace ? `${kind}/${namespace}/` : `${kind}/`,
+    );
     for (const key of this.store.versions.keys()) {
       if (!starts.some((start) => key.startsWith(start))) this.store.versions.set(key, undefined);
     }

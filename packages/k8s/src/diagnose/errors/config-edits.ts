@@ -64,7 +64,17 @@ function rememberedEditsOf(
     const isExact = !past.change.fields.some(({ isUnsure }) => isUnsure);
     const several = isExact ? `keys ${listSome(keys, 6)} were` : `one of the keys ${listSome(keys, 6)} was`;
     const description = `${keys.length === 1 ? `key ${keys[0]} was` : several} edited ${formatWhen(past.change)}`;
-    return { object, time, keys, startedAt, description, isAfterStart: time > startedAt, isReadOnce, past, isOwnPutBack: isOwnPutBack(past, all) };
+    return {
+      object,
+      time,
+      keys,
+      startedAt,
+      description,
+      isAfterStart: time > startedAt,
+      isReadOnce,
+      past,
+      isOwnPutBack: isOwnPutBack(past, all),
+    };
   });
 }
 
@@ -85,10 +95,14 @@ function editsOf(reference: Reference, pod: Pod, startedAt: number, snapshot: Sn
 /** All that are known, the newest first. Without a history, that is the latest of each object. */
 export function allConfigEditsOf(pod: Pod, snapshot: Snapshot): ConfigEdit[] {
   const edits = runningContainersOf(pod).flatMap((container) =>
-    referencesOf(pod, container).flatMap((reference) => editsOf(reference, pod, startOf(pod, container), snapshot).reverse()),
+    referencesOf(pod, container).flatMap((reference) =>
+      editsOf(reference, pod, startOf(pod, container), snapshot).reverse(),
+    ),
   );
   // Times have whole seconds, and only the history knows the order within one.
-  const oldestFirst = edits.sort((a, b) => a.time - b.time || (a.past?.change.seenAt ?? 0) - (b.past?.change.seenAt ?? 0));
+  const oldestFirst = edits.sort(
+    (a, b) => a.time - b.time || (a.past?.change.seenAt ?? 0) - (b.past?.change.seenAt ?? 0),
+  );
   const unique = distinct(oldestFirst, ({ object, past }) => past?.change.id ?? keyOf(refOf(object)));
   return unique.reverse().sort((a, b) => b.time - a.time);
 }

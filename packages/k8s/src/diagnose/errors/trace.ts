@@ -76,7 +76,8 @@ export class Tracer {
     const service = services.find((one) => group.involved.has(keyOf(refOf(one))));
     // With no trail yet there is no callee with one, and asking for the callees would read their logs.
     const callees = service && trails.size > 0 ? this.#programs.behind(service) : [];
-    const onward = firstFound(callees, ({ owner }) => (owner === program.owner ? undefined : trails.get(keyOf(refOf(owner))))) ?? [];
+    const onward =
+      firstFound(callees, ({ owner }) => (owner === program.owner ? undefined : trails.get(keyOf(refOf(owner))))) ?? [];
     const called = service ? [{ object: refOf(service), text: 'is called' }] : [];
     const caller = refOf(program.owner);
     trails.set(keyOf(caller), [{ object: caller, text: 'logs errors' }, ...called, ...onward]);

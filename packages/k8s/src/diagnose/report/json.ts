@@ -10,7 +10,11 @@ function withoutLongFixes(finding: Finding): Finding {
   const long = finding.fixes.filter((fix) => byteLength(JSON.stringify(fix)) > LONGEST_FIX_BYTES_WHEN_SHORT);
   if (long.length === 0) return finding;
   const fixes = finding.fixes.filter((fix) => !long.includes(fix));
-  return { ...finding, fixes, next: `A fix is too long for this answer: ${long[0]?.summary}. bowline triage offers it.` };
+  return {
+    ...finding,
+    fixes,
+    next: `A fix is too long for this answer: ${long[0]?.summary}. bowline triage offers it.`,
+  };
 }
 
 /** The report, cut so that its JSON fits in `maxBytes`. What is left out is counted in `omitted` and `more_affected`. */

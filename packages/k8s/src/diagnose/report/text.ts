@@ -1,4 +1,14 @@
-import { byteLength, changesBehind, fitLines, formatAlert, formatAllClear, groupBy, listSome, plural, shorten } from '@bowline/kit';
+import {
+  byteLength,
+  changesBehind,
+  fitLines,
+  formatAlert,
+  formatAllClear,
+  groupBy,
+  listSome,
+  plural,
+  shorten,
+} from '@bowline/kit';
 import { type Finding, type ObjectRef, type Report } from '../finding.ts';
 
 /** How much of each finding is shown. The first level at which all of them fit is used. */
@@ -24,17 +34,7 @@ function listRefs(refs: readonly ObjectRef[], home: string | undefined, most: nu
 }
 
 function formatFinding(finding: Finding, number: number, home: string | undefined, level: Level): string {
-  const {
-    severity,
-    object,
-    cause,
-    affected,
-    evidence,
-    alerts = [],
-    managed_by: manager,
-    fixes,
-    next,
-  } = finding;
+  const { severity, object, cause, affected, evidence, alerts = [], managed_by: manager, fixes, next } = finding;
   const some = (lines: readonly string[]): string[] =>
     lines.slice(0, level.lines).map((line) => shorten(line, level.lineBytes));
   const unshown = fixes.slice(level.fixes);

@@ -71,7 +71,13 @@ export function keep(object: KubeObject, earlier: KeptObject | undefined, redact
   const digests = diffFields(masked, content).map(({ path, after }) => [formatJson(path), digestOf(after)] as const);
   // The text is built from many small pieces, and only a copy lets go of them.
   const text = Buffer.from(formatJson(masked)).toString();
-  return { uid, lastWrite: lastWriteOf(object), text, digest, hidden: digests.length > 0 ? new Map(digests) : undefined };
+  return {
+    uid,
+    lastWrite: lastWriteOf(object),
+    text,
+    digest,
+    hidden: digests.length > 0 ? new Map(digests) : undefined,
+  };
 }
 
 export const contentOfKept = ({ text }: KeptObject): KubeObject => parseJsonDocument(text) as KubeObject;

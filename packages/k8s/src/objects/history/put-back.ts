@@ -57,7 +57,8 @@ function editBack(change: RememberedChange, later: readonly RememberedChange[]):
   if (later.some(({ verb }) => verb !== 'edit')) return { whyNot: 'The object has been deleted since.' };
   if (isBack(change, later)) return { whyNot: 'The old value is back already.' };
   const masked = change.fields.find(({ before }) => isMasked(before));
-  if (masked) return { whyNot: `The old value of ${formatFieldPath(masked.path)} is masked, so it was not kept whole.` };
+  if (masked)
+    return { whyNot: `The old value of ${formatFieldPath(masked.path)} is masked, so it was not kept whole.` };
 
   const isInList = pathsOf(change).some((path) => path.some((step) => typeof step !== 'string'));
   if (isInList && !change.operations) return { whyNot: 'It changed too many fields for one patch.' };

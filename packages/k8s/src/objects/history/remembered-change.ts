@@ -88,7 +88,8 @@ function fieldLines(field: ChangedField, redactor: Redactor): string[] {
 /** Old values on lines with "-", and new ones with "+". Of a Secret it names only the keys. */
 export function diffOf(change: RememberedChange, redactor: Redactor): string[] {
   if (change.isTooLarge) return ['~ its values were too large to keep'];
-  if (change.object !== undefined) return prefixLines(change.verb === 'delete' ? '- ' : '+ ', formatYaml(change.object));
+  if (change.object !== undefined)
+    return prefixLines(change.verb === 'delete' ? '- ' : '+ ', formatYaml(change.object));
   return change.fields.flatMap((field) => {
     if (field.isUnsure) return `~ ${formatFieldPath(field.path)} may have changed`;
     return isOfSecret(change) ? secretLine(field) : fieldLines(field, redactor);

@@ -73,7 +73,9 @@ function* headsOf(entries: readonly Entry[], style: Style): Generator<string> {
 
 function partLines(parts: readonly Change[], style: Style): string[] {
   const others = parts.filter((part) => !holdsKeys(part)).map((part) => titleIn(style, part));
-  const lines = parts.filter(holdsKeys).flatMap((part) => [`${titleIn(style, part)} ${part.what}`, ...(part.remembered?.diff() ?? [])]);
+  const lines = parts
+    .filter(holdsKeys)
+    .flatMap((part) => [`${titleIn(style, part)} ${part.what}`, ...(part.remembered?.diff() ?? [])]);
   return others.length > 0 ? [...lines, `edited ${listSome(others)}`] : lines;
 }
 

@@ -35,7 +35,8 @@ export function formatGap({ from, to, why, kinds }: WatchGap): string {
 export function historyNotes(recalled: Recalled, question: Question): string[] {
   const { coverage, cutAt } = recalled;
   const notes: string[] = [];
-  if (coverage.since !== undefined) notes.push(`Old values and deletions are kept since ${formatTime(coverage.since)}.`);
+  if (coverage.since !== undefined)
+    notes.push(`Old values and deletions are kept since ${formatTime(coverage.since)}.`);
   const gaps = gapsOf(recalled, question);
   notes.push(...gaps.slice(0, MOST_GAP_LINES).map(formatGap));
   if (gaps.length > MOST_GAP_LINES) notes.push(`There are ${plural(gaps.length - MOST_GAP_LINES, 'earlier gap')}.`);

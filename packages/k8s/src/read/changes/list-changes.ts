@@ -131,7 +131,12 @@ function headingOf({ cluster, question, unread }: ChangeReader, changes: readonl
   return `${parts.filter(Boolean).join(' ')}${order}.${unread.isEmpty ? '' : ' Some kinds could not be read: see below.'}`;
 }
 
-function notesOf(reader: ChangeReader, changes: readonly Change[], recalled: Recalled | undefined, now: number): string[] {
+function notesOf(
+  reader: ChangeReader,
+  changes: readonly Change[],
+  recalled: Recalled | undefined,
+  now: number,
+): string[] {
   const { question, unread, untracked, redactor } = reader;
   const { kinds, name, since } = question;
   const notes = unread.lines((text) => redactor.redact(text));

@@ -2,7 +2,14 @@
 import { listSome, type ObjectRef } from '@bowline/kit';
 import { allowsNamespace } from '../../cluster/scope.ts';
 import { CHANGE_CAUSE } from '../../cluster/workloads/revisions.ts';
-import { dataKeysAmong, isByControlPlane, isControllersOwn, isDefaultAccount, pathEditsOf, type PathEdit } from '../../objects/edits.ts';
+import {
+  dataKeysAmong,
+  isByControlPlane,
+  isControllersOwn,
+  isDefaultAccount,
+  pathEditsOf,
+  type PathEdit,
+} from '../../objects/edits.ts';
 import { formatFieldPath, valueAt, type FieldPath } from '../../objects/field-changes.ts';
 import { formatJson } from '../../objects/json.ts';
 import { CONFIG_MAPS, isA, NAMESPACES, SECRETS, SERVICE_ACCOUNTS } from '../../objects/kinds.ts';

@@ -91,7 +91,13 @@ function join(traces: readonly Change[], history: readonly RememberedChange[], r
     const effect = effects.find(({ type, what }) => type === 'rollout' || `${what} `.includes(toSameSize));
     if (!effect) return change.type === 'rollout' ? { ...change, type: 'edit' as const } : change;
     left.delete(effect);
-    return { ...change, time: effect.time, what: effect.what, by: effect.by ?? change.by, cause: effect.cause ?? change.cause };
+    return {
+      ...change,
+      time: effect.time,
+      what: effect.what,
+      by: effect.by ?? change.by,
+      cause: effect.cause ?? change.cause,
+    };
   });
   return [...joined, ...left];
 }

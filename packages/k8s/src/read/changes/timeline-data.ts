@@ -66,8 +66,12 @@ export async function timelineData(
 ): Promise<ChangeTimeline> {
   const { cluster, question, unread } = reader;
   const listed = newestFirst(changes).slice(0, MOST_ENTRIES);
-  const detailed = listed.filter(({ readDetails, remembered }) => readDetails && !remembered).slice(0, MOST_DETAILS_READ);
-  const details = new Map(await mapInParallel(detailed, async (change) => [change, await readDetailsOf(change)] as const));
+  const detailed = listed
+    .filter(({ readDetails, remembered }) => readDetails && !remembered)
+    .slice(0, MOST_DETAILS_READ);
+  const details = new Map(
+    await mapInParallel(detailed, async (change) => [change, await readDetailsOf(change)] as const),
+  );
   const entries = withDistinctIds(listed.map((change) => entryOf(change, details.get(change) ?? [], reader)));
 
   const { since } = recalled?.coverage ?? {};

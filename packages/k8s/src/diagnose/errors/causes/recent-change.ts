@@ -126,7 +126,11 @@ export function changesToService(service: Service, snapshot: Snapshot): Change[]
   const others = specEditsOf(service).flatMap(({ fields, manager, time: written }) => {
     const time = Date.parse(written);
     if (all.some(({ change }) => change.writtenAt === time)) return [];
-    return { subject: service, cause: blame(`at ${formatTime(time)} by ${manager}, among ${listSome(fields, 4)}`), time };
+    return {
+      subject: service,
+      cause: blame(`at ${formatTime(time)} by ${manager}, among ${listSome(fields, 4)}`),
+      time,
+    };
   });
   return [...remembered, ...others];
 }
