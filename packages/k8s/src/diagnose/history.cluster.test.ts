@@ -41,7 +41,7 @@ describeNode('a diagnosis with a history', () => {
 
   beforeAll(async () => {
     namespace = await freshNamespace('history');
-    const call = `while :; do wget -q -T 2 -O /dev/null http://site/ 2>/tmp/e && echo "INFO done" || echo "ERROR $(cat /tmp/e)"; sleep 0.5; done`;
+    const call = `while :; do timeout 5 wget -q -O /dev/null http://site/ 2>/tmp/e && echo "INFO done" || echo "ERROR $(cat /tmp/e)"; sleep 0.5; done`;
     await apply(
       [
         ...['variable', 'file', 'keyless'].map((name) => configMap(name, { currency: 'EUR', other: 'x' })),
@@ -54,7 +54,7 @@ describeNode('a diagnosis with a history', () => {
         service('site', 'site'),
         deployment(
           'caller',
-          busybox(`until wget -q -T 2 -O /dev/null http://site/ 2>/dev/null; do sleep 0.5; done; ${call}`),
+          busybox(`until timeout 5 wget -q -O /dev/null http://site/ 2>/dev/null; do sleep 0.5; done; ${call}`),
         ),
       ],
       namespace,
