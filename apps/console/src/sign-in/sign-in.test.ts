@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { promisify } from 'node:util';
 import { accountName, schemaParts, teamSchema } from '@bowline/kit';
 import { sendJson } from '@bowline/kit/serve';
 import { Access } from '@bowline/kit/team';
@@ -72,6 +74,10 @@ function browser() {
   return { send, signIn, session, goTo };
 }
 
+/** Makes one request under another account, and prints the answer. */
+const AS_OTHER_ACCOUNT = `process.setuid(54321);
+fetch(process.argv[1], JSON.parse(process.argv[2])).then((reply) => reply.text()).then(console.log);`;
+
 describe('with no team', () => {
   it('a link signs in once, as this account, and a fresh one takes its place', async () => {
     const server = await start();
@@ -86,6 +92,20 @@ describe('with no team', () => {
     for (const person of people)
       expect((await person.session(server)).person).toEqual({ name: accountName(), role: 'approver' });
     expect(JSON.stringify(server.log)).not.toContain(link.link);
+  });
+
+  it.runIf(process.geteuid?.() === 0)('another account is never taken for this one', async () => {
+    const server = await start();
+    async function asOther(init) {
+      const args = ['-e', AS_OTHER_ACCOUNT, `${server.url}/api/session`, JSON.stringify(init)];
+      return JSON.parse((await promisify(execFile)(process.execPath, args)).stdout).person;
+    }
+    const own = await browser().signIn(server, server.newestLink());
+    expect(await asOther({ headers: { cookie: own.headers.get('set-cookie').split(';')[0] } })).toBeUndefined();
+    const body = JSON.stringify(server.newestLink());
+    expect(await asOther({ method: 'POST', headers: { 'content-type': 'application/json' }, body })).toEqual({
+      role: 'approver',
+    });
   });
 
   it('serves only loopback, and takes no token for a sign-in', async () => {
