@@ -16,7 +16,7 @@ async function open(app: App, { http }: TransportSettings): Promise<{ team: Team
   if (!http || !settings.team) return { team: await openAppTeam(app, { mayWait: false }) };
   const { Access } = await import('@bowline/kit/team');
   const access = new Access(settings.team, process.env, settings.console.public_url);
-  const team = await openAppTeam(app, { access, mayWait: !http.stateless });
+  const team = await openAppTeam(app, { access, mayWait: access.hasPeople && !http.stateless });
   if (!access.hasCredentials) return { team };
   const questions = questionRoutes(team, async (exchange) => ({
     caller: await access.identify(exchange),
