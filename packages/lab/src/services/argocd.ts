@@ -5,23 +5,18 @@ import { Objects } from '../cluster/objects.ts';
 import { scriptPath } from '../paths.ts';
 import { tempFolder } from '../process/cleanup.ts';
 import { eventually } from '../process/eventually.ts';
+import { OWN_NETWORK, requireOwnNetwork, SYSTEM_PATH } from '../process/own-network.ts';
 import { run } from '../process/run.ts';
 import { supervise } from '../process/supervise.ts';
 import { withTeardown } from '../process/teardown.ts';
 import { fromConda } from '../programs/conda.ts';
 import { goSettings } from '../programs/go.ts';
-import { messageOf, Unavailable } from '../unavailable.ts';
 
 const NAMESPACE = 'argocd';
 const API_VERSION = 'argoproj.io/v1alpha1';
-const OWN_NETWORK = ['--map-root-user', '--net'];
-const SYSTEM_PATH = `${process.env.PATH}:/usr/sbin:/sbin`;
 
 export async function argocdPrefix(): Promise<string> {
-  const check = [...OWN_NETWORK, 'sh', '-c', 'ip link set lo up && git --version'];
-  await run('unshare', check, { env: { PATH: SYSTEM_PATH } }).catch((error: unknown) => {
-    throw new Unavailable(`Argo CD needs user namespaces, unshare, ip and git: ${messageOf(error)}`);
-  });
+  await requireOwnNetwork('Argo CD');
   return fromConda('argocd', ['argocd-cli=3.4.3', 'redis-server=8.8.0']);
 }
 
