@@ -1,10 +1,13 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { demoPath } from './paths.ts';
 import { run } from './process/run.ts';
-import { describeNode, lab } from './testing/index.ts';
+import { describeNode, eventually, lab } from './testing/index.ts';
 
-const demo = (env) => run(process.execPath, [join(demoPath('..'), 'dist/demo.js')], { env });
+const PROGRAM = join(demoPath('..'), 'dist/demo.js');
+const demo = (env) => run(process.execPath, [PROGRAM], { env });
 const FINDINGS =
   /4 problems [^]*the ConfigMap has page_size[^]*listens on 127.0.0.1:8080 only[^]*matches no pod[^]*crash[^]*runbook/;
 
@@ -13,6 +16,21 @@ describeNode('the demo', () => {
     const shown = await demo({ BOWLINE_LAB: lab.folder });
     expect(shown).toMatch(FINDINGS);
     expect(shown).toMatch(/checkout-\S+ +0\/1[^]*fatal: CURRENCY/);
+  });
+
+  it('with --console, prints a link to sign in, gets as far as a waiting fix, and ends on Ctrl-C', async () => {
+    const env = { ...process.env, BOWLINE_LAB: lab.folder };
+    // A terminal sends Ctrl-C to the whole group.
+    const child = spawn(process.execPath, [PROGRAM, '--console'], { env, detached: true });
+    const exited = once(child, 'exit');
+    onTestFinished(() => void child.kill('SIGKILL'));
+    let shown = '';
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (shown += chunk));
+    await eventually(() => expect(shown).toMatch(/#sign-in=[^]*ConfigMap pricing[^]*waits for your yes/), {
+      timeoutMs: 240_000,
+    });
+    process.kill(-child.pid, 'SIGINT');
+    expect(await exited).toEqual([0, null]);
   });
 });
 

@@ -1,49 +1,17 @@
-// usage: demo.js [--save-dump]   With the flag it only renews the dump that stands in where no node can run.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+// usage: demo.js [--console | --save-dump]   With --save-dump it only renews the dump that stands in where no node can run.
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { loadConfigFile, MODEL_KEYS } from '@bowline/kit';
 import { type Cluster, kubectlOf, openCluster, type RunningCluster } from './cluster/cluster.ts';
 import { createNamespace, deleteNamespaces } from './cluster/namespaces.ts';
 import { Objects } from './cluster/objects.ts';
+import { runConsoleDemo } from './demo/console.ts';
+import { bowlineWith, DUMP, say } from './demo/program.ts';
 import { deployShop, dumpShop } from './demo/shop.ts';
-import { demoPath, programPath } from './paths.ts';
-import { tempFolder } from './process/cleanup.ts';
 import { type Defer, withTeardown } from './process/teardown.ts';
 import { messageOf } from './unavailable.ts';
 
-const DUMP = demoPath('fixtures/shop.txt');
 const MODEL_KEY_VARIABLES = Object.values(MODEL_KEYS).flat();
-const say = (text: string): void => console.log(`\n${text}`);
-
-/** An argument as a user would type it. */
-const asTyped = (word: string): string => (word.startsWith('{') ? `'${word}'` : word.replace(DUMP, 'shop.txt'));
-
-/** Runs a command, and throws unless it ends with one of `statuses`. */
-type Bowline = (args: string[], statuses?: number[]) => Promise<void>;
-
-/** The program, with a config and a record of the demo's own. Of the user's config it takes only the model. */
-async function bowlineWith(sections: object, defer: Defer): Promise<Bowline> {
-  const { path: folder, remove } = tempFolder('demo');
-  defer(remove);
-  const runbooks = { name: 'runbooks', enabled: true, description: 'The shop’s runbooks.', path: demoPath('runbooks') };
-  const config = join(folder, 'config.json');
-  await writeFile(config, JSON.stringify({ ...sections, rag: { corpora: [runbooks] }, workspace: { enabled: false } }));
-  const env = { ...process.env, BOWLINE_CONFIG: config, XDG_STATE_HOME: folder, BOWLINE_K8S_TOKEN: undefined };
-
-  return async (args, statuses = [0]) => {
-    say(['$ bowline', ...args.map(asTyped)].join(' '));
-    // Ctrl-C reaches the program from the terminal, and is the program's to handle.
-    const ignore = (): void => {};
-    process.on('SIGINT', ignore);
-    const child = spawn(process.execPath, [programPath('cli'), ...args], { cwd: folder, env, stdio: 'inherit' });
-    const [status] = (await once(child, 'exit').finally(() => process.off('SIGINT', ignore))) as [number | null];
-    if (status === null || !statuses.includes(status))
-      throw new Error(`The demo stopped: bowline ended with status ${status}.`);
-  };
-}
 
 async function runOnDump(why: string, defer: Defer): Promise<void> {
   say(`No lab node can run here: ${why}\nSo this is a dump that was taken from the same shop.`);
@@ -73,10 +41,12 @@ async function runOnCluster(cluster: Cluster, savesDump: boolean, defer: Defer):
   );
 }
 
-async function runDemo(savesDump: boolean, defer: Defer): Promise<void> {
+async function runDemo(flags: { console: boolean; 'save-dump': boolean }, defer: Defer): Promise<void> {
+  const savesDump = flags['save-dump'];
   console.log('Starting the lab: a real Kubernetes on loopback, which goes away with this demo…');
   async function withoutNode(reason: string): Promise<void> {
     if (savesDump) throw new Error(`A dump needs a lab node: ${reason}`);
+    if (flags.console) throw new Error(`The console’s demo needs real pods, and no lab node can run here: ${reason}`);
     await runOnDump(reason, defer);
   }
 
@@ -88,13 +58,15 @@ async function runDemo(savesDump: boolean, defer: Defer): Promise<void> {
   }
   defer(cluster.stop);
   if (cluster.node.missing !== undefined) return withoutNode(cluster.node.missing);
+  if (flags.console) return runConsoleDemo(cluster, defer);
   await runOnCluster(cluster, savesDump, defer);
 }
 
 try {
-  const { values } = parseArgs({ options: { 'save-dump': { type: 'boolean', default: false } } });
+  const flag = { type: 'boolean', default: false } as const;
+  const { values } = parseArgs({ options: { console: flag, 'save-dump': flag } });
   const demo = await withTeardown(async (defer) => {
-    await runDemo(values['save-dump'], defer);
+    await runDemo(values, defer);
     return {};
   });
   await demo.stop();

@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { connectStdio } from '@bowline/kit/testing';
+import { connectStdio, startHttp } from '@bowline/kit/testing';
 import { expect, it, onTestFinished } from 'vitest';
 import { bytesIn } from '../measure/disk.ts';
 import { demoPath, repositoryPath } from '../paths.ts';
@@ -18,6 +18,14 @@ const MB = 1024 * 1024;
 async function triage(program, { folder, env }) {
   copyFileSync(demoPath('fixtures/shop.txt'), join(folder, 'dump.txt'));
   return run('sh', ['-c', '"$0" triage --from dump.txt; echo "status $?"', program], { cwd: folder, env });
+}
+
+/** Starts the installed console, and gives the script that its page loads. */
+async function consoleScript(program, { folder, env }) {
+  const server = await startHttp(join(folder, program), ['console', '--http', '0'], { ...env, XDG_STATE_HOME: folder });
+  onTestFinished(() => server.stop());
+  const page = await (await fetch(server.url)).text();
+  return (await fetch(new URL(/<script[^>]* src="([^"]+)"/.exec(page)[1], server.url))).text();
 }
 
 for (const major of NODE_MAJORS) {
@@ -56,17 +64,19 @@ for (const major of NODE_MAJORS) {
         expect(await run('node', ['main.mjs'], { cwd: folder, env })).toBe('ask\n');
       });
 
-      it('the app installs from the tarballs, and triages a dump', async () => {
+      it('the app installs from the tarballs, triages a dump, and serves the console', async () => {
         const machine = newInstallFolder(bin);
         await machine.npm('install', ...PUBLISHED.map(tarballOf));
         expect(await triage('node_modules/.bin/bowline', machine)).toMatch(/ConfigMap.*status 1\n$/s);
+        expect(await consoleScript('node_modules/.bin/bowline', machine)).toContain('/api/incidents');
       });
 
-      it('the app installs from a git URL, and triages a dump', async () => {
+      it('the app installs from a git URL, triages a dump, and serves the console', async () => {
         const machine = newInstallFolder(bin);
         const url = `git+${pathToFileURL(repositoryPath()).href}`;
         await machine.npm('install', '--global', '--install-links', '--prefix', join(machine.folder, 'global'), url);
         expect(await triage('global/bin/bowline', machine)).toMatch(/ConfigMap.*status 1\n$/s);
+        expect(await consoleScript('global/bin/bowline', machine)).toContain('/api/incidents');
       }, 600_000);
 
       it("the SDK's example compiles and runs", async () => {

@@ -8,7 +8,11 @@ import { run } from '../process/run.ts';
 import { npmEnvironment } from '../programs/npm.ts';
 
 export const SERVERS = ['k8s', 'monitoring', 'rag', 'search', 'ssh', 'workspace'] as const;
-export const PUBLISHED = ['apps/cli', ...['agent', 'guard', ...SERVERS].map((name) => `packages/${name}`)];
+export const PUBLISHED = [
+  'apps/cli',
+  'apps/console',
+  ...['agent', 'guard', ...SERVERS].map((name) => `packages/${name}`),
+];
 
 interface Manifest {
   name: string;

@@ -33,6 +33,7 @@ it('a change to a bundled package releases all that bundle it', async () => {
   expect((await release('@bowline/kit')).released).toEqual(PUBLISHED);
   expect((await release('@bowline/guard')).released).toEqual([
     'apps/cli',
+    'apps/console',
     'packages/agent',
     'packages/guard',
     'packages/workspace',
