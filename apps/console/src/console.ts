@@ -86,6 +86,7 @@ export async function openConsole(options: ConsoleOptions): Promise<OpenConsole>
 
   async function tidyUp(): Promise<void> {
     for (const incident of incidents.open()) intake.closeIfOver(incident);
+    responder.tick();
     await incidents.forgetOld();
     await incidents.flushAll();
   }

@@ -65,8 +65,11 @@ describe('grouping', () => {
     await fire(alert(), alert({ namespace: 'bank' }));
     await soon(async () => expect(await list('')).toMatchObject([{ alerts_firing: 2, status: 'waiting' }]));
     expect(team.questions(PEOPLE.lead)).toHaveLength(1);
+    await soon(async () => firingIn(await list()) === 2);
     await fire(resolved(), resolved({ namespace: 'bank' }));
     expect(await list('')).toEqual([]);
+    await fire(alert(), alert({ namespace: 'bank' }));
+    await soon(async () => expect(await list('')).toMatchObject([{ alerts_firing: 2, status: 'waiting' }]));
   });
 
   it('keeps closed what a person has closed, until the alert fires anew', async () => {

@@ -98,7 +98,7 @@ export class Intake {
       }
     }
 
-    const isFlapping = earlier && known && this.#mayGoOn(earlier);
+    const isFlapping = earlier && known && this.#mayFireAgainIn(earlier, fresh);
     const incident = isFlapping ? earlier : this.#incidentFor(fresh);
     if (!incident) return 'full';
     if (incident.closed) this.#incidents.reopen(incident, `Reopened, since ${nameOfAlert(alert)} fires again.`);
@@ -107,10 +107,13 @@ export class Intake {
     return incident;
   }
 
-  #mayGoOn({ closed }: StoredIncident): boolean {
+  #mayFireAgainIn({ closed, scope, attempts }: StoredIncident, { labels }: StoredAlert): boolean {
+    const { openIncidents, attemptsOfIncident, reopenMs } = this.#limits;
+    // An alert that came from another namespace, by a shared cause, may have a cause of its own this time.
+    if (!scope.all_namespaces && scope.namespace !== namespaceOf(labels)) return false;
     if (!closed) return true;
-    const hasRoom = this.#incidents.open().length < this.#limits.openIncidents;
-    return hasRoom && closed.because === 'resolved' && msSince(closed.at) < this.#limits.reopenMs;
+    const hasRoom = this.#incidents.open().length < openIncidents && attempts.length < attemptsOfIncident / 2;
+    return hasRoom && closed.because === 'resolved' && msSince(closed.at) < reopenMs;
   }
 
   /** Undefined if the open incidents hold all the alerts that they may. */

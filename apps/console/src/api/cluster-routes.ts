@@ -125,8 +125,9 @@ export function clusterRoutes(services: Services): Route[] {
   async function putBack(request: ApiRequest): Promise<void> {
     const { entry: id, ...place } = await request.body(putBackRequest);
     const result = await team.as(request.person, async (agent) => {
-      const { entries } = await timelineOf(agent, { ...place, since: WHOLE_HISTORY });
+      const { entries, omitted } = await timelineOf(agent, { ...place, since: WHOLE_HISTORY });
       const entry = entries.find((one) => one.id === id);
+      if (!entry && omitted > 0) throw new HttpError(409, `That change is not among the latest ${entries.length}.`);
       if (!entry) throw new HttpError(409, 'That change is no longer known.');
       if (!entry.put_back) throw new HttpError(409, entry.no_put_back ?? 'That change has no old values to put back.');
       const calls = await fixCallsOf(agent);

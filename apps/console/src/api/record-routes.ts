@@ -30,7 +30,7 @@ async function summaryOf(
   hits: [RecordedEvent, ...RecordedEvent[]],
 ): Promise<ConversationSummary> {
   const [{ time, caller }] = hits;
-  const lines = [...new Set(hits.map(lineOf))].slice(0, MOST_LINES);
+  const lines = [...new Set(hits.toReversed().map(lineOf))].slice(0, MOST_LINES);
   const calls = hits.filter(({ type }) => type === 'call').length;
   for await (const first of records.entries(id)) {
     if (first.type === 'start') return { id, started_at: first.time, origin: first.origin, caller, calls, lines };

@@ -108,7 +108,7 @@ function gaps({ diagnosis, background }: Incident): string[] {
   if (background.changes?.problem) lines.push(`The cluster’s changes were not read: ${background.changes.problem}`);
   for (const { from, to, why } of background.changes?.value?.gaps ?? [])
     lines.push(`Changes from ${from} to ${to ?? 'now'} may be missing: ${why}`);
-  if (diagnosis?.coverage) lines.push(`Looked at: ${diagnosis.coverage}`);
+  if (diagnosis?.coverage) lines.push(diagnosis.coverage);
   return lines.length > 0 ? [lines.map((line) => `- ${markdownText(line)}`).join('\n')] : [];
 }
 

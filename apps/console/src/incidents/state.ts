@@ -58,22 +58,22 @@ export function statusOf(incident: StoredIncident): IncidentStatus {
 }
 
 /** As "Deployment shop/web", "shop" or "the cluster". */
-export function placeOf({ kind, name, namespace, all_namespaces: isAll }: Scope): string {
+function placeOf({ kind, name, namespace, all_namespaces: isAll }: Scope): string {
   if (kind !== undefined && name !== undefined) return titleOf({ kind, namespace, name });
   return namespace ?? (isAll ? 'the cluster' : 'the default namespace');
 }
 
 export function titleOfIncident(incident: StoredIncident): string {
   const { title, group, scope, cluster, alerts } = incident;
-  if (group === 'person') return title ?? `A look at ${placeOf(scope)}`;
   if (title !== undefined) return title;
+  if (group === 'person') return `A look at ${placeOf(scope)}`;
   const names = listSome([...new Set([...alerts.values()].map(nameOfAlert))], 2);
   const ofCluster = cluster === undefined ? '' : ` (${cluster})`;
   if (group === 'storm') return `A storm of ${plural(alerts.size, 'alert')}: ${names}${ofCluster}`;
   return group === 'namespace' ? `${names} in ${scope.namespace}${ofCluster}` : `${names}${ofCluster}`;
 }
 
-export function severityOfAlert({ labels }: StoredAlert): Severity {
+function severityOfAlert({ labels }: StoredAlert): Severity {
   return SEVERITIES[severityRank(labels.severity)] ?? 'warning';
 }
 

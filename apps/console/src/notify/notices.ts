@@ -36,9 +36,11 @@ function newsOf(incident: StoredIncident): { topic: unknown[]; lines: string[] }
   const [cause] = liveCauses(incident);
   const causeLine = cause ? `Cause: ${quoted(describeCause(cause))}` : quoted(headlineOf(incident));
   if (latest?.state === 'waiting' && latest.unwanted === undefined) {
-    const lines = [`Cause: ${quoted(describeCause(latest.offer))}`, `Waiting for a yes: ${quoted(summaryOf(latest))}`];
-    const waiting = attempts.filter(({ state }) => state === 'waiting');
-    if (waiting.length > 1) lines.push(`${waiting.length} fixes are waiting in all.`);
+    const waiting = attempts.filter(({ state, caller }) => state === 'waiting' && isConsole(caller));
+    const lines = waiting.flatMap((attempt) => [
+      `Cause: ${quoted(describeCause(attempt.offer))}`,
+      `Waiting for a yes: ${quoted(summaryOf(attempt))}`,
+    ]);
     return { topic: topicOfAttempt(incident, latest), lines };
   }
   if (statusOf(incident) !== 'needs-person') return undefined;
@@ -54,7 +56,12 @@ export function incidentNotice(incident: StoredIncident, origin: string): Notice
   const news = incident.closed || incident.group === 'person' ? undefined : newsOf(incident);
   if (!news) return undefined;
   const heading = `*${severityOf(incident)}* ${quoted(titleOfIncident(incident))}`;
-  const text = [heading, ...news.lines, link(incidentUrl(origin, incident.id), 'Open the incident')].join('\n');
+  const doubts = incident.is_context_assumed
+    ? ['The alerts’ cluster is no context, so the default context was diagnosed.']
+    : [];
+  const text = [heading, ...news.lines, ...doubts, link(incidentUrl(origin, incident.id), 'Open the incident')].join(
+    '\n',
+  );
   return { key: `incident ${incident.id} ${digest(news.topic)}`, incident: incident.id, text };
 }
 

@@ -21,11 +21,13 @@ import { comparedIn } from '@bowline/kit/metrics';
 import { objectOf } from '../alerts/labels.ts';
 import type { Part } from '../api/types.ts';
 import type { StoredIncident } from '../incidents/format.ts';
-import { liveCauses, nameOfAlert, severityOf } from '../incidents/state.ts';
+import { liveCauses, msSince, nameOfAlert, severityOf } from '../incidents/state.ts';
 import type { Services } from './services.ts';
 
 const BEFORE_MS = 3600_000;
 const CHARTS_BEFORE_MS = 30 * 60_000;
+/** While an incident is open, its background is gathered anew at these ages, so that its charts go on. */
+const REFRESH_MINUTES = [1, 3, 10, 30, 60, 180];
 const TIMELINE_BYTES = 128 * 1024;
 const CHART_BYTES = 512 * 1024;
 const MOST_LOGS = 3;
@@ -40,8 +42,9 @@ interface Gathering {
 }
 
 /** Changes whenever the background is out of date. */
-export function backgroundKeyOf({ diagnosed, causes, closed }: StoredIncident): string {
-  return JSON.stringify([diagnosed?.revision, causes[0]?.finding.id, closed?.because === 'resolved']);
+export function backgroundKeyOf({ diagnosed, causes, closed, opened_at: openedAt }: StoredIncident): string {
+  const refreshes = REFRESH_MINUTES.filter((minutes) => msSince(openedAt) >= minutes * 60_000).length;
+  return JSON.stringify([diagnosed?.revision, causes[0]?.finding.id, closed ? 'closed' : refreshes]);
 }
 
 function since({ opened_at: openedAt }: StoredIncident, beforeMs: number): string {

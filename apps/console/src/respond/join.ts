@@ -1,6 +1,6 @@
 // Alerts that a diagnosis shows to have one cause belong in one incident.
 import type { StoredCause, StoredIncident } from '../incidents/format.ts';
-import { firingAlerts, headlineOf, liveCauses, nameOfAlert } from '../incidents/state.ts';
+import { firingAlerts, headlineOf, liveCauses, nameOfAlert, now, titleOfIncident } from '../incidents/state.ts';
 import type { Services } from './services.ts';
 
 /** Whether its causes explain all its alerts, and nothing has been asked yet. A storm is too mixed to move as a whole. */
@@ -26,8 +26,7 @@ export async function joinIfSameCause({ incidents, limits }: Services, incident:
   });
   if (!other) return;
 
-  for (const alert of incident.alerts.values())
-    incidents.putAlert(other, { ...alert, heard_at: new Date().toISOString() });
+  for (const alert of incident.alerts.values()) incidents.putAlert(other, { ...alert, heard_at: now() });
   for (const cause of causes) {
     const same = sameCauseIn(other, cause);
     if (same) same.alerts = [...new Set([...same.alerts, ...cause.alerts])];
@@ -39,6 +38,9 @@ export async function joinIfSameCause({ incidents, limits }: Services, incident:
   );
   incident.joined = other.id;
   incidents.close(incident, 'joined', headlineOf(incident));
-  // It keeps a copy of its alerts. If a crash comes between the two writes, Alertmanager's next message finds them there.
+  // It lets go of its alerts only once they are on disk in the other.
   await incidents.flush(other);
+  incident.title = titleOfIncident(incident);
+  incident.alerts.clear();
+  incidents.changed(incident);
 }

@@ -54,6 +54,11 @@ export class Responder {
     for (const incident of incidents.open().filter((one) => !needsDiagnosis(one))) this.#planRetry(incident);
   }
 
+  /** Starts what has become due by the mere passing of time. */
+  tick(): void {
+    for (const incident of this.#services.incidents.open()) this.#advance(incident);
+  }
+
   /** Call it once the services' signal has fired. Resolves when every step has stopped. */
   async stopped(): Promise<void> {
     const all = [...this.#work.values()];

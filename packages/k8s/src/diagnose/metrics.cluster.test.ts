@@ -226,6 +226,17 @@ describeNode('metrics', () => {
       expect((await client.call('k8s_metrics', { kind: 'pvc', name: 'roomy' })).text).toContain('latest 80%');
     });
 
+    it('gives the same as data, for a chart', async () => {
+      const args = { kind: 'deploy', name: 'leaking', since: '3h' };
+      const { _meta: meta } = await client.mcp.callTool({
+        name: 'k8s_metrics',
+        arguments: args,
+        _meta: { 'bowline/data-bytes': 100_000 },
+      });
+      const memory = meta['bowline/data'].charts.find(({ unit }) => unit === 'bytes');
+      expect(memory.series).toMatchObject([{ name: expect.stringMatching(/^leaking-/), limit: 32 * 1024 * 1024 }]);
+    });
+
     it('answers PromQL, but not while a scope is set', async () => {
       const query = 'kubelet_volume_stats_used_bytes';
       expect((await client.call('k8s_metrics', { query })).text).toMatch(/This one has cluster="ours"\.\n3 series/);

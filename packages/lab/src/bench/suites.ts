@@ -3,6 +3,7 @@ import type { Suite } from '../measure/figures.ts';
 /** Each file of this folder exports one `suite`, and has a line here. */
 export const suites: Record<string, () => Promise<{ suite: Suite }>> = {
   agent: () => import('./agent.ts'),
+  console: () => import('./console.ts'),
   diagnose: () => import('./diagnose.ts'),
   dump: () => import('./dump.ts'),
   guard: () => import('./guard.ts'),

@@ -45,6 +45,19 @@ describeWith(prometheusRoot, 'a real Prometheus', () => {
     expect((at.getUTCMinutes() - minuteOf(until) + 60) % 60).toBeLessThanOrEqual(1);
   });
 
+  it('gives the highest series as data, to a caller that asks', async () => {
+    const client = await open({ prometheus: { url: `${prometheus.url}/` } });
+    const args = { query: 'queue_depth', since: '5m' };
+    const { _meta: meta } = await client.mcp.callTool({
+      name: 'metrics_query',
+      arguments: args,
+      _meta: { 'bowline/data-bytes': 100_000 },
+    });
+    const [{ series, omitted, times }] = meta['bowline/data'].charts;
+    expect([series.length, omitted, series[0].name]).toEqual([8, 192, expect.stringContaining('queue=q199')]);
+    expect([series[0].values.length, Math.max(...series[0].values)]).toEqual([times.length, 199]);
+  });
+
   it('sums up many series', async () => {
     const text = await query('queue_depth', { since: '5m' });
     expect(text).toMatch(/^200 series .*Highest:\nqueue=q199 .*Lowest:\nqueue=q0 .*zone=z1: 100 series, most 199/s);
