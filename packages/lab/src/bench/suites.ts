@@ -7,6 +7,7 @@ export const suites: Record<string, () => Promise<{ suite: Suite }>> = {
   diagnose: () => import('./diagnose.ts'),
   dump: () => import('./dump.ts'),
   guard: () => import('./guard.ts'),
+  history: () => import('./history.ts'),
   k8s: () => import('./k8s.ts'),
   'k8s-load': () => import('./k8s-load.ts'),
   'k8s-peers': () => import('./k8s-peers.ts'),

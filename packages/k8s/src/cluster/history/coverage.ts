@@ -4,7 +4,7 @@ import { isRunning, wantsNamespace, type Period, type Run, type Watch } from './
 
 /** The kinds are listed one after another, and those that begin within this time count as one start. */
 const START_MS = 10_000;
-const NOT_RUNNING = 'Bowline was not running';
+const NOT_RUNNING = 'Bowline was not running, or had not reached the cluster';
 
 export interface Gap extends Period {
   why: string;

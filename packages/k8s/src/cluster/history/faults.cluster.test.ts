@@ -178,11 +178,11 @@ describeCluster('the watch', () => {
       { type: 'deletion', put_back: { summary: 'Put back the deleted Service api' } },
     ]);
     expect((await timelineFrom(client)).gaps).toEqual([
-      { from: expect.any(String), to: expect.any(String), why: 'Bowline was not running' },
+      { from: expect.any(String), to: expect.any(String), why: expect.stringContaining('was not running') },
     ]);
   });
 
-  it.concurrent('removes the oldest changes to stay within its size, and says since when it remembers', async () => {
+  it.concurrent('removes the oldest changes to stay within its size, and notes up to when', async () => {
     const { namespace } = await inNewNamespace();
     const client = await connectWatching(namespace, { history: { megabytes: 1 }, scope: ONLY_SOME });
     const big = (n) => JSON.stringify(configMap('settings', { n: `round ${n}. ${'some text '.repeat(4000)}` }));

@@ -76,6 +76,7 @@ describeCluster('k8s.history', () => {
       expect(entry).toMatchObject({ summary: 'rolled out revision 2', by: 'kubectl-set' });
       return entry;
     });
+    expect(rollout.diff).toContain('- spec.template.spec.containers[main].env[B].value: plum-orchard-7B');
     expect(rollout.put_back.arguments.patch).not.toContain('DB_PASSWORD');
     await watching.write(rollout.put_back.arguments);
     expect((await live('deploy', 'web', namespace)).spec.template.spec.containers[0].env).toEqual(env);

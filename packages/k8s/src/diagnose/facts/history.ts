@@ -9,6 +9,9 @@ import { lookUpBy } from '../../relations/look-up.ts';
 import type { ObjectRef, PastChange } from '../finding.ts';
 import type { Snapshot } from '../snapshot.ts';
 
+/** Of one object. A program that writes all the time must not slow the diagnosis down. */
+const MOST_CHANGES = 50;
+
 const bySubject = lookUpBy<RememberedChange>((change) => [keyOf(subjectOf(change))]);
 
 /** In milliseconds, and rounded down as Kubernetes' own times are: the earliest at which it can have happened. */
@@ -41,7 +44,8 @@ function withReplacementsAsEdits(changes: readonly RememberedChange[]): Remember
 
 /** Newest first. Empty if there is no history, or it is not loaded yet. */
 export function pastChangesOf(object: ObjectRef, snapshot: Snapshot): PastChange[] {
-  const changes = withReplacementsAsEdits(bySubject(snapshot.remembered(object.namespace), keyOf(object)));
+  const stored = bySubject(snapshot.remembered(object.namespace), keyOf(object));
+  const changes = withReplacementsAsEdits(stored.slice(0, MOST_CHANGES));
   return changes.map((change, index) => ({ change, later: changes.slice(0, index) }));
 }
 

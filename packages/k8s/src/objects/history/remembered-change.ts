@@ -2,10 +2,11 @@
 import { holdsRedactionMark, type ObjectRef, type Redactor } from '@bowline/kit';
 import { z } from 'zod';
 import { changeLines, prefixLines } from '../diff-lines.ts';
-import { formatFieldPath, withValueAt, type FieldPath } from '../field-changes.ts';
+import { formatFieldPath, type FieldPath } from '../field-changes.ts';
 import { formatYaml } from '../format-yaml.ts';
-import { formatJson } from '../json.ts';
+import { formatJson, without } from '../json.ts';
 import { SECRETS } from '../kinds.ts';
+import type { KubeObject } from '../object.ts';
 import { isSameResource } from '../resource.ts';
 
 export const HISTORY_VERSION = 1;
@@ -78,9 +79,25 @@ function secretLine({ path, before, after }: ChangedField): string {
   return after === undefined ? `- ${label} was removed` : `~ ${label} was changed`;
 }
 
+/** The least object that has this value at this path. */
+function objectWith(path: FieldPath, value: unknown): unknown {
+  const [step, ...rest] = path;
+  if (step === undefined || value === undefined) return value;
+  const inner = objectWith(rest, value);
+  return typeof step === 'string' ? { [step]: inner } : [{ name: step.name, ...(inner as object) }];
+}
+
+/** Without its kind and name, which stand above it. */
+function objectLines({ verb, object }: RememberedChange): string[] {
+  const { metadata, ...rest } = without(object as KubeObject, ['apiVersion', 'kind']);
+  const more = without(metadata, ['name', 'namespace']);
+  const shown = Object.keys(more).length > 0 ? { ...rest, metadata: more } : rest;
+  return Object.keys(shown).length > 0 ? prefixLines(verb === 'delete' ? '- ' : '+ ', formatYaml(shown)) : [];
+}
+
 function fieldLines(field: ChangedField, redactor: Redactor): string[] {
   const { path, before, after } = field;
-  const lines = changeLines([field], withValueAt({}, path, before), withValueAt({}, path, after), redactor);
+  const lines = changeLines([field], objectWith(path, before), objectWith(path, after), redactor);
   const hasUnseenParts = isMasked(before) && isMasked(after) && formatJson(before) !== formatJson(after);
   return hasUnseenParts ? [...lines, `~ ${formatFieldPath(path)}: its masked parts may differ too`] : lines;
 }
@@ -88,8 +105,7 @@ function fieldLines(field: ChangedField, redactor: Redactor): string[] {
 /** Old values on lines with "-", and new ones with "+". Of a Secret it names only the keys. */
 export function diffOf(change: RememberedChange, redactor: Redactor): string[] {
   if (change.isTooLarge) return ['~ its values were too large to keep'];
-  if (change.object !== undefined)
-    return prefixLines(change.verb === 'delete' ? '- ' : '+ ', formatYaml(change.object));
+  if (change.object !== undefined) return objectLines(change);
   return change.fields.flatMap((field) => {
     if (field.isUnsure) return `~ ${formatFieldPath(field.path)} may have changed`;
     return isOfSecret(change) ? secretLine(field) : fieldLines(field, redactor);

@@ -44,13 +44,17 @@ function describe(change: RememberedChange, type: Change['type']): string {
   return describeEdit(subjectOf(change), pathsOf(change), isExact);
 }
 
+function formatBetween({ notBefore, seenAt }: RememberedChange): string {
+  if (notBefore === undefined) return '';
+  return ` (changed between ${formatTime(wholeSeconds(notBefore))} and ${formatTime(wholeSeconds(seenAt))})`;
+}
+
 /** A change that was found after a gap stands at the gap's end. */
-function changeOf(remembered: RememberedChange, later: readonly RememberedChange[], reader: ChangeReader): Change {
+function changeOf(remembered: RememberedChange, later: () => RememberedChange[], reader: ChangeReader): Change {
   const { id, notBefore, seenAt, by, unit, fields } = remembered;
   const [type] = typesOf(remembered);
   const time = wholeSeconds(notBefore === undefined ? timeOf(remembered) : seenAt);
   const from = notBefore === undefined ? undefined : wholeSeconds(notBefore);
-  const between = from === undefined ? '' : ` (changed between ${formatTime(from)} and ${formatTime(time)})`;
   const cause = isOfSecret(remembered) ? undefined : fields.find(({ path }) => isChangeCause(path))?.after;
   const diff = (): string[] => diffOf(remembered, reader.redactor);
   const hasDetails = type !== 'creation' && type !== 'scaling';
@@ -58,12 +62,12 @@ function changeOf(remembered: RememberedChange, later: readonly RememberedChange
     ...subjectOf(remembered),
     time,
     type,
-    what: describe(remembered, type) + between,
+    what: describe(remembered, type) + formatBetween(remembered),
     by,
     cause: typeof cause === 'string' ? cause : undefined,
     unit,
     readDetails: hasDetails ? () => Promise.resolve(diff()) : undefined,
-    remembered: { id, notBefore: from, diff, putBack: () => putBackOf(remembered, later, reader.redactor) },
+    remembered: { id, notBefore: from, diff, putBack: () => putBackOf(remembered, later(), reader.redactor) },
   };
 }
 
@@ -81,7 +85,7 @@ function isTraceOf(remembered: RememberedChange, trace: Change): boolean {
 function join(traces: readonly Change[], history: readonly RememberedChange[], reader: ChangeReader): Change[] {
   const left = new Set(traces);
   const joined = history.map((remembered, index) => {
-    const change = changeOf(remembered, history.slice(0, index), reader);
+    const change = changeOf(remembered, () => history.slice(0, index), reader);
     const own = [...left].filter((trace) => isTraceOf(remembered, trace));
     const effects = own.filter(({ type }) => type === 'rollout' || type === 'scaling');
     for (const trace of own) if (!effects.includes(trace)) left.delete(trace);
@@ -91,13 +95,10 @@ function join(traces: readonly Change[], history: readonly RememberedChange[], r
     const effect = effects.find(({ type, what }) => type === 'rollout' || `${what} `.includes(toSameSize));
     if (!effect) return change.type === 'rollout' ? { ...change, type: 'edit' as const } : change;
     left.delete(effect);
-    return {
-      ...change,
-      time: effect.time,
-      what: effect.what,
-      by: effect.by ?? change.by,
-      cause: effect.cause ?? change.cause,
-    };
+    const joint = { ...change, by: effect.by ?? change.by, cause: effect.cause ?? change.cause };
+    // What was found after a gap may be the sum of several changes, and so keeps its own times.
+    if (remembered.notBefore !== undefined) return { ...joint, what: effect.what + formatBetween(remembered) };
+    return { ...joint, time: effect.time, what: effect.what };
   });
   return [...joined, ...left];
 }
