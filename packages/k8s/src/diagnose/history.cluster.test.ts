@@ -25,14 +25,14 @@ describeNode('a diagnosis with a history', () => {
   /** A change to a pod makes the kubelet renew its files at once. */
   const renewFiles = (name) => k('annotate', 'pods', '-l', `app=${name}`, '--overwrite', `renewed=${Date.now()}`);
   const findingsOf = async (name) => findingsAbout(await reportOf(client, { kind: 'deploy', name }), name);
-  const findingOf = (name, rule, prod = () => {}) =>
+  const findingOf = (name, rule, prod = () => Promise.resolve()) =>
     eventually(async () => {
       await prod();
       const findings = await findingsOf(name);
       expect(findings).toMatchObject([{ rule }]);
       return findings[0];
     });
-  const untilWell = (name, prod = () => {}) =>
+  const untilWell = (name, prod = () => Promise.resolve()) =>
     eventually(async () => {
       await prod();
       expect(await k('logs', `deploy/${name}`, '--tail=1')).toContain('INFO');

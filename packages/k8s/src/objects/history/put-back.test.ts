@@ -26,10 +26,10 @@ function applyJsonPatch(object, operations) {
     const keys = path.split('/').map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
     const last = keys.pop();
     const parent = keys.slice(1).reduce((inner, key) => inner[key], result);
-    if (op !== 'add') expect(parent[last], path).toBeDefined();
-    if (op === 'test') expect(parent[last]).toEqual(value);
-    else if (Array.isArray(parent))
-      parent.splice(Number(last), op === 'add' ? 0 : 1, ...(op === 'remove' ? [] : [value]));
+    const mayRun = op === 'test' ? parent[last] === value : op === 'add' || last in parent;
+    expect(mayRun, `${op} ${path}`).toBe(true);
+    if (op === 'test') continue;
+    if (Array.isArray(parent)) parent.splice(Number(last), op === 'add' ? 0 : 1, ...(op === 'remove' ? [] : [value]));
     else if (op === 'remove') delete parent[last];
     else parent[last] = value;
   }
