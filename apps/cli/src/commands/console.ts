@@ -50,6 +50,8 @@ export const command: Command = {
     const alertsToken = alertsTokenOf(settings, access);
     const notify = targetsOf(settings.console.notify, env);
     const page = pageFiles();
+    const k8s = settings.k8s as K8sConfig;
+    if (!k8s.enabled) warn('k8s.enabled is off in the config, so the console cannot diagnose an alert.');
 
     const team = await openConsoleTeam(app, access);
     try {
@@ -59,7 +61,7 @@ export const command: Command = {
         app: {
           model: settings.model && modelLabel(settings.model),
           deny: settings.permissions.deny,
-          namespaces: (settings.k8s as K8sConfig).scope.namespaces?.filter((name) => !/[*?]/.test(name)) ?? [],
+          namespaces: k8s.scope.namespaces?.filter((name) => !/[*?]/.test(name)) ?? [],
         },
         stateFolder: stateDirectory(env),
         alertsToken,
