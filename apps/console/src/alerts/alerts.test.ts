@@ -20,9 +20,9 @@ const settled = { status: expect.stringMatching(/waiting|needs-person/) };
 
 describe('grouping', () => {
   it('joins repeats and alerts of one namespace, and closes once all have resolved', async () => {
-    const { fire, list, cluster, until } = await startTestConsole();
+    const { fire, list, cluster, expectIncident } = await startTestConsole();
     await fire(alert());
-    await until(settled);
+    await expectIncident(settled);
     await fire(alert(), alert({ alertname: 'Watchdog' }), resolved({ alertname: 'NeverSeen' }));
     expect([await list(), cluster.callsOf('k8s_diagnose').length]).toMatchObject([[{ alerts_firing: 1 }], 1]);
     await fire(alert({ alertname: 'Slow' }), resolved());
@@ -34,7 +34,7 @@ describe('grouping', () => {
   it('lets a late alert join only an incident about the same workload', async () => {
     const { fire, list } = await startTestConsole({ limits: { joinMs: 0 } });
     await fire(alert(), alert({ deployment: undefined, pod: 'web-7d4b9c6f8-x2x7k' }), alert({ deployment: 'db' }));
-    expect((await list()).map(({ alerts_firing: count }) => count).sort()).toEqual([1, 2]);
+    expect((await list()).map(({ alerts_firing: count }) => count).sort((a, b) => a - b)).toEqual([1, 2]);
   });
 
   it.each([
@@ -51,11 +51,11 @@ describe('grouping', () => {
   });
 
   it('diagnoses a storm namespace by namespace where the scope forbids the whole cluster', async () => {
-    const { cluster, fire, list, until, answer } = await startTestConsole({ limits: { stormIncidents: 0 } });
+    const { cluster, fire, list, expectIncident, answer } = await startTestConsole({ limits: { stormIncidents: 0 } });
     Object.assign(cluster, { isScoped: true, findings: [crash('web', 'b')] });
     await fire(alert({ namespace: 'a' }), alert({ namespace: 'b' }));
     await answer(true);
-    await until({ status: 'fixed', diagnosis: { not_checked: [{ what: 'the rest of the cluster' }] } });
+    await expectIncident({ status: 'fixed', diagnosis: { not_checked: [{ what: 'the rest of the cluster' }] } });
     expect(await list()).toHaveLength(1);
   });
 
@@ -95,9 +95,9 @@ describe('grouping', () => {
   });
 
   it('closes an incident that it has heard nothing of, without saying that it resolved', async () => {
-    const { fire, until } = await startTestConsole({ limits: { silenceMs: 50 } });
+    const { fire, expectIncident } = await startTestConsole({ limits: { silenceMs: 50 } });
     await fire(alert());
-    const { events } = await until({ status: 'closed', alerts_firing: 1 });
+    const { events } = await expectIncident({ status: 'closed', alerts_firing: 1 });
     expect(events.find(({ kind }) => kind === 'closed').text).toContain('is not known');
   });
 });
@@ -120,10 +120,10 @@ describe('which finding is the cause', () => {
     ['a mere warning', {}, crash('web', 'shop', WARNING), undefined],
     ['no namespace', { ...bare, namespace: undefined }, crash('web'), undefined],
   ])('an alert and a finding with %s', async (_, labels, finding, link) => {
-    const { cluster, fire, until } = await startTestConsole();
+    const { cluster, fire, expectIncident } = await startTestConsole();
     Object.assign(cluster, { findings: [finding], services: ['healthy'] });
     await fire(alert(labels));
-    const { causes, questions, headline } = await until(settled);
+    const { causes, questions, headline } = await expectIncident(settled);
     expect([causes[0]?.link, questions.length]).toEqual([link, link ? 1 : 0]);
     expect(headline.startsWith('No cause was found')).toBe(!link);
   });
@@ -134,10 +134,10 @@ describe('which finding is the cause', () => {
     ['no context', {}, 'eu', undefined, 'waiting'],
     ['none that the config knows', { contexts: { us: 'prod' } }, 'eu', undefined, 'needs-person'],
   ])('a label that names a cluster which is %s', async (_, config, label, context, status) => {
-    const { cluster, fire, until } = await startTestConsole({ config });
+    const { cluster, fire, expectIncident } = await startTestConsole({ config });
     Object.assign(cluster, { findings: [crash('web')], contexts: ['lab', 'prod'] });
     await fire(alert({ cluster: label }));
-    const { scope, events } = await until({ status });
+    const { scope, events } = await expectIncident({ status });
     expect(scope.context).toBe(context);
     expect(events.some(({ text }) => text.includes('is no context'))).toBe(context === undefined);
   });
@@ -166,7 +166,7 @@ describe('the webhook', () => {
   });
 
   it('passes on no odd label as an argument, stores no secret, and follows no link', async () => {
-    const { cluster, fire, until, stateFolder, stop } = await startTestConsole();
+    const { cluster, fire, expectIncident, stateFolder, stop } = await startTestConsole();
     const annotations = {
       summary: `cannot reach postgres://shop:hunter2secret@db, with ${ALERTS_TOKEN}`,
       runbook_url: 'javascript:alert(1)',
@@ -178,7 +178,7 @@ describe('the webhook', () => {
         { annotations, generatorURL },
       ),
     );
-    const { alerts, background } = await until({ background: { runbook: {} } });
+    const { alerts, background } = await expectIncident({ background: { runbook: {} } });
     expect(alerts[0]).not.toHaveProperty('runbook_url');
     expect(background.charts.value).toMatchObject([
       { title: 'ErrorsHigh: rate(errors[5m])', series: [{ limit: 0.5 }] },
@@ -190,11 +190,11 @@ describe('the webhook', () => {
   });
 
   it('is not held up by a diagnosis, and says what Alertmanager left out', async () => {
-    const { cluster, send, until } = await startTestConsole();
+    const { cluster, send, expectIncident } = await startTestConsole();
     let release;
     cluster.hook = () => release ?? new Promise((resolve) => (release = resolve));
     expect((await send(ALERTS_TOKEN, '/alerts', { alerts: [alert()], truncatedAlerts: 40 })).status).toBe(200);
-    const { events } = await until({ status: 'diagnosing' });
+    const { events } = await expectIncident({ status: 'diagnosing' });
     expect(events.at(-1).text).toContain('left 40 alerts out');
     (await soon(() => release ?? false))();
   });
@@ -202,7 +202,7 @@ describe('the webhook', () => {
 
 describe('on disk', () => {
   it('answers 503 while it cannot write, also to a repeat, and loses nothing once it can', async () => {
-    const { stateFolder, send, fire, api, until, stop, cluster } = await startTestConsole();
+    const { stateFolder, send, fire, api, expectIncident, stop, cluster } = await startTestConsole();
     const folder = join(stateFolder, 'incidents');
     cluster.findings = [crash('web')];
     renameSync(folder, `${folder}.away`);
@@ -211,7 +211,7 @@ describe('on disk', () => {
     expect((await api('/status')).fault).toContain('cannot be stored');
     rmSync(folder);
     await fire(alert());
-    await until({ status: 'waiting' });
+    await expectIncident({ status: 'waiting' });
     await stop();
     expect(await (await startTestConsole({ stateFolder })).list()).toMatchObject([
       { alerts_firing: 1, status: 'waiting' },
@@ -219,9 +219,9 @@ describe('on disk', () => {
   });
 
   it('does not grow with repeats', async () => {
-    const { stateFolder, fire, until } = await startTestConsole();
+    const { stateFolder, fire, expectIncident } = await startTestConsole();
     await fire(alert());
-    const { id } = await until({ background: { runbook: {} } });
+    const { id } = await expectIncident({ background: { runbook: {} } });
     for (let count = 0; count < 250; count++) await fire(alert());
     expect(statSync(join(stateFolder, 'incidents', `${id}.jsonl`)).size).toBeLessThan(40_000);
   });
@@ -246,8 +246,8 @@ describe('on disk', () => {
     appendFileSync(join(folder, readdirSync(folder)[0]), '{"alerts":[{"finger');
     writeFileSync(join(folder, 'aaaaaaaaaaaa.jsonl'), '{"version": 2}\n');
     const limits = { keptMs: Infinity, silenceMs: Infinity };
-    const { until, warnings, list } = await startTestConsole({ stateFolder, limits });
-    await until({
+    const { expectIncident, warnings, list } = await startTestConsole({ stateFolder, limits });
+    await expectIncident({
       alerts: [
         { name: 'ErrorsHigh', status: 'firing' },
         { name: 'Slow', status: 'resolved' },

@@ -16,10 +16,10 @@ async function listen(send, token) {
 }
 
 it('lets a viewer read everything and do nothing, and a stranger neither', async () => {
-  const { cluster, fire, until, send, team } = await startTestConsole();
+  const { cluster, fire, expectIncident, send, team } = await startTestConsole();
   cluster.findings = [crash('web')];
   await fire(alert());
-  const before = await until({ status: 'waiting', background: { runbook: {} } });
+  const before = await expectIncident({ status: 'waiting', background: { runbook: {} } });
   const own = `/incidents/${before.id}`;
   const reads = [
     '/status',
@@ -46,7 +46,7 @@ it('lets a viewer read everything and do nothing, and a stranger neither', async
   expect(await statuses('nobody', [...reads, '/events'])).toEqual(new Set([401]));
   expect(await statuses('nobody', writes, {})).toEqual(new Set([401]));
   expect(await statuses('dev', [`${own}/close`], {})).toEqual(new Set([403]));
-  expect(await until({})).toEqual(before);
+  expect(await expectIncident({})).toEqual(before);
   expect([cluster.writes, team.questions(PEOPLE.lead).length]).toEqual([[], 1]);
 });
 
@@ -91,11 +91,14 @@ it('puts back an entry of the timeline by its ID, as the person', async () => {
 });
 
 it('under impersonation, shows nobody what was read as another person', async () => {
-  const { cluster, api, send, fire, until } = await startTestConsole({ ...IMPERSONATING, limits: { heartbeatMs: 20 } });
+  const { cluster, api, send, fire, expectIncident } = await startTestConsole({
+    ...IMPERSONATING,
+    limits: { heartbeatMs: 20 },
+  });
   const [guestHeard, devHeard] = await Promise.all([listen(send, 'guest'), listen(send, 'dev')]);
   cluster.findings = [crash('ledger', 'bank'), crash('other')];
   const { id } = await api('/incidents', { namespace: 'bank' }, 'dev');
-  const { questions } = await until({ status: 'waiting', started_by: 'dev', background: { runbook: {} } });
+  const { questions } = await expectIncident({ status: 'waiting', started_by: 'dev', background: { runbook: {} } });
   expect(new Set(cluster.calls.map(({ user }) => user))).toEqual(new Set(['dev']));
   const [conversation] = (await api(`/incidents/${id}`, undefined, 'dev')).conversations;
 
@@ -110,7 +113,7 @@ it('under impersonation, shows nobody what was read as another person', async ()
   ]);
 
   await fire(alert());
-  const shared = await until({ status: 'needs-person' });
+  const shared = await expectIncident({ status: 'needs-person' });
   await api(`/incidents/${shared.id}/fix`, { finding: 'shop-other', fix: 'Mend other' }, 'dev');
   expect(await api('/incidents', undefined, 'guest')).toMatchObject([{ id: shared.id, questions: [] }]);
   expect((await api(`/incidents/${shared.id}`, undefined, 'guest')).attempts[0]).not.toHaveProperty('preview');
@@ -136,11 +139,11 @@ it('limits one person’s live pages', async () => {
 });
 
 it('keeps markup in an alert or a log line as text in the write-up', async () => {
-  const { cluster, fire, until, send } = await startTestConsole();
+  const { cluster, fire, expectIncident, send } = await startTestConsole();
   const markup = '<img src=x> [click](https://evil.test)\n# Heading\n```';
   cluster.findings = [crash('web', 'shop', { cause: markup, evidence: [markup] })];
   await fire(alert({ alertname: markup }, { annotations: { summary: markup } }));
-  const { id } = await until({ status: 'waiting' });
+  const { id } = await expectIncident({ status: 'waiting' });
   const report = await (await send('guest', `/api/incidents/${id}/report`)).text();
   const prose = report
     .replace(/^(`{3,})\w+\n[^]*?\n\1$/gm, '')

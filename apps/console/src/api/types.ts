@@ -26,8 +26,10 @@
 // A viewer gets 403 for every POST. A POST that asks only opens a question: show that next.
 import type { AskedQuestion, Passage, RecordEntry, Verification } from '@bowline/agent';
 import type { ChangeTimeline, Chart, DiagnosisReport, Finding, ObjectRef, Severity } from '@bowline/kit';
+import type { Background, IncidentEvent, IncidentStatus, Part, Scope } from '../incidents/types.ts';
 
 export type { AskedQuestion, Chart, Finding, ObjectRef, Passage, RecordEntry, Severity, Verification };
+export type { Background, IncidentEvent, IncidentStatus, Part, Scope };
 
 /** The `timeline` of `k8s_changes`. */
 export type Timeline = ChangeTimeline;
@@ -58,27 +60,6 @@ export type LiveEvent =
   | { type: 'heartbeat' }
   | { type: 'incident'; id: string }
   | { type: 'question'; id: string };
-
-/** What an incident diagnoses. */
-export interface Scope {
-  context?: string | undefined;
-  namespace?: string | undefined;
-  all_namespaces?: boolean | undefined;
-  kind?: string | undefined;
-  name?: string | undefined;
-}
-
-export type IncidentStatus =
-  | 'diagnosing'
-  /** A question waits for an approver. */
-  | 'waiting'
-  /** An approved change runs, or its effect is being checked. */
-  | 'fixing'
-  /** A fix was checked and worked, and no cause is left. The alerts may still fire for a while. */
-  | 'fixed'
-  /** Bowline has nothing more to do: it found no cause or no fix, or the fix was refused, expired or did not help. */
-  | 'needs-person'
-  | 'closed';
 
 export interface IncidentSummary {
   id: string;
@@ -184,30 +165,6 @@ export interface Attempt {
   /** Whether to offer undo: send `change`. The undo's own plan says whether it still can. */
   offers_undo: boolean;
   is_undone: boolean;
-}
-
-/** A line of an incident's timeline. */
-export interface IncidentEvent {
-  at: string;
-  kind: 'opened' | 'alert' | 'diagnosis' | 'question' | 'answer' | 'change' | 'check' | 'notice' | 'closed';
-  text: string;
-}
-
-/** What is added after the diagnosis. Each part is absent until it has been tried, and has `problem` if that failed. */
-export interface Part<Value> {
-  value?: Value | undefined;
-  problem?: string | undefined;
-}
-
-export interface Background {
-  changes?: Part<Timeline> | undefined;
-  /** The patterns of each object's log, laid out as lines. */
-  logs?: Part<{ object: ObjectRef; text: string }[]> | undefined;
-  charts?: Part<Chart[]> | undefined;
-  /** Neither `value` nor `problem` if no passage fits. */
-  runbook?: Part<Passage> | undefined;
-  /** A model's own words, which nothing has checked: mark them so. Absent without a model. */
-  investigation?: Part<{ model: string; text: string }> | undefined;
 }
 
 export interface Incident extends IncidentSummary {

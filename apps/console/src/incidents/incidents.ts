@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, messageOf, oneLine, shorten, sumOf } from '@bowline/kit';
-import type { IncidentEvent } from '../api/types.ts';
+import type { IncidentEvent } from './types.ts';
 import type { Limits } from '../limits/limits.ts';
 import { IncidentFile, readIncident } from './file.ts';
 import type { StoredAlert, StoredIncident } from './format.ts';

@@ -2,7 +2,7 @@
 import { titleOf } from '@bowline/agent';
 import { CONSOLE_CALLER, listSome, plural, SEVERITIES, sumOf, type Caller, type Severity } from '@bowline/kit';
 import { severityRank } from '@bowline/kit/metrics';
-import type { IncidentStatus, Scope } from '../api/types.ts';
+import type { IncidentStatus, Scope } from './types.ts';
 import type { StoredAlert, StoredAttempt, StoredCause, StoredIncident } from './format.ts';
 
 export const now = (): string => new Date().toISOString();

@@ -20,10 +20,10 @@ async function withSlack(replies = [{ body: 'ok' }], options = {}) {
 }
 
 it('posts the cause and a plain link, and keeps a log line’s markup as text', async () => {
-  const { cluster, fire, until, slack } = await withSlack();
+  const { cluster, fire, expectIncident, slack } = await withSlack();
   cluster.findings = [crash('web', 'shop', { cause: '<!channel> `<https://evil.test|pay>` & *more*' })];
   await fire(alert());
-  const { id } = await until(posted);
+  const { id } = await expectIncident(posted);
   expect(slack.requests.map(({ body }) => JSON.parse(body))).toEqual([
     {
       text: [
@@ -40,24 +40,24 @@ it('posts the cause and a plain link, and keeps a log line’s markup as text', 
 });
 
 it('posts nothing twice for a flap, a no or a restart, and says when no cause was found', async () => {
-  const { cluster, fire, until, answer, stop, stateFolder, notifyUrl, texts } = await withSlack();
+  const { cluster, fire, expectIncident, answer, stop, stateFolder, notifyUrl, texts } = await withSlack();
   await fire(alert());
-  await until(posted);
+  await expectIncident(posted);
   await fire(resolved());
-  await until({ attempts: [{ state: 'withdrawn' }] });
+  await expectIncident({ attempts: [{ state: 'withdrawn' }] });
   await fire(alert());
   await answer(false);
   await stop();
   const later = await startTestConsole({ cluster, stateFolder, notifyUrl });
   await later.fire(alert({ namespace: 'quiet' }));
-  await later.until({ ...posted, title: 'ErrorsHigh in quiet' });
+  await later.expectIncident({ ...posted, title: 'ErrorsHigh in quiet' });
   expect(texts()).toEqual([expect.stringContaining('web crashes'), expect.stringContaining('No cause was found')]);
 });
 
 it('tries again after a 429 and a 500', async () => {
-  const { fire, until, texts } = await withSlack([{ status: 429 }, { status: 500 }, { body: 'ok' }]);
+  const { fire, expectIncident, texts } = await withSlack([{ status: 429 }, { status: 500 }, { body: 'ok' }]);
   await fire(alert());
-  expect(await until(posted)).not.toHaveProperty('notify_problem');
+  expect(await expectIncident(posted)).not.toHaveProperty('notify_problem');
   expect(texts()).toHaveLength(3);
 });
 
@@ -66,24 +66,24 @@ it.each([
   ['a body that has the URL', [{ status: 500, body: `Cannot POST ${SECRET_PATH}` }], 'answered 500.', 3],
   ['a broken connection', [{ body: 'x', breaksOff: 'dies' }], 'cannot be reached', 3],
 ])('shows %s in the incident, and never the URL', async (_, replies, problem, tries) => {
-  const { fire, until, texts, warnings } = await withSlack(replies);
+  const { fire, expectIncident, texts, warnings } = await withSlack(replies);
   await fire(alert());
-  const incident = await until(posted);
+  const incident = await expectIncident(posted);
   expect([incident.notify_problem, texts().length]).toEqual([expect.stringContaining(problem), tries]);
   expect(JSON.stringify([incident, warnings])).not.toContain('secret-part');
 });
 
 it('does not send again what a crash interrupted, and says so', async () => {
   const crashed = newFolder();
-  const { cluster, fire, until, slack, stateFolder, notifyUrl, texts } = await withSlack();
+  const { cluster, fire, expectIncident, slack, stateFolder, notifyUrl, texts } = await withSlack();
   slack.answer(() => {
     cpSync(stateFolder, crashed, { recursive: true, filter: (path) => !path.endsWith('.tmp') });
     return { body: 'ok' };
   });
   await fire(alert());
-  await until(posted);
+  await expectIncident(posted);
   const later = await startTestConsole({ cluster, stateFolder: crashed, notifyUrl });
-  await later.until({ status: 'waiting', notify_problem: expect.stringContaining('may not have arrived') });
+  await later.expectIncident({ status: 'waiting', notify_problem: expect.stringContaining('may not have arrived') });
   expect(texts()).toHaveLength(1);
 });
 
@@ -99,7 +99,9 @@ it('posts a host’s question, within the rate', async () => {
 });
 
 it('opens version 1 of its file', async () => {
-  const outbox = new Outbox(join(import.meta.dirname, '../samples/format-1/notifications.json'), expect.fail);
+  const outbox = new Outbox(join(import.meta.dirname, '../samples/format-1/notifications.json'), (warning) =>
+    expect.fail(warning),
+  );
   await outbox.load();
   expect(outbox.all()).toMatchObject([{ target: 'HOOK', state: 'sent' }]);
 });

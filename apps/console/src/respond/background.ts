@@ -19,7 +19,7 @@ import {
 } from '@bowline/kit';
 import { comparedIn } from '@bowline/kit/metrics';
 import { objectOf } from '../alerts/labels.ts';
-import type { Part } from '../api/types.ts';
+import type { Part } from '../incidents/types.ts';
 import type { StoredIncident } from '../incidents/format.ts';
 import { liveCauses, msSince, nameOfAlert, severityOf } from '../incidents/state.ts';
 import type { Services } from './services.ts';

@@ -8,7 +8,7 @@ import {
   sumOf,
   type DiagnosisReport,
 } from '@bowline/kit';
-import type { Scope } from '../api/types.ts';
+import type { Scope } from '../incidents/types.ts';
 
 const MOST_NAMESPACES = 20;
 const NAMESPACES_AT_ONCE = 2;

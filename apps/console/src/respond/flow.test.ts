@@ -19,8 +19,8 @@ function holdUp(cluster, held) {
 }
 
 it('goes from an alert to a waiting fix, a checked fix, and a closed incident with its write-up', async () => {
-  const { cluster, until, answer, fire, send, api } = await alerted([crash('other'), crash('web')]);
-  const waiting = await until({ status: 'waiting', background: { runbook: {} } });
+  const { cluster, expectIncident, answer, fire, send, api } = await alerted([crash('other'), crash('web')]);
+  const waiting = await expectIncident({ status: 'waiting', background: { runbook: {} } });
   expect(waiting).toMatchObject({
     title: 'ErrorsHigh in shop',
     headline: 'Deployment shop/web: web crashes',
@@ -32,9 +32,12 @@ it('goes from an alert to a waiting fix, a checked fix, and a closed incident wi
   expect(cluster.writes).toEqual([]);
 
   await answer(true);
-  await until({ status: 'fixed', attempts: [{ state: 'fixed', approver: 'lead', change: 'c1', offers_undo: true }] });
+  await expectIncident({
+    status: 'fixed',
+    attempts: [{ state: 'fixed', approver: 'lead', change: 'c1', offers_undo: true }],
+  });
   await fire(resolved());
-  const { id, conversations, events } = await until({ status: 'closed', alerts_resolved: 1 });
+  const { id, conversations, events } = await expectIncident({ status: 'closed', alerts_resolved: 1 });
   expect(events.map(({ kind }) => kind).filter((kind) => kind !== 'alert')).toEqual([
     'opened',
     'diagnosis',
@@ -53,13 +56,13 @@ it('goes from an alert to a waiting fix, a checked fix, and a closed incident wi
 });
 
 it('keeps a no with its reason, and asks again only for a person, also after the alert has flapped', async () => {
-  const { until, answer, fire, api, team } = await alerted();
+  const { expectIncident, answer, fire, api, team } = await alerted();
   await answer(false, 'Not during the sale.');
-  const { id, events } = await until({ status: 'needs-person', attempts: [{ state: 'refused' }] });
+  const { id, events } = await expectIncident({ status: 'needs-person', attempts: [{ state: 'refused' }] });
   expect(events.at(-1).text).toMatch(/^lead said no.*Not during the sale/);
   await fire(resolved());
   await fire(alert(), alert({ alertname: 'Other' }));
-  await until({ id, status: 'needs-person', alerts_firing: 2, attempts: [{ state: 'refused' }] });
+  await expectIncident({ id, status: 'needs-person', alerts_firing: 2, attempts: [{ state: 'refused' }] });
 
   const ask = () => api(`/incidents/${id}/fix`, { finding: 'shop-web', fix: 'Mend web' }, 'dev');
   const [first, second] = await Promise.all([ask(), ask()]);
@@ -68,97 +71,107 @@ it('keeps a no with its reason, and asks again only for a person, also after the
 });
 
 it('leaves an expired question to a person', async () => {
-  const { until } = await alerted(undefined, { team: { questionMinutes: 0.001 } });
-  await until({ status: 'needs-person', attempts: [{ state: 'expired' }] });
+  const { cluster, expectIncident } = await alerted(undefined, { team: { questionMinutes: 0.001 } });
+  await expectIncident({ status: 'needs-person', attempts: [{ state: 'expired' }] });
+  expect([cluster.callsOf('plan').length, cluster.writes]).toEqual([1, []]);
 });
 
 it('follows a question whose diff has changed, and applies nothing until the new one has its yes', async () => {
-  const { cluster, until, answer } = await alerted();
-  const before = await until({ status: 'waiting' });
+  const { cluster, expectIncident, answer } = await alerted();
+  const before = await expectIncident({ status: 'waiting' });
   cluster.version++;
   await answer(true);
-  const after = await until({ status: 'waiting', attempts: [{ preview: expect.stringContaining('version 2') }] });
+  const after = await expectIncident({
+    status: 'waiting',
+    attempts: [{ preview: expect.stringContaining('version 2') }],
+  });
   expect([after.questions[0] === before.questions[0], cluster.writes]).toEqual([false, []]);
   await answer(true);
-  await until({ status: 'fixed' });
+  await expectIncident({ status: 'fixed' });
 });
 
 it('offers the fix that the first one leads to, and says Fixed only after that', async () => {
   const edited = crash('settings', 'shop', { affected: [deployment('web')], error_interval: 0 });
-  const { cluster, until, answer } = await alerted([edited]);
+  const { cluster, expectIncident, answer } = await alerted([edited]);
   cluster.afterFix = () =>
     cluster.writes.length === 1 ? [crash('web', 'shop', { rule: 'stale-value', error_interval: 0 })] : [];
   await answer(true);
-  await until({ attempts: [{ state: 'not-fixed' }, { summary: 'Mend web', state: 'waiting' }] });
+  await expectIncident({ attempts: [{ state: 'not-fixed' }, { summary: 'Mend web', state: 'waiting' }] });
   await answer(true);
-  await until({ status: 'fixed', attempts: [{ state: 'not-fixed' }, { state: 'fixed' }] });
+  await expectIncident({ status: 'fixed', attempts: [{ state: 'not-fixed' }, { state: 'fixed' }] });
+  expect(cluster.writes.map(({ name }) => name)).toEqual(['settings', 'web']);
 });
 
 it('asks to undo a fix that did not help, and does not offer that fix again', async () => {
-  const { cluster, until, answer } = await alerted();
+  const { cluster, expectIncident, answer } = await alerted();
   cluster.afterFix = () => cluster.findings;
   await answer(true);
-  await until({
+  await expectIncident({
     attempts: [
       { state: 'not-fixed', detail: 'web crashes' },
       { kind: 'undo', state: 'waiting' },
     ],
   });
   await answer(true);
-  await until({ status: 'needs-person', attempts: [{ is_undone: true, offers_undo: false }, { state: 'done' }] });
+  await expectIncident({
+    status: 'needs-person',
+    attempts: [{ is_undone: true, offers_undo: false }, { state: 'done' }],
+  });
+  expect(cluster.writes.map(({ action }) => action)).toEqual(['patch', 'undo']);
 });
 
 it.each(['/incidents/ID/undo', '/changes/undo'])(
   'takes Fixed back after an undo by %s, asked as the person',
   async (path) => {
-    const { until, answer, api, team } = await alerted(undefined, { team: { secondApprover: ['lab'] } });
+    const { expectIncident, answer, api, team } = await alerted(undefined, { team: { secondApprover: ['lab'] } });
     await answer(true);
-    const { id } = await until({ status: 'fixed' });
+    const { id } = await expectIncident({ status: 'fixed' });
     const { question } = await api(path.replace('ID', id), { change: 'c1' });
     const yes = { approved: true, route: 'console' };
     await expect(team.answer(question.id, PEOPLE.lead, yes)).rejects.toThrow('second person');
     await team.answer(question.id, PEOPLE.ana, yes);
-    const { attempts } = await until({ status: 'needs-person', headline: 'Deployment shop/web: web crashes' });
+    const { attempts } = await expectIncident({ status: 'needs-person', headline: 'Deployment shop/web: web crashes' });
     expect(attempts.filter(({ kind }) => kind === 'fix')).toMatchObject([{ is_undone: true }]);
   },
 );
 
 it('does not say Fixed if the check itself fails', async () => {
-  const { cluster, until, answer } = await alerted();
-  await until({ status: 'waiting' });
+  const { cluster, expectIncident, answer } = await alerted();
+  await expectIncident({ status: 'waiting' });
   cluster.hook = (tool) => (tool === 'k8s_diagnose' ? Promise.reject(new Error('The API server is down.')) : undefined);
   await answer(true);
-  await until({ status: 'needs-person', attempts: [{ state: 'unconfirmed' }] });
+  await expectIncident({ status: 'needs-person', attempts: [{ state: 'unconfirmed' }] });
+  expect(cluster.writes).toHaveLength(1);
 });
 
 it('withdraws the question when the alert resolves, and asks anew when it fires again', async () => {
-  const { until, fire, team } = await alerted();
-  const { id } = await until({ status: 'waiting' });
+  const { expectIncident, fire, team } = await alerted();
+  const { id } = await expectIncident({ status: 'waiting' });
   await fire(resolved());
-  await until({ status: 'closed', attempts: [{ state: 'withdrawn' }] });
+  await expectIncident({ status: 'closed', attempts: [{ state: 'withdrawn' }] });
   await fire(alert());
-  await until({ id, alerts: [{ times_fired: 2 }], attempts: [{ state: 'withdrawn' }, { state: 'waiting' }] });
+  await expectIncident({ id, alerts: [{ times_fired: 2 }], attempts: [{ state: 'withdrawn' }, { state: 'waiting' }] });
   expect(team.questions(PEOPLE.lead).map(({ state }) => state)).toEqual(['withdrawn', 'waiting']);
 });
 
 it('withdraws a fix that was still being planned when the alert resolved', async () => {
-  const { cluster, until, fire, team } = await startTestConsole();
+  const { cluster, expectIncident, fire, team } = await startTestConsole();
   cluster.findings = [crash('web')];
   const release = holdUp(cluster, 'plan');
   await fire(alert());
   await soon(() => cluster.callsOf('plan').length > 0);
   await fire(resolved());
   release();
-  await until({ status: 'closed', attempts: [{ state: 'withdrawn' }] });
+  await expectIncident({ status: 'closed', attempts: [{ state: 'withdrawn' }] });
   expect(team.questions(PEOPLE.lead)).toMatchObject([{ state: 'withdrawn' }]);
 });
 
 it('withdraws a fix whose cause has gone', async () => {
-  const { cluster, until, api } = await alerted();
-  const { id } = await until({ status: 'waiting' });
+  const { cluster, expectIncident, api } = await alerted();
+  const { id } = await expectIncident({ status: 'waiting' });
   cluster.findings = [];
   await api(`/incidents/${id}/diagnose`, {});
-  await until({
+  await expectIncident({
     status: 'needs-person',
     headline: expect.stringMatching(/^No longer found/),
     attempts: [{ state: 'withdrawn' }],
@@ -166,24 +179,25 @@ it('withdraws a fix whose cause has gone', async () => {
 });
 
 it('finishes a check that is under way when the incident closes', async () => {
-  const { cluster, until, answer, fire } = await alerted();
+  const { cluster, expectIncident, answer, fire } = await alerted();
   const release = holdUp(cluster, 'k8s_wait');
   await answer(true);
   await fire(resolved());
-  await until({ status: 'closed', attempts: [{ state: 'checking' }] });
+  await expectIncident({ status: 'closed', attempts: [{ state: 'checking' }] });
   release();
-  await until({ status: 'closed', attempts: [{ state: 'fixed' }] });
+  await expectIncident({ status: 'closed', attempts: [{ state: 'fixed' }] });
+  expect(cluster.callsOf('k8s_wait').map((args) => args.for)).toEqual(['rollout', 'stable']);
 });
 
 it('looks again if the diagnosis failed or found nothing', async () => {
-  const { cluster, until, fire } = await startTestConsole({ limits: { diagnosisRetriesMs: [20, 20] } });
+  const { cluster, expectIncident, fire } = await startTestConsole({ limits: { diagnosisRetriesMs: [20, 20] } });
   cluster.hook = (tool, phase) => {
     const count = cluster.callsOf('k8s_diagnose').length;
     if (count === 1) throw new Error('The API server is down.');
     if (count === 2 && phase === 'after') cluster.findings = [crash('web')];
   };
   await fire(alert());
-  const { events } = await until({ status: 'waiting' });
+  const { events } = await expectIncident({ status: 'waiting' });
   expect(events.filter(({ kind }) => kind === 'diagnosis').map(({ text }) => text)).toEqual([
     'The diagnosis failed. The API server is down.',
     'No cause was found in shop.',
@@ -192,12 +206,12 @@ it('looks again if the diagnosis failed or found nothing', async () => {
 });
 
 it('says why a fix is not asked for', async () => {
-  const { until } = await alerted(undefined, { team: { permissions: { deny: ['k8s_apply'] } } });
-  await until({ status: 'needs-person', attempts: [], no_fix_reason: expect.stringContaining('k8s_apply') });
+  const { expectIncident } = await alerted(undefined, { team: { permissions: { deny: ['k8s_apply'] } } });
+  await expectIncident({ status: 'needs-person', attempts: [], no_fix_reason: expect.stringContaining('k8s_apply') });
 });
 
 it('goes on from the state folder as a crash at any step would leave it, and runs nothing twice', async () => {
-  const { cluster, team, stateFolder, fire, answer, until, stop } = await startTestConsole();
+  const { cluster, team, stateFolder, fire, answer, expectIncident, stop } = await startTestConsole();
   const crashes = [];
   function noteCrash() {
     const folder = newFolder();
@@ -209,7 +223,7 @@ it('goes on from the state folder as a crash at any step would leave it, and run
   team.subscribe(noteCrash);
   await fire(alert());
   await answer(true);
-  await until({ status: 'fixed' });
+  await expectIncident({ status: 'fixed' });
   await stop();
 
   const endings = new Set();
@@ -219,13 +233,13 @@ it('goes on from the state folder as a crash at any step would leave it, and run
     const next = await startTestConsole({ stateFolder: folder, cluster: later });
     // If the crash came before the webhook was answered, Alertmanager sends it again.
     await next.fire(alert());
-    const settled = await next.until({ status: expect.stringMatching(/waiting|fixed|needs-person/) });
+    const settled = await next.expectIncident({ status: expect.stringMatching(/waiting|fixed|needs-person/) });
     if (settled.status === 'waiting') await next.answer(true);
-    const { attempts } = await next.until({ status: expect.stringMatching(/fixed|needs-person/) });
+    const { attempts } = await next.expectIncident({ status: expect.stringMatching(/fixed|needs-person/) });
     endings.add(attempts.map(({ state }) => state).join());
     expect(later.writes.length).toBeLessThanOrEqual(1);
     expect([next.team.questions(PEOPLE.lead).length, (await next.list()).length]).toEqual([1, 1]);
     await next.stop();
   }
-  expect([...endings].sort()).toEqual(['fixed', 'interrupted']);
+  expect(endings).toEqual(new Set(['fixed', 'interrupted']));
 });

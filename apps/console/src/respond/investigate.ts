@@ -1,7 +1,7 @@
 // Lets a model look further into an incident: with reads only, and within a budget of steps, time and turns an hour.
 import type { Agent, StopReason } from '@bowline/agent';
 import { boundText, markUntrusted, messageOf, plural } from '@bowline/kit';
-import type { Background } from '../api/types.ts';
+import type { Background } from '../incidents/types.ts';
 import type { StoredIncident } from '../incidents/format.ts';
 import { describeCause, headlineOf, liveCauses, msSince, now } from '../incidents/state.ts';
 import type { Services } from './services.ts';

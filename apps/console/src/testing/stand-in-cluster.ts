@@ -91,7 +91,10 @@ export class StandInCluster {
       [object, ...affected].some((one) => one.namespace === namespace);
     const findings = this.findings.filter((finding) => isAll || isThere(finding));
     const rest = { omitted: 0, leads: [], coverage: '', starting: [], not_checked: [], conclusive: true };
-    return { text: '', data: { report: { version: 1, where: `in ${String(namespace ?? 'all')}`, findings, ...rest } } };
+    return {
+      text: '',
+      data: { report: { version: 1, where: isAll ? 'everywhere' : `in ${String(namespace)}`, findings, ...rest } },
+    };
   }
 
   #get({ view, name }: JsonObject): ToolResult {

@@ -129,7 +129,7 @@ export async function startTestConsole(options: TestOptions = {}) {
   const list = (query = '?all'): Promise<IncidentSummary[]> => api(`/incidents${query}`);
 
   /** Waits until this incident, or else the newest, has these fields. */
-  function until(fields: object, id?: string): Promise<Incident> {
+  function expectIncident(fields: object, id?: string): Promise<Incident> {
     return soon(async () => {
       const incident = await api<Incident>(`/incidents/${id ?? (await list())[0]?.id}`);
       expect(incident).toMatchObject(fields);
@@ -138,9 +138,9 @@ export async function startTestConsole(options: TestOptions = {}) {
   }
   /** Answers the newest incident's question, once it has one. */
   async function answer(approved: boolean, reason?: string): Promise<void> {
-    const [id = ''] = (await until({ status: 'waiting' })).questions;
+    const [id = ''] = (await expectIncident({ status: 'waiting' })).questions;
     await team.answer(id, PEOPLE.lead, { approved, reason, route: 'console' });
     await team.outcome(id, PEOPLE.lead, new AbortController().signal);
   }
-  return { cluster, team, stateFolder, warnings, stop, send, api, fire, list, until, answer };
+  return { cluster, team, stateFolder, warnings, stop, send, api, fire, list, expectIncident, answer };
 }
