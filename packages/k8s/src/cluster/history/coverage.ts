@@ -48,12 +48,13 @@ function spansOf(run: Run, watch: Watch, now: number): Span[] {
 /** The times from `since` on that none of the spans covers. */
 function gapsBetween(spans: readonly Span[], since: number): Gap[] {
   const gaps: Gap[] = [];
-  let last = { to: since, why: 'it was not watched yet' };
+  let last = { to: 0, why: 'it was not watched yet' };
+  const coveredUntil = (): number => Math.max(last.to, since);
   for (const span of spans.toSorted((a, b) => a.from - b.from)) {
-    if (span.from > last.to) gaps.push({ from: last.to, to: span.from, why: last.why });
+    if (span.from > coveredUntil()) gaps.push({ from: coveredUntil(), to: span.from, why: last.why });
     if (span.to >= last.to) last = span;
   }
-  if (!spans.some(({ goesOn }) => goesOn)) gaps.push({ from: last.to, why: last.why });
+  if (!spans.some(({ goesOn }) => goesOn)) gaps.push({ from: coveredUntil(), why: last.why });
   return gaps;
 }
 

@@ -51,6 +51,7 @@ it('calls a gap only what no run has covered', () => {
   });
   const second = runOf(250 * SECOND, [watchOf('secrets', [{ from: 150 * SECOND }])]);
   expect(ask([first, second]).gaps).toMatchObject([{ from: 250 * SECOND, to: 300 * SECOND }]);
+  expect(ask([first], { keptFrom: 250 * SECOND }).gaps).toMatchObject([{ from: 250 * SECOND, why: 'cut' }]);
   expect(ask([first], { keptFrom: 400 * SECOND })).toMatchObject({ since: 400 * SECOND, gaps: [] });
 });
 

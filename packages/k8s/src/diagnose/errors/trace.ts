@@ -90,6 +90,7 @@ export class Tracer {
     for (const error of doubtful.slice(0, MOST_TRACED_ERRORS)) {
       const cause = this.confirmedCauseOf(error);
       if (!cause || causes.has(cause)) continue;
+      this.#addTrail(cause, program, targetsOf(error, this.#snapshot));
       this.quote(cause, error);
       causes.add(cause);
     }
