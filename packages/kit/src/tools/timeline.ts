@@ -45,7 +45,7 @@ const watchGap = z.object({
   from: z.string(),
   /** Absent while it lasts. */
   to: z.string().optional(),
-  /** Such as "Bowline was not running". */
+  /** Such as "the disk was full". */
   why: z.string(),
   /** The plurals of the kinds that it concerns. Absent if it concerns all. */
   kinds: z.array(z.string()).optional(),

@@ -18,6 +18,8 @@ export interface Coverage {
   /** Newest first. */
   gaps: Gap[];
   unwatched: { what: string; why: string }[];
+  /** For a question about all namespaces: the globs of those that are watched, if that is not all. */
+  onlyIn?: string[] | undefined;
 }
 
 /** A span of a watch, with its end filled in. */
@@ -128,5 +130,6 @@ export function coverageOf(runs: readonly Run[], { namespace, keptFrom, now }: Q
     .filter(({ to = now }) => to >= since)
     .map(({ from, to, why = '' }) => ({ from, to, why }));
   const kindCount = new Set(watched.map(({ watch }) => pluralOf(watch))).size;
-  return { since, gaps: joinGaps([...ofKinds, ...losses], kindCount), unwatched };
+  const onlyIn = namespace === undefined ? latest?.namespaces[0] : undefined;
+  return { since, gaps: joinGaps([...ofKinds, ...losses], kindCount), unwatched, onlyIn };
 }

@@ -200,7 +200,7 @@ describeCluster('the watch', () => {
 
   it.concurrent('forgets a change after its time', async () => {
     const { namespace, k } = await inNewNamespace();
-    const client = await connectWatching(namespace, { history: { hours: 1 / 3600 }, scope: ONLY_SOME });
+    const client = await connectWatching(namespace, { history: { hours: 4 / 3600 }, scope: ONLY_SOME });
     const hasChanges = async () => (await filesOf(client.state)).some((path) => path.endsWith('.changes.jsonl'));
     await Promise.all([k('delete', 'svc/api'), eventually(hasChanges)]);
     await eventually(async () => (await timelineFrom(client, { kind: 'svc' })).entries.length === 0);

@@ -12,7 +12,7 @@ import { withKind, type Cluster, type Page } from '../cluster.ts';
 import { HELM_RELEASE } from '../seen-secrets.ts';
 
 /** The server is asked to end each watch after this long. One that lasts a quarter longer has gone silent. */
-export const WATCH_SECONDS = 60;
+const WATCH_SECONDS = 60;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 15_000;
 const PAGE_SIZE = 250;

@@ -38,6 +38,10 @@ describeCluster('k8s.history', () => {
     expect(text).toContain('ConfigMap prices edited: key currency, by kubectl-patch\n  - data.currency: EUR\n');
     expect(text).toMatch(/^3 changes .*Old values and deletions are kept since/s);
 
+    expect(await watching.text('k8s_changes', { all_namespaces: true, kind: 'cm', name: 'prices' })).toContain(
+      `Not watched (by the config): namespaces other than ${namespace}.`,
+    );
+
     await patch('cm/prices', { data: { other: 'y' } });
     const { change } = await watching.write(second.put_back.arguments);
     expect((await live('cm', 'prices', namespace)).data).toEqual({ currency: 'USD', rounding: 'up', other: 'y' });

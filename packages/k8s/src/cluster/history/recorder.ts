@@ -15,7 +15,7 @@ import { wantsNamespace, type Watch } from './run.ts';
 import type { HistoryStore } from './store.ts';
 
 /** What arrives this soon after a watch has come back happened while it was away. */
-const CATCH_UP_MS = 2000;
+const CATCH_UP_MS = 5000;
 const MOST_SPANS = 50;
 
 type Details = Partial<RememberedChange> & Pick<RememberedChange, 'verb'>;

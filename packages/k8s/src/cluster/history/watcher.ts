@@ -8,13 +8,13 @@ import { hasStatus } from '../api/errors.ts';
 import type { Cluster } from '../cluster.ts';
 import { configurationKinds } from '../configuration-kinds.ts';
 import { allowsKind } from '../scope.ts';
-import { Follower } from './follow.ts';
+import { Follower, type Listener } from './follow.ts';
 import { Recorder } from './recorder.ts';
 import { HEARTBEAT_MS, wantsNamespace, type Watch } from './run.ts';
 import type { HistoryStore } from './store.ts';
 
 /** Each takes a connection for each kind. */
-export const MOST_SINGLE_NAMESPACES = 20;
+const MOST_SINGLE_NAMESPACES = 20;
 /** New kinds and new permissions are noticed within this time. */
 const PLAN_AGAIN_MS = 5 * 60_000;
 const PLAN_SECONDS = 60;
@@ -120,11 +120,10 @@ export class Watcher {
   /** Ends the watches of single namespaces that are gone, or that a watch of the whole cluster now covers. */
   #stopAllBut(resource: Resource, namespaces: readonly string[]): void {
     for (const [watch, ending] of this.#running) {
-      const { kind, namespace, spans } = watch;
+      const { kind, namespace } = watch;
       if (kind !== fullNameOf(resource) || namespace === undefined || namespaces.includes(namespace)) continue;
       ending.abort();
-      const last = spans.at(-1);
-      if (last) Object.assign(last, { to: last.to ?? Date.now(), why: 'its namespace was no longer watched' });
+      this.store.run.watches = this.store.run.watches.filter((other) => other !== watch);
     }
   }
 
@@ -140,19 +139,19 @@ export class Watcher {
 
     const recorder = new Recorder(this.store, resource, watch, cluster.link.redactor);
     return new Promise((resolve) => {
-      const listener = {
-        onPage: recorder.onPage.bind(recorder),
+      const listener: Listener = {
+        onPage: (objects, isFirst) => recorder.onPage(objects, isFirst),
         onListed: () => recorder.onListed(),
         onWatching: () => {
           recorder.onWatching();
           resolve(true);
         },
-        onEvent: (event?: { object: KubeObject; isDeleted: boolean }) => {
+        onEvent: (event) => {
           recorder.onEvent(event);
           const mayBeWanted = isSameResource(resource, NAMESPACES) && this.store.run.namespaces.length > 0;
           if (mayBeWanted && event && wantsNamespace(this.store.run, event.object.metadata.name)) this.#planAgain();
         },
-        onLost: (why: string) => {
+        onLost: (why) => {
           recorder.onLost(why);
           resolve(true);
         },

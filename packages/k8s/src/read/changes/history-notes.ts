@@ -24,7 +24,9 @@ export function gapsOf({ coverage }: Recalled, question: Question): WatchGap[] {
 }
 
 export function unwatchedOf({ coverage }: Recalled, question: Question) {
-  return coverage.unwatched.filter(({ what }) => isAsked(question, what));
+  const { unwatched, onlyIn } = coverage;
+  const kinds = unwatched.filter(({ what }) => isAsked(question, what));
+  return onlyIn ? [...kinds, { what: `namespaces other than ${listSome(onlyIn)}`, why: 'by the config' }] : kinds;
 }
 
 export function formatGap({ from, to, why, kinds }: WatchGap): string {
