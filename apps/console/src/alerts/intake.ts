@@ -89,9 +89,10 @@ export class Intake {
     };
 
     if (earlier && known?.status === 'firing') {
+      // Its `resolved` may have been lost, or never sent.
       const beganAnew = (alert.starts_at ?? '') > known.starts_at;
       // What a person has closed stays closed, for as long as the same firing lasts.
-      const isRepeat = !earlier.closed || (earlier.closed.because === 'person' && !beganAnew);
+      const isRepeat = !beganAnew && (!earlier.closed || earlier.closed.because === 'person');
       if (isRepeat) {
         this.#incidents.putAlert(earlier, { ...known, annotations: alert.annotations, heard_at: now() });
         return earlier;
@@ -101,6 +102,9 @@ export class Intake {
     const isFlapping = earlier && known && this.#mayFireAgainIn(earlier, fresh);
     const incident = isFlapping ? earlier : this.#incidentFor(fresh);
     if (!incident) return 'full';
+    // It can be firing in only one incident, or the other would never close.
+    if (earlier && known?.status === 'firing' && earlier !== incident && !earlier.closed)
+      this.#incidents.putAlert(earlier, { ...known, status: 'resolved', ends_at: fresh.starts_at });
     if (incident.closed) this.#incidents.reopen(incident, `Reopened, since ${nameOfAlert(alert)} fires again.`);
     incident.last_fired_at = now();
     this.#incidents.putAlert(incident, isFlapping ? { ...fresh, times_fired: known.times_fired + 1 } : fresh);

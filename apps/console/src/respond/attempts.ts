@@ -13,15 +13,25 @@ export interface Asker {
 
 const isFix = ({ undoes }: StoredAttempt): boolean => undoes === undefined;
 
-/** A person's no, an undo and a fix that did not help all stand when the incident reopens. The rest is forgotten then. */
-function stillCounts(attempt: StoredAttempt, round: number): boolean {
-  const { state, unwanted, is_undone: isUndone } = attempt;
-  if (state === 'withdrawn' && unwanted !== undefined) return false;
-  return attempt.round === round || isActive(attempt) || state === 'refused' || state === 'not-fixed' || isUndone;
+/** The fixes and undos that were made for the same problem as this attempt, oldest first. */
+export function repairOf({ attempts }: StoredIncident, { id, first = id }: StoredAttempt): StoredAttempt[] {
+  return attempts.filter((attempt) => attempt.id === first || attempt.first === first);
 }
 
-export function historyOf({ attempts, round }: StoredIncident): RepairHistory {
-  const fixes = attempts.filter((attempt) => isFix(attempt) && stillCounts(attempt, round));
+/** Whether an attempt keeps the console from asking for the same again. */
+function stillCounts(incident: StoredIncident, attempt: StoredAttempt): boolean {
+  const { state, unwanted, round } = attempt;
+  const repair = repairOf(incident, attempt);
+  if (isActive(attempt) || repair.some(({ is_undone: isUndone }) => isUndone)) return true;
+  // If a problem comes back after it was seen to be fixed, something has broken it again.
+  if (repair.some((one) => one.state === 'fixed')) return false;
+  if (state === 'withdrawn' && unwanted !== undefined) return false;
+  // A no, and a fix that did not help, stand even when the incident reopens.
+  return round === incident.round || state === 'refused' || state === 'not-fixed';
+}
+
+export function historyOf(incident: StoredIncident): RepairHistory {
+  const fixes = incident.attempts.filter((attempt) => isFix(attempt) && stillCounts(incident, attempt));
   const written = fixes.filter(({ change }) => change !== undefined);
   return { offered: fixes.map(({ offer }) => offer), changed: written.map(({ offer }) => targetOf(offer.fix)) };
 }
@@ -73,9 +83,11 @@ export function activeAttemptFor({ attempts }: StoredIncident, offer: Offer): St
 }
 
 /** After a no, an expiry or a failure, what to do about that finding is a person's to say. */
-function isFindingTaken({ attempts, round }: StoredIncident, finding: string): boolean {
-  const own = attempts.filter((attempt) => attempt.offer.finding.id === finding && stillCounts(attempt, round));
-  return own.some(({ state, is_undone: isUndone }) => isUndone || (state !== 'fixed' && state !== 'unconfirmed'));
+function isFindingTaken(incident: StoredIncident, finding: string): boolean {
+  const own = incident.attempts.filter(
+    (attempt) => attempt.offer.finding.id === finding && stillCounts(incident, attempt),
+  );
+  return own.some(({ state, is_undone: isUndone }) => isUndone || state !== 'unconfirmed');
 }
 
 /** Adds a fix for each cause that has one, up to the limit. */

@@ -3,7 +3,7 @@ import { checkFix, followingOffer, targetOf, titleOf, type CheckEvent, type Chec
 import { messageOf } from '@bowline/kit';
 import type { StoredAttempt, StoredIncident } from '../incidents/format.ts';
 import { isActive } from '../incidents/state.ts';
-import { addAttempt, hasRoomForAttempt, historyOf, offersUndo, undoSubject } from './attempts.ts';
+import { addAttempt, hasRoomForAttempt, historyOf, offersUndo, repairOf, undoSubject } from './attempts.ts';
 import { readReport } from './find-causes.ts';
 import type { Services } from './services.ts';
 
@@ -16,8 +16,7 @@ function describeProgress(event: CheckEvent): string {
 
 /** Asks to undo the latest fix of a repair that did not help. Each undo that is done leads to the one before it. */
 export function planUndo(services: Services, incident: StoredIncident, after: StoredAttempt): void {
-  const first = after.first ?? after.id;
-  const repair = incident.attempts.filter((attempt) => attempt.id === first || attempt.first === first);
+  const repair = repairOf(incident, after);
   const latest = repair.findLast(offersUndo);
   if (!latest || incident.closed || !hasRoomForAttempt(services, incident)) return;
   const wasAsked = repair.some(({ undoes }) => undoes === latest.change);

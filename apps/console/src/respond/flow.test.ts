@@ -102,6 +102,17 @@ it('offers the fix that the first one leads to, and says Fixed only after that',
   expect(cluster.writes.map(({ name }) => name)).toEqual(['settings', 'web']);
 });
 
+it('asks again when what it has fixed is broken anew, even if no resolved came in between', async () => {
+  const { cluster, expectIncident, answer, fire } = await startTestConsole();
+  for (const startsAt of ['2025-01-01T09:00:00Z', '2025-01-01T10:00:00Z']) {
+    cluster.findings = [crash('web')];
+    await fire(alert({}, { startsAt }));
+    await answer(true);
+    await expectIncident({ status: 'fixed' });
+  }
+  expect(cluster.writes).toHaveLength(2);
+});
+
 it('asks to undo a fix that did not help, and does not offer that fix again', async () => {
   const { cluster, expectIncident, answer } = await alerted();
   cluster.afterFix = () => cluster.findings;
