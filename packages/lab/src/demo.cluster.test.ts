@@ -29,7 +29,7 @@ describeNode('the demo', () => {
     await eventually(() => expect(shown).toMatch(/#sign-in=[^]*ConfigMap pricing[^]*waits for your yes/), {
       timeoutMs: 240_000,
     });
-    process.kill(-child.pid, 'SIGINT');
+    process.kill(-Number(child.pid), 'SIGINT');
     expect(await exited).toEqual([0, null]);
   });
 });
