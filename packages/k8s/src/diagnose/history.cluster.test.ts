@@ -44,10 +44,12 @@ describeNode('a diagnosis with a history', () => {
     const call = `while :; do timeout 5 wget -q -O /dev/null http://site/ 2>/tmp/e && echo "INFO done" || echo "ERROR $(cat /tmp/e)"; sleep 0.5; done`;
     await apply(
       [
-        ...['variable', 'file', 'keyless'].map((name) => configMap(name, { currency: 'EUR', other: 'x' })),
+        ...['variable', 'file', 'keyless', 'remade'].map((name) => configMap(name, { currency: 'EUR', other: 'x' })),
         configMap('masked', { password: 'plum-orchard-77' }),
         withVariable('variable'),
         withVariable('keyless'),
+        withVariable('remade'),
+        service('priced', 'remade'),
         withFile('file', pricing('$(cat /cfg/currency)')),
         withFile('masked', pricing('$(grep -q 77 /cfg/password && echo EUR)')),
         deployment('site', busybox('echo hello > /tmp/index.html; exec httpd -f -p 8080 -h /tmp')),
@@ -127,6 +129,21 @@ describeNode('a diagnosis with a history', () => {
     await client.write(finding.fixes[0].arguments);
     expect((await live('svc', 'site', namespace)).spec).toEqual(spec);
     await untilWell('caller');
+  });
+
+  it.concurrent("puts back a Service's selector, and a ConfigMap that was deleted and made anew", async () => {
+    await k('set', 'selector', 'svc/priced', 'app=elsewhere');
+    const ofService = await eventually(async () => {
+      const [finding] = findingsAbout(await reportOf(client, { kind: 'svc', name: 'priced' }), 'priced');
+      return finding?.edit ? finding : false;
+    });
+    expect(ofService.fixes[0].arguments.patch).toBe('{"spec":{"selector":{"app":"remade"}}}');
+
+    await k('delete', 'cm/remade');
+    await k('create', 'cm', 'remade', '--from-literal=currency=euro', '--from-literal=other=x');
+    await restart('remade');
+    const { fixes } = await findingOf('remade', 'errors-after-edit');
+    expect(fixes[0].arguments.patch).toBe('{"data":{"currency":"EUR"}}');
   });
 
   it.concurrent('puts back the key, and the ConfigMap, for lack of which a pod cannot start', async () => {
