@@ -261,10 +261,14 @@ export class Agent {
   }
 
   /** Only for a `Team`: the second half of a call whose question another process left waiting. */
-  async finish(ended: AskedQuestion, held: HeldCall | undefined, signal: AbortSignal): Promise<CallResult> {
+  async finish(
+    ended: AskedQuestion,
+    held: HeldCall | undefined,
+    { signal, callerMayAsk }: { signal: AbortSignal; callerMayAsk: boolean },
+  ): Promise<CallResult> {
     // Only a yes needs the sources. If they cannot start, the call fails for want of its tool.
     if (ended.answer?.approved) await this.start().catch(() => {});
-    return new Call(this.#services, ended.call, { signal }).finish(ended, held);
+    return new Call(this.#services, ended.call, { signal }).finish(ended, held, callerMayAsk);
   }
 
   /** Swaps pasted credentials for placeholders. `run` does so itself; this is for what an interface echoes and keeps. */

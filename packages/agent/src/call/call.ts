@@ -23,6 +23,8 @@ import { Person } from './person.ts';
 import type { CallOptions, CallResult } from './types.ts';
 
 const NOBODY_TO_ASK = 'Nobody is there to ask, so the answer is no.';
+const VIEWER_CANNOT_ASK = 'A viewer cannot ask for one.';
+const CALLER_IS_GONE = 'The config no longer gives its caller the role and the groups with which they asked.';
 const NEEDS_SECOND = 'Under team.second_approver, another person must approve it';
 
 /** One call, from its arrival to its result. */
@@ -55,8 +57,8 @@ export class Call {
   }
 
   /** Goes on with a call whose question has stopped waiting, perhaps in a later process. It never throws. */
-  finish(ended: AskedQuestion, held: HeldCall | undefined): Promise<CallResult> {
-    return this.#conclude(this.#resume(ended, held));
+  finish(ended: AskedQuestion, held: HeldCall | undefined, callerMayAsk = true): Promise<CallResult> {
+    return this.#conclude(this.#resume(ended, held, callerMayAsk));
   }
 
   async #conclude(attempt: Promise<CallResult>): Promise<CallResult> {
@@ -98,8 +100,10 @@ export class Call {
   /** Has the question answered by whoever may: the host, the person at the other end, or an approver later on. */
   async #askAndRun(judged: JudgedCall): Promise<CallResult> {
     const { leftToHost, cannotAsk = NOBODY_TO_ASK } = this.#options;
-    const { waiting, policy } = this.#services;
-    if (!this.#person.isThere && !leftToHost && !waiting) return this.#refuse(judged, 'nobody', cannotAsk);
+    const { waiting, policy, caller } = this.#services;
+    const isAnsweredHere = this.#person.isThere || leftToHost !== undefined;
+    if (!isAnsweredHere && !waiting) return this.#refuse(judged, 'nobody', cannotAsk);
+    if (!isAnsweredHere && caller.role === 'viewer') return this.#refuse(judged, 'nobody', VIEWER_CANNOT_ASK);
 
     const preview = await this.#preview(judged, {});
     if (!('asking' in preview)) return preview.failure;
@@ -118,11 +122,17 @@ export class Call {
   }
 
   /** Much may have changed while the question waited, so the call is judged and previewed again. */
-  async #resume(ended: AskedQuestion, held: HeldCall | undefined): Promise<CallResult> {
+  async #resume(ended: AskedQuestion, held: HeldCall | undefined, callerMayAsk: boolean): Promise<CallResult> {
     this.#record.announce(ended.tool, ended.arguments, ended.id);
     if (!held || !ended.answer?.approved) {
       this.#record.answer(ended);
       return refusalOf(ended);
+    }
+    if (!callerMayAsk) {
+      this.#record.answer(ended, { isOutdated: true });
+      const grounds = { effect: ended.effect, rule: 'team', reason: CALLER_IS_GONE };
+      this.#record.decision(grounds, { outcome: 'refused', by: 'policy' });
+      return { text: `Refused: ${ended.tool} was not run. ${CALLER_IS_GONE}`, failure: 'refused' };
     }
     const replanned = { [META.replanned]: true };
     let isOutdated = true;

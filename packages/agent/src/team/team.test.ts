@@ -188,6 +188,12 @@ describe('rights', () => {
     expect((await agent.call('local')).text).toBe('done');
   });
 
+  it('a viewer leaves no question, even about a read that a rule asks about', async () => {
+    const { team } = await openTestTeam({ permissions: { ask: ['get'] } });
+    expect((await team.prepare(VIEWER, 'get', {})).text).toContain('A viewer cannot ask');
+    expect(team.questions(LEAD)).toEqual([]);
+  });
+
   it('only an approver sees the caller’s words unmasked', async () => {
     const { team, ask } = await openTestTeam();
     const id = await ask({ value: 'password=planted123' });
@@ -281,6 +287,15 @@ describe('a restart', () => {
     const { world, approve } = await openTestTeam({ ...before, ...options });
     expect((await approve(id)).state).toBe(state);
     expect(world.runs).toEqual([]);
+  });
+
+  it('does not run even a read for a caller who has been removed, and says why', async () => {
+    const permissions = { ask: ['get'] };
+    const before = await openTestTeam({ permissions });
+    const { question } = await before.team.prepare(CALLER, 'get', {});
+    await before.team.close();
+    const { approve } = await openTestTeam({ ...before, permissions, mayStillAsk: () => false });
+    expect((await approve(question)).result.text).toMatch(/^Refused: get was not run. The config no longer/);
   });
 
   it('opens the questions of format 1, and passes over a damaged or a later one', async () => {

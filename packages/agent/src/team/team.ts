@@ -185,9 +185,9 @@ export class Team {
 
   /** The conversation that asked belongs to another process, so the second half goes into a record of this one. */
   async #finishStored(ended: AskedQuestion, held: HeldCall | undefined): Promise<ToolResult> {
-    const mayAsk = this.#options.mayStillAsk?.(ended.caller) ?? true;
-    const { agent, leave } = this.seat(ended.caller, { permissions: { readsOnly: !mayAsk } });
-    return agent.finish(ended, held, this.#closing.signal).finally(leave);
+    const callerMayAsk = this.#options.mayStillAsk?.(ended.caller) ?? true;
+    const { agent, leave } = this.seat(ended.caller);
+    return agent.finish(ended, held, { signal: this.#closing.signal, callerMayAsk }).finally(leave);
   }
 
   #warn(message: string): void {
