@@ -164,7 +164,7 @@ export class Policy {
     if (verdict?.decision === 'ask') return byGuard(verdict);
     if (effect === 'always-ask')
       return decision('ask', 'effect', 'always-ask', 'Each call of this tool needs a person’s yes.');
-    const asking = this.#findRule('ask', entry, line);
+    const asking = entry.tool.awaitsAnswer ? undefined : this.#findRule('ask', entry, line);
     if (asking) return decision('ask', 'rule', `ask: ${asking.text}`, `The rule "${asking.text}" asks for a yes.`);
 
     const allowing = this.#allowingRules(entry, line);

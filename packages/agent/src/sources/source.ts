@@ -61,6 +61,8 @@ export interface SourceTool {
   outbound?: readonly string[] | undefined;
   /** A shell whose commands run in a working sandbox. */
   sandboxed?: boolean;
+  /** It only waits for the answer to a question. No `ask` rule applies, since each call would then need another. */
+  awaitsAnswer?: boolean | undefined;
   /** It reaches beyond what the config names, as a web search does. */
   openWorld?: boolean;
   /** Whether its `command` runs on another machine. The guard then takes every context for production. */

@@ -44,6 +44,7 @@ export function outcomeTool(awaitOutcome: AwaitOutcome): ToolSource {
       {
         name: NAME,
         effect: 'read',
+        awaitsAnswer: true,
         description: 'Use after a call answered "Waiting". It waits for the approver, and gives that call’s result.',
         inputSchema,
         normalize: (args) => normalizeTypes(inputSchema, args),

@@ -89,6 +89,13 @@ describe('a question that waits', () => {
     expect((await team.prepare(DEPUTY, 'bowline_outcome', { question: id })).text).toContain('is not yours');
   });
 
+  it('gives its outcome unasked, even under a rule that asks about every tool', async () => {
+    const { team, ask, approve } = await openTestTeam({ permissions: { ask: ['*'] } });
+    const id = await ask({ value: 'a' });
+    await approve(id);
+    expect((await team.prepare(CALLER, 'bowline_outcome', { question: id })).text).toBe('Approved by lead.\nSet.');
+  });
+
   it('expires by itself', async () => {
     const { team, ask, outcome, stateDirectory } = await openTestTeam({ questionMinutes: 0.001 });
     const id = await ask({ value: 'a' });
