@@ -60,7 +60,7 @@ export class Person {
 
   /** Asks for a yes, and records how the question ended. */
   async ask(asking: Asking, decision: Decision): Promise<{ ended: AskedQuestion; always: boolean }> {
-    const { questions, queue, secrets } = this.#services;
+    const { questions, queue, secrets, waiting } = this.#services;
     const { record, result } = this.#call;
     let always = false;
     const ask = async (unwanted: AbortSignal) => {
@@ -71,7 +71,7 @@ export class Person {
       return { ...answer, reason: answer.reason && secrets.redact(secrets.lift(answer.reason)) };
     };
     const answerer = this.#options.answerer ?? this.#services.answerer;
-    const asked = askInPlace(questions, asking.asked, asking.held, { answerer, ask, result });
+    const asked = askInPlace(questions, asking.asked, asking.held, { answerer, ask, lifeMs: waiting?.lifeMs, result });
     const ended = await record.waitForPerson(asked);
     record.answer(ended);
     return { ended, always };

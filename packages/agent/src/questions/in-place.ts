@@ -19,6 +19,8 @@ export interface InPlace {
   ask: (
     signal: AbortSignal,
   ) => Promise<{ approved: boolean; reason?: string | undefined; approver?: string | undefined }>;
+  /** How long the team lets a question wait, if there is a team. */
+  lifeMs: number | undefined;
   /** How the call ends. */
   result: Promise<ToolResult>;
 }
@@ -28,7 +30,7 @@ export function askInPlace(
   questions: Questions,
   asked: NewQuestion,
   held: HeldCall,
-  { answerer, ask, result }: InPlace,
+  { answerer, ask, lifeMs = LIFE_MS, result }: InPlace,
 ): Promise<AskedQuestion> {
   return new Promise((resolve) => {
     const unwanted = new AbortController();
@@ -38,7 +40,7 @@ export function askInPlace(
       resolve(ended);
       return result;
     }
-    const { id } = questions.open(asked, held, finish, LIFE_MS);
+    const { id } = questions.open(asked, held, finish, lifeMs);
 
     async function putAndAnswer(): Promise<void> {
       const {

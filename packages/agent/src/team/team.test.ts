@@ -219,6 +219,13 @@ describe('rights', () => {
 });
 
 describe('a question in place', () => {
+  it('expires as one that waits does', async () => {
+    const { team } = await openTestTeam({ questionMinutes: 0.001 });
+    const { text } = await team.prepare(LEAD, 'set', { value: 'a' }, { approve: () => new Promise(() => {}) });
+    expect(text).toContain('Nobody answered in time');
+    expect(team.questions(LEAD)).toMatchObject([{ state: 'expired' }]);
+  });
+
   it('can be answered elsewhere, which takes it off the person’s screen', async () => {
     const { team, approve, stateDirectory } = await openTestTeam();
     let shown;
