@@ -32,7 +32,8 @@ function describe(entry: RecordEntry, people: People, waiting: ReadonlySet<strin
       const { tool, rule, question, preview, outcome } = entry;
       const decided = describeDecision({ ...entry, ...people.answered(entry) });
       const isShownAbove = waiting.has(question);
-      const grounds = outcome === 'waiting' || isShownAbove ? `${rule}, question ${question}` : rule;
+      const grounds =
+        outcome === 'waiting' || outcome === 'repeated' || isShownAbove ? `${rule}, question ${question}` : rule;
       const shown = preview && !isShownAbove ? `\n${indent(preview, '            | ')}` : '';
       return `  ${tool} ${decided} (${grounds})${shown}`;
     }

@@ -61,7 +61,7 @@ function describeEvent(event: RecordedEvent, searched: string | undefined): stri
   const details = last ? [oneLine(describeDecision(last))] : [];
   const inPreview = excerptOf(preview, searched);
   if (inPreview) details.push(`preview: ${inPreview}`);
-  const hasEnded = result !== undefined && last?.outcome !== 'waiting';
+  const hasEnded = result !== undefined && last?.outcome !== 'waiting' && last?.outcome !== 'repeated';
   const said = hasEnded ? `: ${excerptOf(result.text, searched) ?? briefResult(result.text)}` : '';
   details.push(describeEnding(event) + said);
   return `${head}  ${brief(tool)} ${brief(JSON.stringify(event.arguments), 300)}\n${indent(details.join('\n'))}`;

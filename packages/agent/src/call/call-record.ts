@@ -40,7 +40,11 @@ export class CallRecord {
 
   /** Records how a question ended. A yes is `outdated` if the call would by now do something else. */
   answer(ended: AskedQuestion, { isOutdated = false } = {}): void {
-    const { id: question, preview, answer, state } = ended;
+    const { id: question, preview, answer, state, withdrawn_by: withdrawnBy } = ended;
+    if (withdrawnBy !== undefined) {
+      this.decision(ended, { outcome: 'withdrawn', by: 'user', approver: withdrawnBy, question, preview });
+      return;
+    }
     if (!answer) {
       const outcome = state === 'expired' || state === 'lapsed' ? state : 'refused';
       this.decision(ended, { outcome, by: 'nobody', question, preview });

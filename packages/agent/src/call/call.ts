@@ -176,10 +176,16 @@ export class Call {
     if (this.#signal.aborted) return { text: `${asked.tool} was not run: it was cancelled.`, failure: 'failed' };
 
     const question = await questions.openStored(asked, held, finishWith(services, waiting), waiting.lifeMs);
+    const isRepeated = question.conversation !== asked.conversation || question.call !== asked.call;
     try {
-      this.#record.decision(asked, { outcome: 'waiting', by: 'nobody', question: question.id, preview: asked.preview });
+      this.#record.decision(asked, {
+        outcome: isRepeated ? 'repeated' : 'waiting',
+        by: 'nobody',
+        question: question.id,
+        preview: asked.preview,
+      });
     } catch (error) {
-      await questions.end(question.id, 'withdrawn', messageOf(error));
+      if (!isRepeated) await questions.end(question.id, 'withdrawn', messageOf(error));
       throw error;
     }
     return waitingResult(question, waiting.advice(question));

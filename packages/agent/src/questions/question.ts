@@ -39,6 +39,8 @@ export const questionEnd = z.object({
     .optional(),
   /** Why it ended without an answer. */
   why: z.string().optional(),
+  /** Set if somebody took it back: their name, or "unknown". */
+  withdrawn_by: z.string().optional(),
   result: z
     .object({
       text: z.string(),

@@ -127,9 +127,14 @@ export class Questions {
   }
 
   /** Ends a question without an answer. False if it no longer waited. */
-  async end(id: string, state: 'expired' | 'withdrawn' | 'lapsed', why: string): Promise<boolean> {
+  async end(
+    id: string,
+    state: 'expired' | 'withdrawn' | 'lapsed',
+    why: string,
+    withdrawnBy?: string,
+  ): Promise<boolean> {
     const entry = this.#entries.get(id);
-    return entry !== undefined && this.#claim(entry, { state, why });
+    return entry !== undefined && this.#claim(entry, { state, why, withdrawn_by: withdrawnBy });
   }
 
   /** Takes no more answers to stored questions, which stay on disk. Resolves when the approved calls have ended. */

@@ -31,8 +31,21 @@ export interface DecisionFields {
   id: string;
   tool: string;
   effect: Effect;
-  /** `outdated` is a yes that did not count, since by then the call would have done something else, or could not run. */
-  outcome: 'allowed' | 'approved' | 'left to the host' | 'refused' | 'waiting' | 'expired' | 'lapsed' | 'outdated';
+  /**
+   * `outdated` is a yes that did not count, since by then the call would have done something else, or could not run.
+   * A call is `repeated` if its question was waiting already. How that ended is recorded with the call that asked it.
+   */
+  outcome:
+    | 'allowed'
+    | 'approved'
+    | 'left to the host'
+    | 'refused'
+    | 'waiting'
+    | 'repeated'
+    | 'withdrawn'
+    | 'expired'
+    | 'lapsed'
+    | 'outdated';
   by: 'policy' | 'user' | 'host' | 'nobody';
   /** With `user`, since format 3: who answered, or "unknown", and how the answer arrived. */
   approver?: string;

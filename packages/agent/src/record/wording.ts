@@ -9,6 +9,8 @@ function describeAnswerer({ approver, route }: Pick<RecordedDecision, 'approver'
 /** As in "approved by ada via console". */
 export function describeDecision({ outcome, by, approver, route }: Omit<RecordedDecision, 'time' | 'rule'>): string {
   if (outcome === 'waiting') return 'left to wait for an approver';
+  if (outcome === 'repeated') return 'repeated while its question waited';
+  if (outcome === 'withdrawn') return `withdrawn by ${approver}`;
   if (by === 'host') return outcome;
   if (by === 'policy') return `${outcome} by policy`;
   if (by === 'nobody') return `${outcome} with nobody to answer`;
@@ -18,7 +20,9 @@ export function describeDecision({ outcome, by, approver, route }: Omit<Recorded
 
 /** How a call ended, as far as the record goes: "ok", a kind of failure, or why it has no result. */
 export function describeEnding({ decisions, result }: RecordedCall): string {
-  if (decisions.at(-1)?.outcome === 'waiting') return 'not answered';
+  const last = decisions.at(-1);
+  if (last?.outcome === 'waiting') return 'not answered';
+  if (last?.outcome === 'repeated') return `see the question ${last.question}`;
   if (result) return result.failure ?? 'ok';
   return decisions.some(letsRun) ? 'no result: it may have run' : 'no result: it has not run';
 }

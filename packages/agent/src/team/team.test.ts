@@ -2,7 +2,8 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { NotWaitingError } from '../index.ts';
+import { NotWaitingError, Records, searchRecords } from '../index.ts';
+import { describeDecision, describeEnding } from '../record/wording.ts';
 import { newFolder, openAgent, spy } from '../testing/agent.ts';
 import { allEntries, CALLER, DEPUTY, LEAD, NO, openTestTeam, VIEWER, World, YES } from '../testing/team.ts';
 
@@ -111,6 +112,24 @@ describe('a question that waits', () => {
     await expect(team.withdraw(id, { name: 'dev', role: 'viewer' })).rejects.toThrow('Only its caller');
     await team.withdraw(id, CALLER);
     expect((await outcome(id)).state).toBe('withdrawn');
+  });
+
+  it('is recorded as withdrawn by the person who did so', async () => {
+    const { team, ask, outcome, stateDirectory } = await openTestTeam();
+    const id = await ask({ value: 'a' });
+    await team.withdraw(id, LEAD);
+    await outcome(id);
+    const { hits } = await searchRecords(new Records(stateDirectory), { person: 'lead' });
+    expect(hits.map(({ decisions }) => describeDecision(decisions.at(-1)))).toEqual(['withdrawn by lead']);
+  });
+
+  it('is not left unanswered in the record of a client that repeated its call', async () => {
+    const { team, ask, approve, stateDirectory } = await openTestTeam();
+    const id = await ask({ value: 'a' });
+    await team.seat(CALLER).agent.call('set', { value: 'a' });
+    await approve(id);
+    const { hits } = await searchRecords(new Records(stateDirectory));
+    expect(hits.map(describeEnding).sort()).toEqual(['ok', `see the question ${id}`]);
   });
 
   it('keeps its conversation open after the client has left', async () => {

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { RefusedError, stateDirectory, untilAborted, UsageError } from '@bowline/kit';
+import { RefusedError, stateDirectory, UNKNOWN_PERSON, untilAborted, UsageError } from '@bowline/kit';
 import type { Caller, Impersonation, ToolResult } from '@bowline/kit';
 import { Agent, configuredSecrets } from '../agent.ts';
 import type { Waiting } from '../call/judge.ts';
@@ -121,7 +121,7 @@ export class Team {
   ): Promise<void> {
     if (!mayWithdraw(this.#find(id, person), person))
       throw new RefusedError('Only its caller or an approver can withdraw a question.');
-    const wasWaiting = await this.#questions.end(id, 'withdrawn', why);
+    const wasWaiting = await this.#questions.end(id, 'withdrawn', why, person.name ?? UNKNOWN_PERSON);
     if (!wasWaiting) throw new NotWaitingError(`The question ${id} no longer waits.`);
   }
 
