@@ -93,6 +93,11 @@ it('clients share the processes, and the record names each as far as it is known
   ]);
 });
 
+it('a wrong --mode is told to the host, as a wrong config is', async () => {
+  const client = await new User({}).serve(undefined, ['--mode', 'bogus']);
+  expect(await client.error('bowline_status')).toContain('There is no mode "bogus"');
+});
+
 it('bowline -p leaves its question with the team, and gets the outcome', async () => {
   const server = await newTeam().start();
   const model = await startScriptedModel();

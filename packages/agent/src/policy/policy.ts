@@ -81,6 +81,12 @@ export function checkMode(mode: string): Mode {
   return known;
 }
 
+/** Throws a `ConfigError` for a mode or a rule that a policy would not take. */
+export function checkPermissions({ mode = 'default', deny = [], ask = [], allow = [] }: Permissions): void {
+  checkMode(mode);
+  for (const rule of [...deny, ...ask, ...allow]) parseRule(rule);
+}
+
 /** Decides calls. A refusal beats a question, which beats an `allow` rule, which beats the mode's own question. */
 export class Policy {
   mode: Mode;

@@ -7,6 +7,7 @@ import type { Secrets } from '../call/secrets.ts';
 import type { CallOptions, CallResult } from '../call/types.ts';
 import { newConversation } from '../conversation.ts';
 import type { AgentOptions } from '../options.ts';
+import { checkPermissions } from '../policy/policy.ts';
 import { isOver, type AnswerRoute, type AskedQuestion, type HeldCall } from '../questions/question.ts';
 import { NotWaitingError, Questions } from '../questions/questions.ts';
 import { isAskedBy, maySee, mayWithdraw, whyMayNotAnswer } from '../questions/rights.ts';
@@ -52,6 +53,8 @@ export class Team {
   /** Use `openTeam`. */
   constructor(options: TeamOptions) {
     const { sources = [], questionMinutes, linkTo } = options;
+    // Each seat has a policy of its own. A wrong mode or rule must show now, and not when a client arrives.
+    checkPermissions(options.permissions ?? {});
     this.#options = options;
     this.isImpersonating = options.impersonate !== undefined;
     this.#stateFolder = options.stateDirectory ?? stateDirectory(process.env);
