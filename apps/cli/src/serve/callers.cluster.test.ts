@@ -202,6 +202,22 @@ describeWith(openSshPrograms, 'callers who share machines', () => {
     expect((await run(bob, 'ssh_undo', {})).undoes).toBe(result.change);
   });
 
+  it('keeps a secret that only its file gives away out of a question’s arguments, and off its file', async () => {
+    await run(bob, 'ssh', { host: 'test1', command: 'echo "password = first" > app.conf' });
+    const calls = [
+      ['ssh_edit', { host: 'test1', path: 'app.conf', old: 'first', new: 'planted' }],
+      ['ssh_write', { host: 'test1', path: '.env', content: 'STRIPE=planted\n' }],
+    ];
+    for (const [tool, args] of calls) {
+      const id = await server.ask(bob, tool, args);
+      const seen = await server.question('bob', id);
+      expect(seen.arguments).toMatchObject({ host: 'test1', path: args.path });
+      expect(JSON.stringify(seen)).not.toContain('planted');
+      expect(readFileSync(join(operator.state, 'questions', `${id}.json`), 'utf8')).not.toContain('planted');
+      expect((await server.question('lead', id)).preview).toContain('planted');
+    }
+  });
+
   it('after a restart, makes a waiting copy and edit whose files are as they were, and asks anew otherwise', async () => {
     await run(bob, 'ssh', { host: 'test1', command: 'printf old | tee same edited config' });
     const copy = (name) => server.ask(bob, 'ssh_copy', { from: 'notes', to: `test1:${name}` });

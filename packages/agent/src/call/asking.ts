@@ -1,5 +1,6 @@
 // From a judged call to a question, and from a question that has ended to what the caller is told.
 import { isDeepStrictEqual } from 'node:util';
+import { REDACTED, textsIn } from '@bowline/kit';
 import type { AskedQuestion, HeldCall } from '../questions/question.ts';
 import type { NewQuestion } from '../questions/questions.ts';
 import { needsSecondApprover } from '../questions/rights.ts';
@@ -7,9 +8,27 @@ import type { JsonObject } from '../sources/source.ts';
 import type { CallServices, JudgedCall, ReadyPreview } from './judge.ts';
 import type { Answer, CallResult } from './types.ts';
 
+/** Such as a kind or a name, which a preview may spell in a way of its own. */
+const PLAIN_WORD = /^[\w./:~*-]{0,100}$/;
+
 export interface Asking {
   asked: NewQuestion;
   held: HeldCall;
+}
+
+/**
+ * A tool can know a secret that the arguments alone do not give away, as when `new` replaces a password in a file. So
+ * where its preview masks some of the caller's words, an argument is kept only if it cannot be among them.
+ */
+function maskAsPreviewDoes(args: JsonObject, { text, question }: ReadyPreview): JsonObject {
+  if (question === text) return args;
+  const isHarmless = (word: string): boolean =>
+    text.includes(word) || (PLAIN_WORD.test(word) && !question.includes(word));
+  const entries = Object.entries(args).map(([name, value]) => [
+    name,
+    [...textsIn(value)].every(isHarmless) ? value : REDACTED,
+  ]);
+  return Object.fromEntries(entries) as JsonObject;
 }
 
 /** The question about a call, and what it is bound to. */
@@ -25,7 +44,7 @@ export function askingFor(services: CallServices, call: string, judged: JudgedCa
       conversation,
       call,
       tool: entry.name,
-      arguments: maskedArgs,
+      arguments: maskAsPreviewDoes(maskedArgs, preview),
       effect: decision.effect,
       preview: preview.text,
       starts_with_target: preview.startsWithTarget ?? false,

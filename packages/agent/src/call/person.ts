@@ -3,10 +3,11 @@ import { previewForReaders, RefusedError, visible, withoutCredential } from '@bo
 import { canRemember, type Decision } from '../policy/policy.ts';
 import { askInPlace } from '../questions/in-place.ts';
 import type { AskedQuestion, HeldCall } from '../questions/question.ts';
-import { isApprovalForm, type Form, type FormValues } from '../sources/source.ts';
+import { isApprovalForm, type Form, type FormValues, type JsonObject } from '../sources/source.ts';
 import { askingFor, readAnswer, refusalOf, type Asking } from './asking.ts';
 import type { CallRecord } from './call-record.ts';
 import type { CallServices, JudgedCall, ReadyPreview } from './judge.ts';
+import type { Secrets } from './secrets.ts';
 import type { Approver, CallOptions, CallResult, Question } from './types.ts';
 
 interface CallLink {
@@ -16,10 +17,10 @@ interface CallLink {
   result: Promise<CallResult>;
 }
 
-function questionFor({ asked, held }: Asking, decision: Decision, signal: AbortSignal): Question {
+function questionFor({ asked, held }: Asking, decision: Decision, secrets: Secrets, signal: AbortSignal): Question {
   return {
     tool: asked.tool,
-    arguments: asked.arguments,
+    arguments: secrets.redactArguments(held.args) as JsonObject,
     effect: asked.effect,
     preview: held.shown,
     startsWithTarget: asked.starts_with_target,
@@ -65,7 +66,7 @@ export class Person {
     let always = false;
     const ask = async (unwanted: AbortSignal) => {
       const signal = AbortSignal.any([this.#call.signal, unwanted]);
-      const given = await queue.enqueue(signal, () => this.#approve?.(questionFor(asking, decision, signal)));
+      const given = await queue.enqueue(signal, () => this.#approve?.(questionFor(asking, decision, secrets, signal)));
       const answer = readAnswer(given);
       always = answer.always ?? false;
       return { ...answer, reason: answer.reason && secrets.redact(secrets.lift(answer.reason)) };
