@@ -12,7 +12,16 @@ import {
 } from '@bowline/kit';
 import type { Check, FoundChange, Preview, ToolResult } from '@bowline/kit';
 import { Call } from './call/call.ts';
-import { judgeCall, previewCall, refusal, resolveCall, type CallServices, type Waiting } from './call/judge.ts';
+import { describeWithheld } from './call/describe.ts';
+import {
+  isReady,
+  judgeCall,
+  previewCall,
+  refusal,
+  resolveCall,
+  type CallServices,
+  type Waiting,
+} from './call/judge.ts';
 import { Secrets } from './call/secrets.ts';
 import type { CallOptions, CallResult } from './call/types.ts';
 import { Catalogue, type CatalogueEntry } from './catalogue/catalogue.ts';
@@ -30,6 +39,7 @@ import { checkMode, Policy, type Decision, type Mode } from './policy/policy.ts'
 import type { AskedQuestion, HeldCall } from './questions/question.ts';
 import { Questions } from './questions/questions.ts';
 import { QuestionQueue } from './questions/queue.ts';
+import { answersOwnQuestions } from './questions/rights.ts';
 import { RecordWriter } from './record/writer.ts';
 import { functions, functionTool } from './sources/functions.ts';
 import type { JsonObject, SourceCall, ToolSource } from './sources/source.ts';
@@ -230,7 +240,11 @@ export class Agent {
     const judged = judgeCall(this.#services, resolveCall(this.#services, tool, args));
     if (judged.decision.action === 'deny') return refusal(judged);
     try {
-      return await previewCall(this.#services, judged, silentCall(signal, judged.meta));
+      const preview = await previewCall(this.#services, judged, silentCall(signal, judged.meta));
+      if (!isReady(preview) || !preview.isForApprovers || answersOwnQuestions(this.#services.caller)) return preview;
+      // Its ID goes too, since that tells whether an edit can be made.
+      const args = this.#services.secrets.redactArguments(judged.args) as JsonObject;
+      return { text: describeWithheld(judged.entry.name, args), targets: preview.targets };
     } catch (error) {
       return { text: this.redact(messageOf(error)), failure: 'failed' };
     }

@@ -14,7 +14,7 @@ export { isRule } from './policy/rules.ts';
 export type { Answerer } from './questions/in-place.ts';
 export { isOver, type AnswerRoute, type AskedQuestion } from './questions/question.ts';
 export { NotWaitingError } from './questions/questions.ts';
-export { isSamePerson, mayWithdraw, whyMayNotAnswer } from './questions/rights.ts';
+export { answersOwnQuestions, isSamePerson, mayWithdraw, whyMayNotAnswer } from './questions/rights.ts';
 export { listChanges, type RecordedChange } from './record/changes.ts';
 export type { RecordedCall, RecordedDecision, RecordedEvent, RecordedMessage } from './record/events.ts';
 export type { RecordEntry } from './record/format.ts';

@@ -218,6 +218,24 @@ describeWith(openSshPrograms, 'callers who share machines', () => {
     }
   });
 
+  it('shows a remote file’s lines to approvers alone, since it takes a yes to read them', async () => {
+    const file = { host: 'test1', path: 'private' };
+    await run(ada, 'ssh_write', { ...file, content: 'confidential\n' });
+    const { change } = await run(ada, 'ssh_edit', { ...file, old: 'dential', new: 'dential\nmore' });
+    const calls = [
+      ['ssh_write', { ...file, content: '' }, 'confidential'],
+      ['ssh_edit', { ...file, old: 'a guess', new: 'b' }, 'cannot be made'],
+      ['ssh_undo', { change }, 'confidential'],
+    ];
+    for (const [tool, args, told] of calls) {
+      const id = await server.ask(bob, tool, args);
+      expect((await server.question('lead', id)).preview).toContain(told);
+      expect((await ada.preview(tool, args)).text).toContain(told);
+      expect(await bob.preview(tool, args)).toEqual({ text: expect.not.stringContaining(told), targets: ['test1'] });
+      expect(JSON.stringify([await server.question('bob', id), await server.withdraw('bob', id)])).not.toContain(told);
+    }
+  });
+
   it('after a restart, makes a waiting copy and edit whose files are as they were, and asks anew otherwise', async () => {
     await run(bob, 'ssh', { host: 'test1', command: 'printf old | tee same edited config' });
     const copy = (name) => server.ask(bob, 'ssh_copy', { from: 'notes', to: `test1:${name}` });

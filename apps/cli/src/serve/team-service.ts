@@ -1,5 +1,5 @@
 // Joins a team, its callers' tokens and MCP into one service. `serve` and `console` both start from here.
-import { openTeam, type Caller, type Team, type TeamOptions } from '@bowline/agent';
+import { answersOwnQuestions, openTeam, type Caller, type Team, type TeamOptions } from '@bowline/agent';
 import { accountName, ConfigError, DEFAULT_QUESTION_MINUTES } from '@bowline/kit';
 import type { Client, ToolHost, TransportSettings } from '@bowline/kit/serve';
 import type { Access } from '@bowline/kit/team';
@@ -42,9 +42,9 @@ export function teamHosts(team: Team, transport: TransportSettings): (client: Cl
       const viewer: Caller = { ...caller, role: 'viewer' };
       return agentHost((work) => team.as(viewer, work), { confirm, readsOnly, close: () => {} });
     }
-    // The holders of BOWLINE_HTTP_TOKEN answer their own questions, as one person does who runs a server alone.
-    const mayAnswer = caller.role === 'approver' || caller.name === undefined;
-    const answerer = mayAnswer ? { name: client.caller?.name, route: 'elicitation' as const } : undefined;
+    const answerer = answersOwnQuestions(caller)
+      ? { name: client.caller?.name, route: 'elicitation' as const }
+      : undefined;
     const { agent, leave } = team.seat(caller, { onToolsChanged: client.toolsChanged });
     return agentHost((work) => work(agent), { confirm, readsOnly, answerer, close: leave });
   };

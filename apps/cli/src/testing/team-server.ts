@@ -24,9 +24,8 @@ export async function startTeamServer(operator: User) {
   }
   atFileEnd(stop);
 
-  function api(name: string, id: string, body?: object): Promise<Response> {
+  function api(name: string, id: string, sent?: RequestInit): Promise<Response> {
     const headers = { authorization: `Bearer ${tokenOf(name)}`, 'content-type': 'application/json' };
-    const sent = body && { method: 'POST', body: JSON.stringify(body) };
     return fetch(`${server.url}/api/questions/${id}`, { headers, ...sent });
   }
   async function questionFrom(response: Response): Promise<AskedQuestion> {
@@ -49,7 +48,9 @@ export async function startTeamServer(operator: User) {
       return id;
     },
     question: async (name: string, id: string) => questionFrom(await api(name, id)),
-    approve: async (name: string, id: string) => questionFrom(await api(name, id, { approve: true })),
+    approve: async (name: string, id: string) =>
+      questionFrom(await api(name, id, { method: 'POST', body: '{"approve": true}' })),
+    withdraw: async (name: string, id: string) => questionFrom(await api(name, id, { method: 'DELETE' })),
   };
 }
 

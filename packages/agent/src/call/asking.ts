@@ -47,6 +47,7 @@ export function askingFor(services: CallServices, call: string, judged: JudgedCa
       arguments: maskAsPreviewDoes(maskedArgs, preview),
       effect: decision.effect,
       preview: preview.text,
+      is_for_approvers: preview.isForApprovers,
       starts_with_target: preview.startsWithTarget ?? false,
       rule: decision.rule,
       reason: decision.reason,

@@ -101,6 +101,7 @@ const previewReply = z.object({
   id: lenient(z.string()),
   startsWithTarget: lenient(z.boolean()),
   targets: lenient(z.array(z.string())),
+  isForApprovers: lenient(z.boolean()),
 });
 
 /** Reads the reply to `bowline/preview`. Gives undefined if it is no preview. */

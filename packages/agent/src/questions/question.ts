@@ -66,6 +66,8 @@ export const askedQuestion = questionEnd.extend({
   effect: z.enum(EFFECTS),
   /** What the call would do. It is masked, except where an approver is shown a question that waits. */
   preview: z.string(),
+  /** The preview shows what takes a yes to read, so all but the approvers get the arguments in its place. */
+  is_for_approvers: z.boolean().optional(),
   starts_with_target: z.boolean(),
   /** Why a yes is needed. */
   rule: z.string(),

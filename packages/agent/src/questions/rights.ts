@@ -18,6 +18,11 @@ export function needsSecondApprover(patterns: readonly string[], decision: Decis
   return targets.some((target) => matchesAnyGlob(patterns, target));
 }
 
+/** Whether a caller's host is asked. The holders of BOWLINE_HTTP_TOKEN answer as one person does who runs a server alone. */
+export function answersOwnQuestions({ name, role }: Caller): boolean {
+  return role === 'approver' || name === undefined;
+}
+
 /** Why this person may not give this answer. Undefined if they may. */
 export function whyMayNotAnswer(question: AskedQuestion, person: Caller, approved: boolean): string | undefined {
   if (person.role !== 'approver') return `Only an approver can answer a question, and you are a ${person.role}.`;

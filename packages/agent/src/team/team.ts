@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { RefusedError, stateDirectory, UNKNOWN_PERSON, untilAborted, UsageError } from '@bowline/kit';
 import type { Caller, Impersonation, ToolResult } from '@bowline/kit';
 import { Agent, configuredSecrets } from '../agent.ts';
+import { describeWithheld } from '../call/describe.ts';
 import type { Waiting } from '../call/judge.ts';
 import type { Secrets } from '../call/secrets.ts';
 import type { CallOptions, CallResult } from '../call/types.ts';
@@ -137,8 +138,7 @@ export class Team {
   question(id: string, person: Caller): AskedQuestion | undefined {
     const question = this.#questions.get(id);
     if (!question || !maySee(question, person, this.isImpersonating)) return undefined;
-    const shown = person.role === 'approver' ? this.#questions.shownToApprover(id) : undefined;
-    return shown === undefined ? question : { ...question, preview: shown };
+    return this.#asSeenBy(question, person);
   }
 
   /** Gives the question once it is over, or as it stands when the signal fires. */
@@ -153,7 +153,7 @@ export class Team {
       };
       const giveUp = (): void => settle(this.question(id, person) ?? first);
       const unsubscribe = this.#questions.subscribe((question) => {
-        if (question.id === id && isOver(question)) settle(question);
+        if (question.id === id && isOver(question)) settle(this.#asSeenBy(question, person));
       });
       signal.addEventListener('abort', giveUp);
     });
@@ -172,6 +172,13 @@ export class Team {
     await this.#sources.close();
     await untilAborted(ended, AbortSignal.timeout(1000)).catch(() => {});
     await this.#conversations.closeAll();
+  }
+
+  #asSeenBy(question: AskedQuestion, { role }: Caller): AskedQuestion {
+    if (role === 'approver')
+      return { ...question, preview: this.#questions.shownToApprover(question.id) ?? question.preview };
+    if (!question.is_for_approvers) return question;
+    return { ...question, preview: describeWithheld(question.tool, question.arguments), starts_with_target: false };
   }
 
   #find(id: string, person: Caller): AskedQuestion {

@@ -100,6 +100,8 @@ export interface Preview {
    * server cannot vouch for them, as for a host that the caller named itself.
    */
   targets?: string[] | undefined;
+  /** It shows what takes a yes to read, such as a remote file's lines. In a team, only approvers are shown it. */
+  isForApprovers?: boolean | undefined;
 }
 
 export interface ToolResult {

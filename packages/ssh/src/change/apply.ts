@@ -42,20 +42,21 @@ export async function previewChange(
 ): Promise<Preview> {
   const { access, look } = await lookAtTarget(request, context);
   const targets = await context.hosts.targetsOf([access.host]);
+  const isForApprovers = !readsUnasked || Boolean(request.sudo);
   let plan: Plan;
   try {
     plan = planChange(request, access, look, context.redactor);
   } catch (error) {
-    if (readsUnasked && !request.sudo) throw error;
+    if (!isForApprovers) throw error;
     // "`old` is not in the file" is a fact about the file. By trying many edits, a model could read it with nobody asked.
     const heading = `This change to ${request.path} ${whereOf(access)} cannot be made:`;
     const text = `${heading}\n  ${messageOf(error)}\nNothing will be changed. A yes only tells the caller why.`;
-    return { id: IMPOSSIBLE, text, targets };
+    return { id: IMPOSSIBLE, text, targets, isForApprovers };
   }
   const { heading, notes, id } = await frameOf(request, plan, access, context);
   const diff = diffOf(plan.change, context.redactor);
   const around = (text: string): string => [heading, text, ...notes].join('\n');
-  return { id, text: around(diff.text), question: around(diff.question), targets };
+  return { id, text: around(diff.text), question: around(diff.question), targets, isForApprovers };
 }
 
 /** The plan for the file as it is now. Throws unless that is the one that was approved. */

@@ -139,7 +139,8 @@ export async function previewUndo(id: string | undefined, context: ChangeContext
   const action = restored ? 'Restore' : 'Delete';
   const heading = `Undo the change ${change.id}, made at ${formatTime(Date.parse(change.time))}.\n${action} ${change.path} ${whereOf(access)}:`;
   const text = [heading, diff, 'An undo cannot itself be undone.'].join('\n');
-  return { id: idOf(plan), text, question: text, targets: await context.hosts.targetsOf([access.host]) };
+  const targets = await context.hosts.targetsOf([access.host]);
+  return { id: idOf(plan), text, question: text, targets, isForApprovers: true };
 }
 
 export async function undo(id: string | undefined, context: ChangeContext): Promise<ToolResult> {
