@@ -26,7 +26,7 @@ function maskAsPreviewDoes(args: JsonObject, { text, question }: ReadyPreview): 
     text.includes(word) || (PLAIN_WORD.test(word) && !question.includes(word));
   const entries = Object.entries(args).map(([name, value]) => [
     name,
-    [...textsIn(value)].every(isHarmless) ? value : REDACTED,
+    typeof value === 'number' || [...textsIn(value)].every(isHarmless) ? value : REDACTED,
   ]);
   return Object.fromEntries(entries) as JsonObject;
 }
