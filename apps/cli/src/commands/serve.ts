@@ -22,7 +22,7 @@ async function open(app: App, { http }: TransportSettings): Promise<{ team: Team
     caller: await access.identify(exchange),
     route: 'api',
   }));
-  return { team, gate: access.gate([questions]) };
+  return { team, gate: { ...access.gate([questions]), onDraining: () => team.stopAwaitingOutcomes() } };
 }
 
 /**

@@ -93,6 +93,18 @@ it('clients share the processes, and the record names each as far as it is known
   ]);
 });
 
+it('a stop answers a model that waits for an outcome, and does not wait with it', async () => {
+  const { user, start } = newTeam();
+  const server = await start();
+  const dev = await server.connect(TOKENS.DEV);
+  await dev.error('ext_send');
+  const [{ id }] = await server.waiting();
+  const told = dev.error('bowline_outcome', { question: id, wait_seconds: 600 });
+  await eventually(() => expect(user.stateText()).toContain('"tool":"bowline_outcome"'));
+  await server.stop();
+  expect(await told).toMatch(/^Waiting/);
+});
+
 it('a wrong --mode is told to the host, as a wrong config is', async () => {
   const client = await new User({}).serve(undefined, ['--mode', 'bogus']);
   expect(await client.error('bowline_status')).toContain('There is no mode "bogus"');

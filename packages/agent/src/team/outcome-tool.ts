@@ -36,7 +36,8 @@ function resultOf(question: AskedQuestion): ToolResult {
   return refusalOf(question);
 }
 
-export function outcomeTool(awaitOutcome: AwaitOutcome): ToolSource {
+/** Once `stopping` fires, the tool no longer waits. */
+export function outcomeTool(awaitOutcome: AwaitOutcome, stopping: AbortSignal): ToolSource {
   const inputSchema = inputSchemaOf(input);
   return {
     name: 'questions',
@@ -52,7 +53,7 @@ export function outcomeTool(awaitOutcome: AwaitOutcome): ToolSource {
           const { question: id, wait_seconds: seconds = DEFAULT_WAIT_SECONDS } = parseArguments(NAME, input, args);
           const timeUp = new AbortController();
           const timer = setTimeout(() => timeUp.abort(), seconds * 1000);
-          const waiting = awaitOutcome(id, AbortSignal.any([signal, timeUp.signal]));
+          const waiting = awaitOutcome(id, AbortSignal.any([signal, timeUp.signal, stopping]));
           const question = await waiting.finally(() => clearTimeout(timer));
           const result = resultOf(question);
           if (question.id === id) return result;

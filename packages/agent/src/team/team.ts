@@ -48,6 +48,7 @@ export class Team {
   readonly #waiting: Waiting | undefined;
   readonly #secrets: Secrets;
   readonly #closing = new AbortController();
+  readonly #stopping = new AbortController();
   readonly #conversations: Conversations;
   readonly #warned = new Set<string>();
 
@@ -61,7 +62,7 @@ export class Team {
     this.#stateFolder = options.stateDirectory ?? stateDirectory(process.env);
     this.#sources = new CallerSources(sources);
     this.#secrets = configuredSecrets(options);
-    setMaxListeners(0, this.#closing.signal);
+    setMaxListeners(0, this.#closing.signal, this.#stopping.signal);
 
     const store = questionMinutes === undefined ? undefined : new QuestionStore(this.#stateFolder);
     this.#questions = new Questions({ store, warn: (message) => this.#warn(message) });
@@ -81,7 +82,7 @@ export class Team {
   seat(caller: Caller, options: SeatOptions = {}): Seat {
     const { sources, release } = this.#sources.take(caller, this.#options.impersonate?.(caller));
     if (this.#waiting && caller.role !== 'viewer' && !options.permissions?.readsOnly) {
-      sources.push(outcomeTool((id, signal) => this.#ownOutcome(id, caller, signal)));
+      sources.push(outcomeTool((id, signal) => this.#ownOutcome(id, caller, signal), this.#stopping.signal));
     }
     const permissions = { ...this.#options.permissions, ...options.permissions };
     const onWarning = (message: string): void => this.#warn(message);
@@ -162,6 +163,11 @@ export class Team {
   /** Tells the listener of each new question and each change of state, whoever asked. Gives the function that stops this. */
   subscribe(listener: (question: AskedQuestion) => void): () => void {
     return this.#questions.subscribe(listener);
+  }
+
+  /** For a server that begins to stop: each `bowline_outcome` returns at once, and so does not hold the stop up. */
+  stopAwaitingOutcomes(): void {
+    this.#stopping.abort();
   }
 
   /** Lets approved calls end, and stops every program. The questions that wait stay on disk. */
