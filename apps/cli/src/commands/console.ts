@@ -81,7 +81,10 @@ export const command: Command = {
           signIn.onListening(url);
           opened.start();
         },
-        onDraining: () => opened.endStreams(),
+        onDraining() {
+          team.stopAwaitingOutcomes();
+          opened.endStreams();
+        },
       };
       const service = { name: 'bowline', version: manifest.version, connect: teamHosts(team, transport), gate };
       await serveService(service, transport, env).finally(() => opened.close());
