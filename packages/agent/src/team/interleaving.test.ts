@@ -171,5 +171,6 @@ it('nothing runs unapproved, and nothing runs twice', async () => {
     'outdated',
     'refused',
     'waiting',
+    'withdrawn',
   ]);
 });
