@@ -1,5 +1,6 @@
 // A tab that notes all that a page must never do, and checks what every view must meet.
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import axe from 'axe-core';
 import type { Browser, Page } from 'playwright-core';
 
@@ -12,6 +13,9 @@ const THEMES = ['dark', 'light'] as const;
 
 /** As long as `eventually` waits. */
 const PATIENCE_MS = 150_000;
+
+/** Before a screenshot: the time that the console’s page takes to redraw, and to enable a button that has moved. */
+const SETTLE_MS = 1200;
 
 const REPORT_VIOLATIONS = `document.addEventListener('securitypolicyviolation', (event) =>
   reportError(new Error('The CSP blocked ' + event.violatedDirective + ' ' + event.blockedURI)))`;
@@ -45,9 +49,13 @@ async function saveScreenshots(page: Page, prefix: string): Promise<void> {
   const original = page.viewportSize();
   for (const [screen, { viewport }] of Object.entries(SCREENS)) {
     await page.setViewportSize(viewport);
+    // Playwright's own `fullPage` would resize the page in the middle of the picture.
+    const height = await page.evaluate<number>('document.documentElement.scrollHeight');
+    await page.setViewportSize({ ...viewport, height });
+    await sleep(SETTLE_MS);
     for (const colorScheme of THEMES) {
       await page.emulateMedia({ colorScheme });
-      await page.screenshot({ path: `${prefix}-${screen}-${colorScheme}.png`, fullPage: true, animations: 'disabled' });
+      await page.screenshot({ path: `${prefix}-${screen}-${colorScheme}.png`, animations: 'disabled' });
     }
   }
   if (original) await page.setViewportSize(original);

@@ -3,6 +3,7 @@ import { formatBytes } from '@bowline/kit';
 import type { Chart, Finding } from '../../api/types.ts';
 import { clockOf } from '../parts/time.tsx';
 
+const LEAD_IN_POINTS = 2;
 const NUMBER = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
 
 export function formatIn(unit: Chart['unit'], value: number): string {
@@ -25,6 +26,14 @@ export function describeSeries({ unit, times }: Chart, { values, limit }: Chart[
   ];
   if (limit !== undefined) parts.push(`limit ${formatIn(unit, limit)}`);
   return parts.join(', ');
+}
+
+/** Leaves out the time before there was anything to measure, as for a new pod, but for a short lead-in. */
+export function fromFirstSample(chart: Chart): Chart {
+  const first = chart.times.findIndex((_time, index) => chart.series.some(({ values }) => values[index] !== null));
+  const start = Math.max(first - LEAD_IN_POINTS, 0);
+  const series = chart.series.map((one) => ({ ...one, values: one.values.slice(start) }));
+  return { ...chart, times: chart.times.slice(start), series };
 }
 
 /** The few points that a finding carries, as a chart. */

@@ -2,18 +2,19 @@ import { plural } from '@bowline/kit';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Chart } from '../../api/types.ts';
 import { timeOfDay } from '../parts/time.tsx';
-import { describeSeries } from './chart-values.ts';
+import { describeSeries, fromFirstSample } from './chart-values.ts';
 import { drawChart, SERIES_COLOURS, type Mark } from './plot.ts';
 
 /** More flags than this would hide the chart. */
 const MOST_MARKS = 5;
 
-/** A chart with the changes of its time marked. Its legend says in words what the picture shows. */
-export function ChartFigure({ chart, changes }: { chart: Chart; changes: Mark[] }) {
+/** A chart with the changes of its time marked, those first that come first. Its legend says in words what it shows. */
+export function ChartFigure({ chart: whole, changes }: { chart: Chart; changes: Mark[] }) {
+  const chart = fromFirstSample(whole);
   const box = useRef<HTMLDivElement>(null);
   const start = chart.times[0] ?? Infinity;
-  const inView = changes.filter(({ time }) => time >= start).toSorted((a, b) => a.time - b.time);
-  const marks = inView.slice(-MOST_MARKS);
+  const inView = changes.filter(({ time }) => time >= start);
+  const marks = inView.slice(0, MOST_MARKS).sort((a, b) => a.time - b.time);
   const content = JSON.stringify([chart, marks]);
   useLayoutEffect(() => (box.current ? drawChart(box.current, chart, marks) : undefined), [content]);
 
@@ -41,7 +42,7 @@ export function ChartFigure({ chart, changes }: { chart: Chart; changes: Mark[] 
       </ul>
       {chart.omitted > 0 && <p class="small muted">Not drawn: {chart.omitted} more series.</p>}
       {inView.length > marks.length && (
-        <p class="small muted">Not marked: {plural(inView.length - marks.length, 'earlier change')}.</p>
+        <p class="small muted">Not marked: {plural(inView.length - marks.length, 'other change')}.</p>
       )}
     </figure>
   );

@@ -75,7 +75,12 @@ export function drawChart(box: HTMLElement, chart: Chart, marks: Mark[]): () => 
   const limits = [...new Set(series.flatMap(({ limit }) => limit ?? []))];
   const lines = series.map((_one, index): uPlot.Series => {
     const stroke = (): string => colour(`series-${index % SERIES_COLOURS}`);
-    return { stroke, width: 2, ...(series.length === 1 && { fill: () => `${stroke()}1f` }) };
+    return {
+      stroke,
+      width: 2,
+      points: { fill: stroke, size: 5 },
+      ...(series.length === 1 && { fill: () => `${stroke()}1f` }),
+    };
   });
   const limitLines = limits.map((): uPlot.Series => ({
     stroke: () => colour('bad'),

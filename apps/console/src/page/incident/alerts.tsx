@@ -23,8 +23,13 @@ function AlertRow({ alert }: { alert: IncidentAlert }) {
   const facts = [
     object && nameOf(object),
     <>
-      since <Clock at={alert.starts_at} />
+      fired at <Clock at={alert.starts_at} />
     </>,
+    !isFiring && alert.ends_at && (
+      <>
+        resolved at <Clock at={alert.ends_at} />
+      </>
+    ),
     times > 1 && `fired ${times} times`,
     runbook && <RunbookLink url={runbook} />,
   ];

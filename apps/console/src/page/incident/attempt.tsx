@@ -4,7 +4,7 @@ import { Disclosure, Facts } from '../parts/layout.tsx';
 import { Preview } from '../parts/lines.tsx';
 import { Notice, type Look } from '../parts/notice.tsx';
 import { Loaded } from '../parts/states.tsx';
-import { personOf } from '../parts/words.ts';
+import { nameOf, personOf } from '../parts/words.ts';
 import { AskButton } from '../questions/ask-buttons.tsx';
 import { useQuestion, WaitingQuestion } from '../questions/waiting-question.tsx';
 
@@ -81,12 +81,15 @@ function Progress({ attempt, incident, reload }: Props) {
 
 /** One fix or undo, from its question to its verdict. */
 export function AttemptCard(props: Props) {
-  const { state, summary, question, is_undone: isUndone } = props.attempt;
+  const { state, summary, object, question, is_undone: isUndone } = props.attempt;
   const { tone, icon, label } = isUndone ? UNDONE : LOOKS[state];
   const waitsOn = state === 'waiting' ? question : undefined;
   return (
     <div class={waitsOn ? 'card asks stack' : 'card stack'}>
-      <h3>{summary}</h3>
+      <div>
+        <h3>{summary}</h3>
+        <p class="small muted">{nameOf(object)}</p>
+      </div>
       <div role="status" class={waitsOn ? 'spoken-only' : undefined}>
         <Notice tone={tone} icon={icon}>
           <strong>{label}</strong>

@@ -1,11 +1,13 @@
 // What Bowline adds to a diagnosis: the path, charts, logs, the runbook and a model's notes.
+import type { TimelineEntry } from '@bowline/kit';
 import type { ComponentChildren } from 'preact';
 import type { Incident, Part } from '../../api/types.ts';
 import { chartsOf } from '../findings/chart-values.ts';
 import { ChartFigure } from '../findings/chart.tsx';
 import { PathPicture } from '../findings/path.tsx';
+import type { Mark } from '../findings/plot.ts';
 import { Facts, Section } from '../parts/layout.tsx';
-import { PlainText } from '../parts/lines.tsx';
+import { LogPatterns } from '../parts/lines.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { nameOf } from '../parts/words.ts';
 
@@ -40,12 +42,24 @@ export function Path({ incident: { causes } }: { incident: Incident }) {
   );
 }
 
-export function Charts({ incident: { causes, background } }: { incident: Incident }) {
+/** The changes to a cause's own object, then the others, newest first. A new object or a state is seldom of interest. */
+function marksOf({ causes, background }: Incident): Mark[] {
+  const blamed = causes.map(({ finding }) => nameOf(finding.object));
+  const entries =
+    background.changes?.value?.entries.filter(({ type }) => type !== 'state' && type !== 'creation') ?? [];
+  const rankOf = ({ object }: TimelineEntry): number => (blamed.includes(nameOf(object)) ? 0 : 1);
+  return entries
+    .toSorted((a, b) => rankOf(a) - rankOf(b))
+    .map(({ time, object, summary, by, change }) => {
+      const writer = change ? 'Bowline' : by;
+      return { time: Date.parse(time), label: `${nameOf(object)} ${summary}${writer ? `, by ${writer}` : ''}` };
+    });
+}
+
+export function Charts({ incident }: { incident: Incident }) {
+  const { causes, background } = incident;
   const charts = [...causes.flatMap(({ finding }) => chartsOf(finding)), ...(background.charts?.value ?? [])];
-  const entries = background.changes?.value?.entries ?? [];
-  const changes = entries
-    .filter(({ type }) => type !== 'state')
-    .map(({ time, object, summary }) => ({ time: Date.parse(time), label: `${nameOf(object)} ${summary}` }));
+  const changes = marksOf(incident);
   return (
     <PartSection title="Metrics" part={{ ...background.charts, value: charts }}>
       {(all) => all.map((chart, index) => <ChartFigure key={index} chart={chart} changes={changes} />)}
@@ -61,7 +75,7 @@ export function Logs({ incident }: { incident: Incident }) {
           {logs.map(({ object, text }) => (
             <li key={nameOf(object)} class="stack-tight">
               <h3 class="small">{nameOf(object)}</h3>
-              <PlainText text={text} />
+              <LogPatterns text={text} />
             </li>
           ))}
         </ul>

@@ -16,6 +16,7 @@ function CauseCard({ cause: { finding, link, alerts, gone_at: goneAt } }: { caus
         <p class="cause-text">{sentence(finding.cause)}</p>
       </div>
       <BlamedChange finding={finding} />
+      {finding.evidence[0] && <code class="quote">{finding.evidence[0]}</code>}
       {link === 'namespace' && alerts.length > 0 && (
         <Notice tone="plain">The alert names no object. All that ties this to it is that both are in one place.</Notice>
       )}

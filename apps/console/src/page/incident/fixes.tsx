@@ -1,8 +1,10 @@
+import type { Fix } from '@bowline/kit';
 import type { AskForFix, AttemptState, Finding, Incident } from '../../api/types.ts';
 import { path } from '../data/request.ts';
 import { Advice } from '../findings/finding.tsx';
 import { Section } from '../parts/layout.tsx';
 import { Notice } from '../parts/notice.tsx';
+import { nameOf } from '../parts/words.ts';
 import { AskButton } from '../questions/ask-buttons.tsx';
 import { AttemptCard } from './attempt.tsx';
 
@@ -17,15 +19,20 @@ interface Props {
 /** A finding's fixes that nobody is asking for now. */
 export function OtherFixes({ finding, incident, canWrite, reload }: Props & { finding: Finding }) {
   const underWay = incident.attempts.filter((one) => one.finding === finding.id && UNDER_WAY.includes(one.state));
-  const fixes = finding.fixes.filter(({ summary }) => !underWay.some((one) => one.summary === summary));
+  const isUnderWay = ({ summary, arguments: target }: Fix): boolean =>
+    underWay.some((one) => one.summary === summary && nameOf(one.object) === nameOf(target));
+  const fixes = finding.fixes.filter((fix) => !isUnderWay(fix));
   if (incident.status === 'closed') return null;
   return (
     <>
-      {fixes.map(({ summary }) => {
-        const body: AskForFix = { finding: finding.id, fix: summary };
+      {fixes.map(({ summary, arguments: { kind, namespace, name } }) => {
+        const object = { kind, namespace, name };
+        const body: AskForFix = { finding: finding.id, fix: summary, object };
         return (
-          <div key={summary} class="offer row spread">
-            <p class="small">{summary}</p>
+          <div key={`${summary} ${name}`} class="offer row spread">
+            <p class="small">
+              <strong>{summary}</strong> <span class="muted">{nameOf(object)}</span>
+            </p>
             {canWrite && (
               <AskButton url={path`/api/incidents/${incident.id}/fix`} body={body} onAsked={reload}>
                 Ask for this fix…

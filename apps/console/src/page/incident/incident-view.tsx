@@ -67,16 +67,14 @@ function IncidentPage(props: Props) {
       <ViewHead title={incident.title} aside={badges}>
         <IncidentFacts incident={incident} />
       </ViewHead>
-      <div class="columns">
+      <div class="columns incident">
         <div class="stack-wide">
           <Causes incident={incident} />
           <Fixes {...props} />
         </div>
-        <div class="stack-wide">
+        <div class="stack-wide evidence">
           <Path incident={incident} />
           <Charts incident={incident} />
-        </div>
-        <div class="stack-wide">
           <Logs incident={incident} />
           <Runbook incident={incident} />
           <Investigation incident={incident} />

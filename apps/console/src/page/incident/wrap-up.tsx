@@ -31,8 +31,10 @@ function CloseForm({ incident, reload }: Props) {
 
 /** The write-up, the record, and closing by hand. */
 export function WrapUp(props: Props) {
-  const { id, status, conversations } = props.incident;
-  const mayClose = usePerson().role !== 'viewer' && status !== 'closed';
+  const { id, status, conversations, started_by: starter } = props.incident;
+  const { name, role } = usePerson();
+  const isStarter = role === 'caller' && starter !== undefined && starter === name;
+  const mayClose = status !== 'closed' && (role === 'approver' || isStarter);
   const records = conversations.map((conversation) => (
     <p key={conversation} class="record-link">
       <a href={path`/record/${conversation}`}>{conversation}</a>

@@ -1,4 +1,4 @@
-import type { Findings } from '../../api/types.ts';
+import type { Findings, IncidentSummary } from '../../api/types.ts';
 import { useQuery } from '../data/address.ts';
 import { withQuery } from '../data/request.ts';
 import { usePerson } from '../data/session.ts';
@@ -7,13 +7,23 @@ import { Coverage } from '../findings/coverage.tsx';
 import { FindingRow } from '../findings/finding.tsx';
 import { ActionButton } from '../parts/controls.tsx';
 import { Section } from '../parts/layout.tsx';
-import { Empty, Loaded } from '../parts/states.tsx';
+import { Empty, Loaded, Loading } from '../parts/states.tsx';
 import { Relative } from '../parts/time.tsx';
+import { placeOf } from '../parts/words.ts';
 import { startIncident } from './start-incident.tsx';
 
-const REFRESH_SECONDS = 30;
+const REFRESH_SECONDS = 15;
 
-function NoFindings({ findings: { conclusive, where, not_checked: gaps } }: { findings: Findings }) {
+interface Props {
+  findings: Findings;
+  incidents: IncidentSummary[];
+}
+
+function NoFindings({ findings: { at, conclusive, where, not_checked: gaps }, incidents }: Props) {
+  // The server keeps a diagnosis for a while, and an all-clear must not stand beside an incident that came after it.
+  if (incidents.some(({ opened_at: openedAt }) => Date.parse(openedAt) > Date.parse(at))) {
+    return <Loading text="An incident has opened since the last check. Waiting for the next…" />;
+  }
   if (!conclusive) return <Empty icon="info" title="What could be read shows no problem" />;
   return (
     <Empty icon="check" tone="good" title="No problems found">
@@ -22,11 +32,11 @@ function NoFindings({ findings: { conclusive, where, not_checked: gaps } }: { fi
   );
 }
 
-function ByNamespace({ findings, context }: { findings: Findings; context: string | undefined }) {
+function ByNamespace({ findings, incidents, context }: Props & { context: string | undefined }) {
   const mayStart = usePerson().role !== 'viewer';
   return (
     <>
-      {findings.namespaces.length === 0 && <NoFindings findings={findings} />}
+      {findings.namespaces.length === 0 && <NoFindings findings={findings} incidents={incidents} />}
       {findings.namespaces.map(({ namespace, findings: found }) => (
         <ul key={namespace} class="list">
           <li class="list-head row spread">
@@ -50,9 +60,11 @@ function ByNamespace({ findings, context }: { findings: Findings; context: strin
 }
 
 /** What a diagnosis finds in each namespace, whether or not an alert fires. */
-export function FindingsSection() {
-  const { context } = useQuery('context');
-  const resource = useResource<Findings>(withQuery('/api/findings', { context }), { everySeconds: REFRESH_SECONDS });
+export function FindingsSection({ incidents }: Pick<Props, 'incidents'>) {
+  const { context, namespace } = useQuery('context', 'namespace');
+  const resource = useResource<Findings>(withQuery('/api/findings', { context, namespace }), {
+    everySeconds: REFRESH_SECONDS,
+  });
   const age = resource.data && (
     <span class="small muted">
       checked <Relative at={resource.data.at} />
@@ -60,8 +72,13 @@ export function FindingsSection() {
   );
   return (
     <Section title="Findings" aside={age}>
+      {(context || namespace) && (
+        <p class="small muted">
+          Only in {placeOf({ context, namespace })}. <a href="/">Show all</a>
+        </p>
+      )}
       <Loaded resource={resource} what="the findings">
-        {(findings) => <ByNamespace findings={findings} context={context || undefined} />}
+        {(findings) => <ByNamespace findings={findings} incidents={incidents} context={context || undefined} />}
       </Loaded>
     </Section>
   );

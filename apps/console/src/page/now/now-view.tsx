@@ -6,6 +6,7 @@ import { useResource } from '../data/use-resource.ts';
 import { IncidentBadges, IncidentFacts } from '../incident/status.tsx';
 import { Disclosure, Facts, Section, ViewHead } from '../parts/layout.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
+import { withShortTimes } from '../parts/words.ts';
 import { askingFacts } from '../questions/waiting-question.tsx';
 import { FindingsSection } from './findings.tsx';
 import { StartIncidentForm } from './start-incident.tsx';
@@ -24,7 +25,7 @@ function IncidentList({ incidents }: { incidents: IncidentSummary[] }) {
             </a>
             <IncidentBadges incident={incident} />
           </div>
-          <p class="small">{incident.headline}</p>
+          <p class="small">{withShortTimes(incident.headline)}</p>
           <IncidentFacts incident={incident} />
         </li>
       ))}
@@ -108,7 +109,7 @@ export function NowView({ status }: { status: Status | undefined }) {
             </Loaded>
           </Section>
         </div>
-        {status?.has_cluster && <FindingsSection />}
+        {status?.has_cluster && <FindingsSection incidents={incidents.data ?? []} />}
         {status?.has_cluster === false && (
           <Empty icon="info" title="No cluster is configured">
             <p>

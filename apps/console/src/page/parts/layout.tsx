@@ -63,7 +63,7 @@ export function Facts({ facts }: { facts: ComponentChildren[] }) {
   return (
     <p class="facts">
       {facts.filter(Boolean).map((fact, index) => (
-        <span key={index}>{fact} </span>
+        <span key={index}>{fact}</span>
       ))}
     </p>
   );

@@ -26,9 +26,11 @@ export function useSteady(element: RefObject<HTMLElement | null>): boolean {
 
     checkPlace();
     const observer = new MutationObserver(checkPlace);
-    observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ['open'] });
+    window.addEventListener('resize', checkPlace);
     return () => {
       observer.disconnect();
+      window.removeEventListener('resize', checkPlace);
       window.clearTimeout(timer);
     };
   }, [element]);

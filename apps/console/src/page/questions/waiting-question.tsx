@@ -13,10 +13,10 @@ export function useQuestion(id: string): Resource<AskedQuestion> {
 }
 
 /** Who asked, and how long is left. */
-export function askingFacts({ caller, expires_at: expiry, needs_second_approver: needsSecond }: AskedQuestion) {
+export function askingFacts({ caller, expires_at: expiry }: AskedQuestion) {
   return [
     `Asked by ${personOf(caller.name)}`,
-    needsSecond && 'needs another person’s yes',
+
     <>
       expires <Relative at={expiry} />
     </>,

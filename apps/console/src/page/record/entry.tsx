@@ -34,6 +34,15 @@ function showDecision(entry: Extract<RecordEntry, { type: 'decision' }>): Shown 
   };
 }
 
+function showResult(entry: Extract<RecordEntry, { type: 'result' }>): Shown {
+  const { tool, text, failure, question, ms, change, userReason } = entry;
+  const facts = [`${ms} ms`, change && `change ${change}`, userReason && `“${userReason}”`];
+  const body = folded('The answer', text);
+  if (question) return { head: `${tool} said that it waits`, facts, body };
+  if (failure === 'refused') return { head: `${tool} was refused`, facts, body };
+  return failure ? { head: `${tool} failed`, facts, body, tone: 'bad' } : { head: `${tool} answered`, facts, body };
+}
+
 function show(entry: RecordEntry): Shown {
   switch (entry.type) {
     case 'start':
@@ -50,6 +59,7 @@ function show(entry: RecordEntry): Shown {
     case 'message':
       return { head: SPEAKERS[entry.role], body: folded('The text', entry.text) };
     case 'call':
+      if (entry.question) return { head: `${entry.tool} went on, its question having ended` };
       return {
         head: `${personOf(entry.caller)} called ${entry.tool}`,
         body: folded('The arguments', JSON.stringify(entry.arguments ?? {})),
@@ -58,16 +68,7 @@ function show(entry: RecordEntry): Shown {
     case 'decision':
       return showDecision(entry);
     case 'result':
-      return {
-        head: `${entry.tool} ${entry.failure ? 'did not succeed' : 'answered'}`,
-        facts: [
-          `${entry.ms} ms`,
-          entry.change && `change ${entry.change}`,
-          entry.userReason && `“${entry.userReason}”`,
-        ],
-        body: folded('The answer', entry.text),
-        tone: entry.failure ? 'bad' : 'plain',
-      };
+      return showResult(entry);
     case 'mode':
       return { head: `The mode became ${entry.mode}` };
     case 'summary':

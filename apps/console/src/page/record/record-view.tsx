@@ -32,7 +32,7 @@ function Results({ found, isFiltered }: { found: RecordSearch; isFiltered: boole
               <Facts facts={[plural(calls, 'call'), <Clock at={start} />]} />
             </div>
             {lines.map((line, index) => (
-              <code key={index} class="muted">
+              <code key={index} class="muted one-line">
                 {line}
               </code>
             ))}
