@@ -23,6 +23,7 @@ export * from './logs/lines.ts';
 export * from './logs/match.ts';
 export * from './logs/merge.ts';
 export * from './logs/overview.ts';
+export { listedPatterns, type ListedPattern } from './logs/patterns-data.ts';
 export { LogSummarizer, summarizeLogText } from './logs/summarize.ts';
 export * from './logs/summary.ts';
 export { timeRange } from './logs/times.ts';

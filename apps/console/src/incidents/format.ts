@@ -1,5 +1,5 @@
 // An incident as it is stored. See docs/formats.md.
-import { callerSchema, changeTimeline, chart, diagnosisReport, fix, objectRef } from '@bowline/kit';
+import { callerSchema, changeTimeline, chart, diagnosisReport, fix, objectRef, listedPatterns } from '@bowline/kit';
 import { z } from 'zod';
 
 export const INCIDENT_VERSION = 1;
@@ -92,7 +92,7 @@ const part = <Value extends z.ZodType>(value: Value) =>
 
 const background = z.object({
   changes: part(changeTimeline),
-  logs: part(z.array(z.object({ object: objectRef, text: z.string() }))),
+  logs: part(z.array(z.object({ object: objectRef, text: z.string(), patterns: listedPatterns.optional() }))),
   charts: part(z.array(chart)),
   runbook: part(z.object({ title: z.string().optional(), source: z.string().optional(), text: z.string() })),
   investigation: part(z.object({ model: z.string(), text: z.string() })),

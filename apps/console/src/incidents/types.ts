@@ -1,6 +1,6 @@
 // The parts of an incident that are the same in the store and in the API.
 import type { Passage } from '@bowline/agent';
-import type { ChangeTimeline, Chart, ObjectRef } from '@bowline/kit';
+import type { ChangeTimeline, Chart, ObjectRef, ListedPattern } from '@bowline/kit';
 
 /** What an incident diagnoses. */
 export interface Scope {
@@ -36,10 +36,17 @@ export interface Part<Value> {
   problem?: string | undefined;
 }
 
+export interface ObjectLog {
+  object: ObjectRef;
+  /** All of its patterns, and what was read, laid out as lines. */
+  text: string;
+  patterns?: ListedPattern[] | undefined;
+}
+
 export interface Background {
   changes?: Part<ChangeTimeline> | undefined;
-  /** The patterns of each object's log, laid out as lines. */
-  logs?: Part<{ object: ObjectRef; text: string }[]> | undefined;
+  /** The patterns of each object's log. */
+  logs?: Part<ObjectLog[]> | undefined;
   charts?: Part<Chart[]> | undefined;
   /** Neither `value` nor `problem` if no passage fits. */
   runbook?: Part<Passage> | undefined;

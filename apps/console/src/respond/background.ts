@@ -19,7 +19,7 @@ import {
 } from '@bowline/kit';
 import { comparedIn } from '@bowline/kit/metrics';
 import { objectOf } from '../alerts/labels.ts';
-import type { Part } from '../incidents/types.ts';
+import type { ObjectLog, Part } from '../incidents/types.ts';
 import type { StoredIncident } from '../incidents/format.ts';
 import { liveCauses, msSince, nameOfAlert, severityOf } from '../incidents/state.ts';
 import type { Services } from './services.ts';
@@ -30,6 +30,7 @@ const CHARTS_BEFORE_MS = 30 * 60_000;
 const REFRESH_MINUTES = [1, 3, 10, 30, 60, 180];
 const TIMELINE_BYTES = 128 * 1024;
 const CHART_BYTES = 512 * 1024;
+const PATTERNS_BYTES = 64 * 1024;
 const MOST_LOGS = 3;
 const MOST_EXPRESSIONS = 2;
 const MOST_NAMES = 3;
@@ -93,14 +94,14 @@ async function changesOf({ agent, incident, signal }: Gathering): Promise<Change
   return readTimeline(agent, args, { signal, dataBytes: TIMELINE_BYTES });
 }
 
-async function logsOf({ agent, incident, signal }: Gathering): Promise<{ object: ObjectRef; text: string }[]> {
+async function logsOf({ agent, incident, signal }: Gathering): Promise<ObjectLog[]> {
   const { context } = incident.scope;
   const results = [];
   for (const object of workloadsOf(incident).slice(0, MOST_LOGS)) {
     const args = { ...object, context, view: 'patterns', since: since(incident, BEFORE_MS) };
-    results.push({ object, ...(await agent.call('k8s_get', args, { signal })) });
+    results.push({ object, ...(await agent.call('k8s_get', args, { signal, dataBytes: PATTERNS_BYTES })) });
   }
-  return thoseThatWorked(results).map(({ object, text }) => ({ object, text }));
+  return thoseThatWorked(results).map(({ object, text, data }) => ({ object, text, patterns: data?.patterns }));
 }
 
 /** An alert's expression has values only while it fires. Without its comparison it shows the time before, too. */

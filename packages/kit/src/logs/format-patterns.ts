@@ -50,7 +50,7 @@ function formatPattern(pattern: MergedPattern, scope: PatternScope, sizes: typeo
 }
 
 /** Lines that differ only in a secret have different raw templates, and are one pattern to the reader. */
-function joinAlike(patterns: readonly MergedPattern[]): MergedPattern[] {
+export function joinAlike(patterns: readonly MergedPattern[]): MergedPattern[] {
   const byTemplate = new Map<string, MergedPattern>();
   for (const pattern of patterns) {
     const key = `${pattern.level} ${pattern.earliest.template}`;

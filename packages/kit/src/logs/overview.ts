@@ -6,6 +6,7 @@ import { LogOverview, timesCovered, type LogWindow } from './collect.ts';
 import { formatLines, someLines } from './format-lines.ts';
 import { formatPatterns } from './format-patterns.ts';
 import { mergePatterns } from './merge.ts';
+import { listPatterns, type ListedPattern } from './patterns-data.ts';
 
 /** Shown below the patterns when lines were asked for, since a program's last words tell how it ended. */
 const NEWEST_LINES = 5;
@@ -63,11 +64,22 @@ export function newLogOverview(wish: OverviewWish, logCount: number): LogOvervie
   return new LogOverview(wish.choice, { mostLines: mostLinesFor(wish), newestLines: NEWEST_LINES, keptBytes });
 }
 
-function patternLines(logs: readonly CollectedLog[], end: number | undefined, maxBytes: number): string[] {
+function patternsOf(logs: readonly CollectedLog[], end: number | undefined) {
   const { first = 0, last = 0 } = timesCovered(logs) ?? {};
   const patterns = mergePatterns(logs.map(({ label, window }) => [label, window.sink.patterns]));
   const sources = new Set(logs.map(({ label }) => label)).size;
-  return formatPatterns(patterns, { logs: sources, start: first, end: end ?? last }, maxBytes);
+  return { patterns, scope: { logs: sources, start: first, end: end ?? last } };
+}
+
+function patternLines(logs: readonly CollectedLog[], end: number | undefined, maxBytes: number): string[] {
+  const { patterns, scope } = patternsOf(logs, end);
+  return formatPatterns(patterns, scope, maxBytes);
+}
+
+/** The same patterns as data. Trends are judged up to `end`, or else up to the last line. */
+export function patternsAsData(logs: readonly CollectedLog[], end: number | undefined): ListedPattern[] {
+  const { patterns, scope } = patternsOf(logs, end);
+  return listPatterns(patterns, scope);
 }
 
 /** The whole answer, with the heading on top. Every line of a log in it is masked. */

@@ -1,5 +1,6 @@
 // What a result holds for a program, beside its text for a model or a person.
 import { z } from 'zod';
+import { listedPatterns } from '../logs/patterns-data.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import { byteLength } from '../text/bounded.ts';
 import { changeId } from './changes.ts';
@@ -15,6 +16,7 @@ const resultData = z.object({
   hosts_report: hostsReport.optional(),
   timeline: changeTimeline.optional(),
   charts: z.array(chart).optional(),
+  patterns: listedPatterns.optional(),
   /** What a search of documents found, best first. */
   passages: z.array(passage).optional(),
 });

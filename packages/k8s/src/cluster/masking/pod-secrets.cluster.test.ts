@@ -89,6 +89,15 @@ describeNode('what a pod prints', () => {
       );
   });
 
+  it('is masked in the patterns that a program gets as data', async () => {
+    const { mcp } = await connectK8s({ namespace });
+    const call = { name: 'k8s_get', arguments: logOf('talk', { view: 'patterns' }) };
+    const { _meta } = await mcp.callTool({ ...call, _meta: { 'bowline/data-bytes': 100_000 } });
+    const { patterns } = _meta['bowline/data'];
+    expect(patterns).toContainEqual(expect.objectContaining({ count: 1, example: 'using [bowline:redacted]' }));
+    expect(JSON.stringify(patterns)).not.toContain('Leak');
+  });
+
   it("loses the passwords inside its Secret's values, and keeps hosts, users and environments", async () => {
     const log = await (await connectK8s()).text('k8s_get', logOf('talk'));
     expect(log.split('---\n')[1].split('\n')).toEqual([

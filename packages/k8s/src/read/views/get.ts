@@ -1,4 +1,4 @@
-import { listSome, UsageError, type ResultContext, type ToolResult } from '@bowline/kit';
+import { listSome, UsageError, type CallContext, type ToolResult } from '@bowline/kit';
 import type { Resource } from '../../objects/resource.ts';
 import { namesSeveralKinds, type ServedKind } from '../../cluster/api/catalogue.ts';
 import { resolveKindList } from '../../cluster/kind-list.ts';
@@ -102,7 +102,7 @@ function refuseForSeveralKinds({ view, against, cursor }: GetArguments): void {
 /** All that `k8s_get` reads from a cluster or a kubeconfig. */
 export async function get(
   args: GetArguments,
-  { clusters, signal, redactor, maxBytes }: ResultContext & { clusters: Clusters; signal: AbortSignal },
+  { clusters, signal, redactor, maxBytes, dataBytes }: CallContext & { clusters: Clusters },
 ): Promise<string | ToolResult> {
   const { name, filter, cursor } = args;
   const listing = { filter: filter ?? name, cursor, maxBytes };
@@ -118,7 +118,18 @@ export async function get(
     const namespace = namespaceToRead(cluster, resource, args);
     const view = viewFor(args, resource);
     return {
-      request: { cluster, resource, namespace, name, selectors, filter, cursor, redactor, maxBytes },
+      request: {
+        cluster,
+        resource,
+        namespace,
+        name,
+        selectors,
+        filter,
+        cursor,
+        redactor,
+        maxBytes,
+        wantsData: dataBytes > 0,
+      },
       view,
       show: (request) => VIEWS[view].show(request, args, clusters),
     };

@@ -13,6 +13,8 @@ export interface ViewRequest extends ResultContext {
   name?: string | undefined;
   selectors: Selectors;
   filter?: string | undefined;
+  /** Whether the caller asked for data beside the text. */
+  wantsData?: boolean;
   cursor?: string | undefined;
 }
 

@@ -5,12 +5,14 @@ import {
   lineChoiceOf,
   newLogOverview,
   parseMoment,
+  patternsAsData,
   plainTextNote,
   plural,
   sumOf,
   type Collector,
   type LineChoice,
   type LogOverview,
+  type ToolResult,
 } from '@bowline/kit';
 import type { ViewRequest } from '../request.ts';
 import { formatAround, LinesAround } from './around.ts';
@@ -63,26 +65,28 @@ function countLines(logs: readonly ReadLog<LogOverview>[], { filter, exclude }: 
   return exclude === undefined ? lines : `${chosen} of ${lines} are not excluded`;
 }
 
-async function overview(request: ViewRequest, options: LogOptions, wantsLines: boolean): Promise<string> {
+async function overview(request: ViewRequest, options: LogOptions, wantsLines: boolean): Promise<ToolResult> {
   const now = Date.now();
   const choice = lineChoiceOf(options, request.filter, now);
   const wish = { choice, wantsLines, maxBytes: request.maxBytes };
   const { heading, logs, isLabelled } = await read(request, options, choice, (count) => newLogOverview(wish, count));
-  return formatOverview(logs, wish, {
+  // A run that has ended is judged up to its end, and one that goes on up to now.
+  const end = options.previous ? undefined : Math.min(choice.until ?? now, now);
+  const text = formatOverview(logs, wish, {
     heading,
     isLabelled,
     counted: countLines(logs, choice),
     forEarlierLines: logs.some(({ cutBy }) => cutBy === 'tail') ? 'raise tail for earlier ones' : undefined,
     forFewerLines: 'around, filter, since or tail',
-    // A run that has ended is judged up to its end, and one that goes on up to now.
-    end: options.previous ? undefined : Math.min(choice.until ?? now, now),
+    end,
   });
+  return request.wantsData ? { text, data: { patterns: patternsAsData(logs, end) } } : { text };
 }
 
 /** The lines themselves if they fit, and else their patterns. */
-export function logsView(request: ViewRequest, options: LogOptions): Promise<string> {
+export function logsView(request: ViewRequest, options: LogOptions): Promise<string | ToolResult> {
   return options.around === undefined ? overview(request, options, true) : aroundView(request, options, options.around);
 }
 
-export const patternsView = (request: ViewRequest, options: LogOptions): Promise<string> =>
+export const patternsView = (request: ViewRequest, options: LogOptions): Promise<ToolResult> =>
   overview(request, options, false);
