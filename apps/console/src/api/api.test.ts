@@ -90,6 +90,22 @@ it('puts back an entry of the timeline by its ID, as the person', async () => {
   await expect(api('/changes/put-back', { entry: 'e2' })).rejects.toThrow('It is a Secret.');
 });
 
+it('shows another’s record, and the diffs in one’s own, only to approvers', async () => {
+  const { cluster, api, send, expectIncident } = await startTestConsole();
+  cluster.findings = [crash('ledger', 'bank')];
+  const { id } = await api('/incidents', { namespace: 'bank' }, 'dev');
+  await expectIncident({ status: 'waiting', background: { runbook: {} } });
+  const path = `/record/${(await api(`/incidents/${id}`)).conversations[0]}`;
+  expect((await send('guest', `/api${path}`)).status).toBe(404);
+
+  const previewsFor = async (token) =>
+    (await api(path, undefined, token)).entries.flatMap(({ preview }) => preview ?? []);
+  const [preview] = await previewsFor('lead');
+  expect(await previewsFor('dev')).toEqual([]);
+  const found = (token) => api(`/record?text=${encodeURIComponent(preview)}`, undefined, token);
+  expect([(await found('lead')).conversations.length, (await found('dev')).conversations.length]).toEqual([1, 0]);
+});
+
 it('under impersonation, shows nobody what was read as another person', async () => {
   const { cluster, api, send, fire, expectIncident } = await startTestConsole({
     ...IMPERSONATING,

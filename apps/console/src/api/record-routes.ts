@@ -24,6 +24,11 @@ function lineOf(event: RecordedEvent): string {
   return shorten(oneLine(text), LONGEST_LINE_BYTES);
 }
 
+/** A caller's own record has the diffs that only approvers were shown. */
+function asSeenBy(entry: RecordEntry, { person }: ApiRequest): RecordEntry {
+  return entry.type === 'decision' && person.role !== 'approver' ? { ...entry, preview: undefined } : entry;
+}
+
 async function summaryOf(
   records: Records,
   id: string,
@@ -52,8 +57,9 @@ export function recordRoutes(records: Records): Route[] {
       until: requireMoment('until', until, Date.now()),
     };
     const maySee = (caller: string): boolean => maySeeRecordOf(caller, request);
+    const withoutPreviews = request.person.role !== 'approver';
     const found = await searches.run(() =>
-      searchRecords(records, { ...filter, ...period, maySee, limit: MOST_HITS, signal: gone.signal }),
+      searchRecords(records, { ...filter, ...period, maySee, withoutPreviews, limit: MOST_HITS, signal: gone.signal }),
     );
 
     const groups = [...groupBy(found.hits, (hit) => hit.conversations.at(-1) ?? '')];
@@ -80,7 +86,7 @@ export function recordRoutes(records: Records): Route[] {
       if (!maySeeRecordOf(people.caller(entry.type === 'call' ? entry : undefined), request)) return undefined;
       count++;
       if (count <= offset || entries.length >= MOST_ENTRIES || characters >= MOST_PAGE_CHARACTERS) continue;
-      entries.push(entry);
+      entries.push(asSeenBy(entry, request));
       characters += JSON.stringify(entry).length;
     }
     const end = offset + entries.length;

@@ -32,10 +32,13 @@ export function maySeeWorkOf(caller: Caller, { person, isImpersonating }: Viewer
   return !isImpersonating || person.role === 'approver' || isConsole(caller) || isSamePerson(caller, person);
 }
 
-/** The record holds all that a caller has read, so under impersonation it is closed to approvers too. */
+/**
+ * A record holds all that its caller has read, also what took a yes. So only approvers see another's, and under
+ * impersonation not even they.
+ */
 export function maySeeRecordOf(name: string, { person, isImpersonating }: Viewer): boolean {
-  if (!isImpersonating || isConsole({ name })) return true;
-  return name.toLowerCase() === person.name?.toLowerCase();
+  if (isConsole({ name }) || name.toLowerCase() === person.name?.toLowerCase()) return true;
+  return person.role === 'approver' && !isImpersonating;
 }
 
 const nameUnlessConsole = (caller: Caller): string | undefined =>

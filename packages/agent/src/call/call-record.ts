@@ -1,7 +1,7 @@
 import { boundText, UNKNOWN_PERSON } from '@bowline/kit';
 import type { Decision } from '../policy/policy.ts';
 import type { AskedQuestion } from '../questions/question.ts';
-import type { DecisionFields } from '../record/format.ts';
+import type { CallFields, DecisionFields } from '../record/format.ts';
 import type { CallServices } from './judge.ts';
 import type { CallEvent, CallResult } from './types.ts';
 
@@ -17,6 +17,8 @@ export class CallRecord {
   readonly #onEvent: ((event: CallEvent) => void) | undefined;
   readonly #started = performance.now();
   #waitedMs = 0;
+  /** The call's own entry, until it is written. */
+  #unwritten: CallFields | undefined;
 
   constructor(services: CallServices, id: string, onEvent?: (event: CallEvent) => void) {
     this.#services = services;
@@ -24,16 +26,29 @@ export class CallRecord {
     this.#onEvent = onEvent;
   }
 
-  /** `question` is set for the second half of a call whose question has waited. */
+  /**
+   * Tells of the call. Its entry is written before its next one, since a preview may yet show an argument to be a secret.
+   * `question` is set for the second half of a call whose question has waited.
+   */
   announce(tool: string, args: unknown, question?: string): void {
-    const { secrets, record, caller } = this.#services;
+    const { secrets, caller } = this.#services;
     this.tool = secrets.redact(tool);
     const event = { type: 'call', id: this.id, tool: this.tool, arguments: secrets.redactArguments(args) } as const;
     this.#onEvent?.(event);
-    record.append({ ...event, caller: caller.name ?? UNKNOWN_PERSON, question });
+    this.#unwritten = { ...event, caller: caller.name ?? UNKNOWN_PERSON, question };
+  }
+
+  /** Writes the call's entry, unless that has been done. `maskedArguments` take the place of those that it came with. */
+  writeCall(maskedArguments?: unknown): void {
+    const entry = this.#unwritten;
+    if (!entry) return;
+    entry.arguments = maskedArguments ?? entry.arguments;
+    this.#services.record.append(entry);
+    this.#unwritten = undefined;
   }
 
   decision({ effect, rule, reason }: Grounds, outcome: Outcome): void {
+    this.writeCall();
     const entry = { type: 'decision', id: this.id, tool: this.tool, effect, rule, reason, ...outcome } as const;
     this.#services.record.append(entry, { flush: effect !== 'read' });
   }
@@ -71,6 +86,7 @@ export class CallRecord {
 
   /** The record gets the text at its usual size, and none of the data. */
   result({ text, failure, userReason, change, undoes, question }: CallResult): void {
+    this.writeCall();
     const ms = Math.max(Math.round(performance.now() - this.#started - this.#waitedMs), 0);
     const fields = { text: boundText(text), failure, userReason, change, undoes, question, ms };
     this.#services.record.append({ type: 'result', id: this.id, tool: this.tool, ...fields });

@@ -164,7 +164,9 @@ export class Call {
     const preview = await previewCall(this.#services, judged, this.#sourceCall(judged, meta));
     if (!isReady(preview)) return { failure: preview };
     if (judged.entry.tool.preview) this.#person.toolPreview = preview;
-    return { asking: askingFor(this.#services, this.#record.id, judged, preview) };
+    const asking = askingFor(this.#services, this.#record.id, judged, preview);
+    this.#record.writeCall(asking.asked.arguments);
+    return { asking };
   }
 
   async #leaveWaiting(judged: JudgedCall, { asked, held }: Asking): Promise<CallResult> {

@@ -56,3 +56,11 @@ it('says that two lines differ in secrets that only the agent knows', async () =
   const { question } = await ask({ preview: async () => ({ text, question: text }) }, {}, options);
   expect(question).toMatch(/^-use \[bowline:redacted]\n\+use \[bowline:redacted] .*differs/);
 });
+
+it('keeps out of the record an argument that only the preview knows for a secret', async () => {
+  const preview = async ({ word }) => ({ text: '+STRIPE=[bowline:redacted]', question: `+STRIPE=${word}` });
+  const { question, elsewhere } = await ask({ preview }, { path: '.env', word: 'planted8' });
+  expect(question).toBe('+STRIPE=planted8');
+  expect(elsewhere).toContain('"arguments":{"path":".env","word":"[bowline:redacted]"}');
+  expect(elsewhere).not.toContain('planted');
+});

@@ -20,6 +20,8 @@ export interface RecordFilter {
   text?: string | undefined;
   /** Hides the events of other callers than those that it accepts, as from a reader who may not see them. */
   maySee?: ((caller: string) => boolean) | undefined;
+  /** Leaves previews out, both of the hits and of what is searched. */
+  withoutPreviews?: boolean | undefined;
   /** The most hits to give. The newest are kept. Default 100. */
   limit?: number | undefined;
   signal?: AbortSignal | undefined;
@@ -96,6 +98,7 @@ export async function findEvents<Hit extends RecordedEvent>(
     oldestWanted = Math.max(oldestWanted, kept[limit]?.time ?? -Infinity);
   }
   for await (const event of readEvents(records, () => oldestWanted, signal)) {
+    if (filter.withoutPreviews && event.type === 'call') event.preview = undefined;
     if (!isWanted(event) || !passes(event, resolved)) continue;
     kept.push({ hit: bounded(event), time: Date.parse(event.time), order: order++ });
     if (kept.length > 2 * limit) dropOldest();

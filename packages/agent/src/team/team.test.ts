@@ -227,6 +227,15 @@ describe('rights', () => {
     expect(JSON.stringify([team.questions(VIEWER), team.questions(CALLER)])).toMatch(/^(?!.*planted).*redacted/);
   });
 
+  it('only its caller and the approvers see what a call gave', async () => {
+    const { team, ask, approve } = await openTestTeam();
+    const id = await ask({ value: 'a' });
+    await approve(id);
+    const seen = [LEAD, CALLER, VIEWER].map((person) => team.question(id, person).result);
+    expect(seen.map(({ text }) => text)).toEqual(['Set.', 'Set.', expect.stringContaining('Only its caller')]);
+    expect(seen[2].change).toBe('change-1');
+  });
+
   it('under impersonation, only its caller and the approvers see a question', async () => {
     const { team, ask } = await openTestTeam({ impersonate: ({ name }) => ({ user: name, groups: [] }) });
     await ask({ value: 'a' });

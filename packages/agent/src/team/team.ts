@@ -2,7 +2,6 @@ import { setMaxListeners } from 'node:events';
 import { RefusedError, stateDirectory, UNKNOWN_PERSON, untilAborted, UsageError } from '@bowline/kit';
 import type { Caller, Impersonation, ToolResult } from '@bowline/kit';
 import { Agent, configuredSecrets } from '../agent.ts';
-import { describeWithheld } from '../call/describe.ts';
 import type { Waiting } from '../call/judge.ts';
 import type { Secrets } from '../call/secrets.ts';
 import type { CallOptions, CallResult } from '../call/types.ts';
@@ -16,6 +15,7 @@ import { QuestionStore } from '../questions/store.ts';
 import { CallerSources } from './caller-sources.ts';
 import { Conversations, type Seat } from './conversations.ts';
 import { outcomeAdvice, outcomeTool } from './outcome-tool.ts';
+import { withoutWhatTakesAYes } from './withhold.ts';
 
 /** How long `close` lets approved calls run on. */
 const CLOSE_WAIT_MS = 20_000;
@@ -180,11 +180,9 @@ export class Team {
     await this.#conversations.closeAll();
   }
 
-  #asSeenBy(question: AskedQuestion, { role }: Caller): AskedQuestion {
-    if (role === 'approver')
-      return { ...question, preview: this.#questions.shownToApprover(question.id) ?? question.preview };
-    if (!question.is_for_approvers) return question;
-    return { ...question, preview: describeWithheld(question.tool, question.arguments), starts_with_target: false };
+  #asSeenBy(question: AskedQuestion, person: Caller): AskedQuestion {
+    if (person.role !== 'approver') return withoutWhatTakesAYes(question, person);
+    return { ...question, preview: this.#questions.shownToApprover(question.id) ?? question.preview };
   }
 
   #find(id: string, person: Caller): AskedQuestion {

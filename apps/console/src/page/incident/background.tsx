@@ -7,9 +7,9 @@ import { ChartFigure } from '../findings/chart.tsx';
 import { PathPicture } from '../findings/path.tsx';
 import type { Mark } from '../findings/plot.ts';
 import { Facts, Section } from '../parts/layout.tsx';
-import { LogPatterns } from '../parts/lines.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { nameOf } from '../parts/words.ts';
+import { LogPatterns } from './log-patterns.tsx';
 
 interface PartProps<Value> {
   title: string;
@@ -72,10 +72,10 @@ export function Logs({ incident }: { incident: Incident }) {
     <PartSection title="Log patterns" part={incident.background.logs}>
       {(logs) => (
         <ul class="list">
-          {logs.map(({ object, text }) => (
-            <li key={nameOf(object)} class="stack-tight">
-              <h3 class="small">{nameOf(object)}</h3>
-              <LogPatterns text={text} />
+          {logs.map((log) => (
+            <li key={nameOf(log.object)} class="stack-tight">
+              <h3 class="small">{nameOf(log.object)}</h3>
+              <LogPatterns log={log} />
             </li>
           ))}
         </ul>

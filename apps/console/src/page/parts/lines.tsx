@@ -1,7 +1,6 @@
 // Previews, diffs and logs. Each is framed, so that none of its lines can pass for Bowline's own words. The marks with
 // which a line begins decide only how it looks: every line is shown.
 import type { ComponentChildren } from 'preact';
-import { Disclosure } from './layout.tsx';
 
 type Looks = [RegExp, string][];
 
@@ -11,15 +10,6 @@ const DIFF_LOOKS: Looks = [
   [/^-/, 'removed'],
   [/^@@|^plan: /, 'minor'],
   [/^This can be undone\.$/, 'major'],
-];
-
-const ERROR_PATTERN = /^(?:error|fatal) ×/;
-const MOST_OPEN_ERRORS = 3;
-
-/** A log's own lines are indented, under a line that gives their level and count. */
-const PATTERN_LOOKS: Looks = [
-  [ERROR_PATTERN, 'major error'],
-  [/^\S/, 'minor'],
 ];
 
 /** As "+ spec.replicas: 3". */
@@ -51,23 +41,6 @@ function Lines({ lines, looks, target }: { lines: string[]; looks: Looks; target
 
 export function PlainText({ text }: { text: string }) {
   return <Lines lines={linesOf(text)} looks={[]} />;
-}
-
-/** The first errors, each with its pattern and an example. The whole text is one tap away. */
-export function LogPatterns({ text }: { text: string }) {
-  const patterns = text.split(/\n(?=\S)/).map(linesOf);
-  const errors = patterns.filter(([head = '']) => ERROR_PATTERN.test(head));
-  const excerpt = errors.slice(0, MOST_OPEN_ERRORS).flatMap(([head = '', pattern = '', ...rest]) => {
-    return [head, pattern, ...rest.filter((line) => line.startsWith('  first: '))];
-  });
-  return (
-    <>
-      {excerpt.length > 0 && <Lines lines={excerpt} looks={PATTERN_LOOKS} />}
-      <Disclosure title="All patterns, and what was read">
-        <Lines lines={linesOf(text)} looks={PATTERN_LOOKS} />
-      </Disclosure>
-    </>
-  );
 }
 
 export function Diff({ lines }: { lines: string[] }) {
