@@ -14,9 +14,9 @@ function log(...args) {
 
 it('counts and shows a call whose question waited once, with its people', async () => {
   const rows = JSON.parse((await log('--json')).out);
-  expect(rows).toContainEqual(expect.objectContaining({ caller: 'ada', calls: 1, approved: 1, refused: 0 }));
+  expect(rows).toContainEqual(expect.objectContaining({ caller: 'sre', calls: 1, approved: 1, refused: 0 }));
   const { out } = await log('9d04be');
-  expect(out).toMatch(/serve by ada .*left to wait.*approved by lead via console/s);
+  expect(out).toMatch(/serve by sre .*left to wait.*approved by lead via console/s);
   expect(out.match(/call +k8s_apply|\+ replicas: 3/g)).toHaveLength(2);
 });
 
@@ -25,19 +25,19 @@ it('lists the changes', async () => {
   expect(out.split('\n').map((line) => line.split(/ {2,}/).slice(0, 5))).toEqual([
     ['TIME', 'CHANGE', 'CALLER', 'APPROVER', 'UNDONE'],
     ['2026-01-01T09:00:07Z', '-', 'ops', 'ops via terminal', 'unknown'],
-    ['2026-01-02T09:00:10Z', '0mjv8k2a1c3f9', 'ada', 'lead via console', 'no'],
+    ['2026-01-02T09:00:10Z', '0mjv8k2a1c3f9', 'sre', 'lead via console', 'no'],
     [''],
   ]);
 });
 
 it.each([
-  [['--since', '2026-01-02', '--tool', 'k8s_*'], ['ada']],
+  [['--since', '2026-01-02', '--tool', 'k8s_*'], ['sre']],
   [['--until', '2026-01-01', '--changes'], ['ops']],
   [
     ['--since', '2026-01-01 09:00', '--until', '2026-01-02T09:00:10Z', '--changes'],
-    ['ops', 'ada'],
+    ['ops', 'sre'],
   ],
-  [['--person', 'lead'], ['ada']],
+  [['--person', 'lead'], ['sre']],
   [['7c21d4', '--grep', 'scale WEB'], ['ops']],
   [['--since', '1h'], []],
 ])('filters by %j', async (args, callers) => {
@@ -54,7 +54,7 @@ it.each([
   [['--since', '1h', '--until', '2h'], 'is after --until'],
   [['--grep', ''], '--grep needs a value'],
   [['--report'], 'needs a conversation’s ID'],
-  [['--verify', '--person', 'ada'], '--verify cannot go with --person'],
+  [['--verify', '--person', 'sre'], '--verify cannot go with --person'],
 ])('refuses %j', async (args, message) => {
   expect(await log(...args)).toMatchObject({ status: 2, err: expect.stringContaining(message) });
 });

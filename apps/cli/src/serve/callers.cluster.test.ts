@@ -8,11 +8,11 @@ import { kubectl, lab, live } from '@bowline/lab/testing';
 import { beforeAll, expect, it } from 'vitest';
 import { kubeconfigText, startTeamServer, teamOperator } from '../testing/team-server.ts';
 
-const PEOPLE = { ada: { role: 'approver' }, bob: { role: 'caller' }, lead: { role: 'approver' } };
+const PEOPLE = { sre: { role: 'approver' }, dba: { role: 'caller' }, lead: { role: 'approver' } };
 const team = { second_approver: ['prod*'] };
 
 describeCluster('callers who share a cluster', () => {
-  let namespace, operator, server, ada, bob;
+  let namespace, operator, server, sre, dba;
   const configMap = (name, value) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { value } });
   const setting = (name, more = {}) => ({
     action: 'patch',
@@ -24,7 +24,7 @@ describeCluster('callers who share a cluster', () => {
   const valueOf = async (name) => (await live('configmap', name, namespace)).data.value;
   async function start() {
     server = await startTeamServer(operator);
-    [ada, bob] = await Promise.all([server.connect('ada'), server.connect('bob')]);
+    [sre, dba] = await Promise.all([server.connect('sre'), server.connect('dba')]);
   }
 
   beforeAll(async () => {
@@ -50,16 +50,16 @@ describeCluster('callers who share a cluster', () => {
     ['live', true],
   ])('in the context %s, whether a write needs a second approver is %s', async (context, needsSecond) => {
     await apply(configMap(context, 'old'), namespace);
-    const id = await server.ask(ada, 'k8s_apply', setting(context, { context }));
-    const own = await server.approve('ada', id).then(({ state }) => state, String);
+    const id = await server.ask(sre, 'k8s_apply', setting(context, { context }));
+    const own = await server.approve('sre', id).then(({ state }) => state, String);
     expect(own).toMatch(needsSecond ? /second person/ : /done/);
     if (needsSecond) await server.approve('lead', id);
     expect(await valueOf(context)).toBe('new');
   });
 
   it('takes a login to a server outside the kubeconfig for one that could be any cluster', async () => {
-    const id = await server.ask(ada, 'k8s_login', { server: 'https://127.0.0.1:1', token: 'never-sent' });
-    expect((await server.question('ada', id)).needs_second_approver).toBe(true);
+    const id = await server.ask(sre, 'k8s_login', { server: 'https://127.0.0.1:1', token: 'never-sent' });
+    expect((await server.question('sre', id)).needs_second_approver).toBe(true);
   });
 
   it.each([false, true])(
@@ -67,8 +67,8 @@ describeCluster('callers who share a cluster', () => {
     async (hasPlan) => {
       const name = `edited-${hasPlan}`;
       await apply(configMap(name, 'old'), namespace);
-      const plan = hasPlan ? /plan: (\w+)$/.exec(await bob.text('k8s_plan', setting(name)))[1] : undefined;
-      const first = await server.ask(bob, 'k8s_apply', setting(name, { plan }));
+      const plan = hasPlan ? /plan: (\w+)$/.exec(await dba.text('k8s_plan', setting(name)))[1] : undefined;
+      const first = await server.ask(dba, 'k8s_apply', setting(name, { plan }));
       await apply(configMap(name, 'edited'), namespace);
       const { state, replaced_by: second } = await server.approve('lead', first);
       expect([state, await valueOf(name)]).toEqual(['replaced', 'edited']);
@@ -91,7 +91,7 @@ describeCluster('callers who share a cluster', () => {
 
   it('asks anew if a waiting write would by now break something', async () => {
     await apply(configMap('unused', 'old'), namespace);
-    const first = await server.ask(bob, 'k8s_apply', { action: 'delete', kind: 'cm', name: 'unused' });
+    const first = await server.ask(dba, 'k8s_apply', { action: 'delete', kind: 'cm', name: 'unused' });
     await apply(deployment('newcomer', [{ configMapRef: { name: 'unused' } }]), namespace);
     const { replaced_by: second } = await server.approve('lead', first);
     expect((await server.question('lead', second)).preview).toMatch(/is in use.*newcomer/);
@@ -99,7 +99,7 @@ describeCluster('callers who share a cluster', () => {
   });
 
   it('does not record a change as undone that was taken back only in part', async () => {
-    const write = async (args) => (await server.approve('lead', await server.ask(bob, 'k8s_apply', args))).result;
+    const write = async (args) => (await server.approve('lead', await server.ask(dba, 'k8s_apply', args))).result;
     await apply([configMap('stays', 'old'), configMap('goes', 'old')], namespace);
     const manifest = ['stays', 'goes'].map((name) => JSON.stringify(configMap(name, 'new'))).join('\n---\n');
     const { change } = await write({ action: 'apply', manifest, force: true });
@@ -109,16 +109,16 @@ describeCluster('callers who share a cluster', () => {
   });
 
   it('keeps a login to its caller, also across a reconnect', async () => {
-    await server.approve('lead', await server.ask(bob, 'k8s_login', { server: lab.server, token: lab.readOnly.token }));
-    await bob.close();
-    bob = await server.connect('bob');
-    expect(await bob.error('k8s_get', { kind: 'secrets' })).toContain('Forbidden');
-    expect((await ada.call('k8s_get', { kind: 'secrets' })).isError).toBe(false);
+    await server.approve('lead', await server.ask(dba, 'k8s_login', { server: lab.server, token: lab.readOnly.token }));
+    await dba.close();
+    dba = await server.connect('dba');
+    expect(await dba.error('k8s_get', { kind: 'secrets' })).toContain('Forbidden');
+    expect((await sre.call('k8s_get', { kind: 'secrets' })).isError).toBe(false);
   });
 
   it('runs a waiting restart in a later process, but not as another identity than was approved', async () => {
     await apply([deployment('web'), configMap('by-login', 'old')], namespace);
-    const restart = await server.ask(ada, 'k8s_apply', { action: 'restart', kind: 'deploy', name: 'web' });
+    const restart = await server.ask(sre, 'k8s_apply', { action: 'restart', kind: 'deploy', name: 'web' });
     const account = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'editor' } };
     const editor = {
       apiVersion: 'rbac.authorization.k8s.io/v1',
@@ -129,8 +129,8 @@ describeCluster('callers who share a cluster', () => {
     };
     await apply([account, editor], namespace);
     const token = (await kubectl(['create', 'token', 'editor', '-n', namespace])).trim();
-    await server.approve('lead', await server.ask(bob, 'k8s_login', { server: lab.server, token }));
-    const byLogin = await eventually(() => server.ask(bob, 'k8s_apply', setting('by-login')));
+    await server.approve('lead', await server.ask(dba, 'k8s_login', { server: lab.server, token }));
+    const byLogin = await eventually(() => server.ask(dba, 'k8s_apply', setting('by-login')));
 
     await server.stop();
     await start();
@@ -141,11 +141,11 @@ describeCluster('callers who share a cluster', () => {
 });
 
 describeWith(openSshPrograms, 'callers who share machines', () => {
-  let prod, test, unlisted, operator, server, ada, bob;
+  let prod, test, unlisted, operator, server, sre, dba;
   const entryOf = (name, { addr, user, identityFile }) => ({ name, addr, user, identity_file: identityFile });
   const run = async (client, tool, args) => (await server.approve('lead', await server.ask(client, tool, args))).result;
   const needsSecond = async (tool, args) =>
-    (await server.question('lead', await server.ask(ada, tool, args))).needs_second_approver;
+    (await server.question('lead', await server.ask(sre, tool, args))).needs_second_approver;
 
   beforeAll(async () => {
     [prod, test, unlisted] = await Promise.all([startSshd(), startSshd(), startSshd()]);
@@ -156,7 +156,7 @@ describeWith(openSshPrograms, 'callers who share machines', () => {
     operator.write('../known_hosts', [prod, test].map(({ knownHosts }) => readFileSync(knownHosts, 'utf8')).join('\n'));
     operator.write('notes', 'to copy');
     server = await startTeamServer(operator);
-    [ada, bob] = await Promise.all([server.connect('ada'), server.connect('bob')]);
+    [sre, dba] = await Promise.all([server.connect('sre'), server.connect('dba')]);
   });
 
   it.each([
@@ -174,43 +174,43 @@ describeWith(openSshPrograms, 'callers who share machines', () => {
     };
     for (const [tool, args] of Object.entries(calls))
       expect([tool, await needsSecond(tool, args)]).toEqual([tool, expected]);
-    const { change } = await run(ada, 'ssh_write', { host, path: `on-${host}`, content: 'text' });
+    const { change } = await run(sre, 'ssh_write', { host, path: `on-${host}`, content: 'text' });
     expect(await needsSecond('ssh_undo', { change })).toBe(expected);
   });
 
   it('lets a caller approve their own command, but not if a glob brings in production', async () => {
-    const own = await server.ask(ada, 'ssh', { hosts: ['test*'], command: 'true' });
-    expect((await server.approve('ada', own)).state).toBe('done');
-    const wide = await server.ask(ada, 'ssh', { hosts: ['*1'], command: 'true' });
-    await expect(server.approve('ada', wide)).rejects.toThrow('second person');
+    const own = await server.ask(sre, 'ssh', { hosts: ['test*'], command: 'true' });
+    expect((await server.approve('sre', own)).state).toBe('done');
+    const wide = await server.ask(sre, 'ssh', { hosts: ['*1'], command: 'true' });
+    await expect(server.approve('sre', wide)).rejects.toThrow('second person');
   });
 
   it('keeps a connected host, its pinned key and its changes to their caller, also across a reconnect', async () => {
-    await run(bob, 'ssh_connect', { ...entryOf('mine', unlisted), accept_host_key: true });
-    await bob.close();
-    bob = await server.connect('bob');
-    const id = await server.ask(bob, 'ssh_write', { host: 'mine', path: 'file', content: 'text' });
+    await run(dba, 'ssh_connect', { ...entryOf('mine', unlisted), accept_host_key: true });
+    await dba.close();
+    dba = await server.connect('dba');
+    const id = await server.ask(dba, 'ssh_write', { host: 'mine', path: 'file', content: 'text' });
     const { needs_second_approver: isSecondNeeded, result } = await server.approve('lead', id);
     expect(isSecondNeeded).toBe(true);
 
-    expect(await ada.text('ssh_hosts')).not.toContain('mine');
-    expect(await ada.error('ssh', { host: 'mine', command: 'true' })).toContain('No host is named');
-    expect((await run(ada, 'ssh_connect', entryOf('hers', unlisted))).text).toMatch(/host key/i);
-    expect(await ada.text('ssh_hosts')).not.toContain('hers');
-    expect(await ada.error('ssh_undo', { change: result.change })).toMatch(/on a host that you do not have\.$/);
-    expect((await run(ada, 'ssh_undo', {})).text).not.toContain(result.change);
-    expect((await run(bob, 'ssh_undo', {})).undoes).toBe(result.change);
+    expect(await sre.text('ssh_hosts')).not.toContain('mine');
+    expect(await sre.error('ssh', { host: 'mine', command: 'true' })).toContain('No host is named');
+    expect((await run(sre, 'ssh_connect', entryOf('hers', unlisted))).text).toMatch(/host key/i);
+    expect(await sre.text('ssh_hosts')).not.toContain('hers');
+    expect(await sre.error('ssh_undo', { change: result.change })).toMatch(/on a host that you do not have\.$/);
+    expect((await run(sre, 'ssh_undo', {})).text).not.toContain(result.change);
+    expect((await run(dba, 'ssh_undo', {})).undoes).toBe(result.change);
   });
 
   it('keeps a secret that only its file gives away out of a question’s arguments, and off its file', async () => {
-    await run(bob, 'ssh', { host: 'test1', command: 'echo "password = first" > app.conf' });
+    await run(dba, 'ssh', { host: 'test1', command: 'echo "password = first" > app.conf' });
     const calls = [
       ['ssh_edit', { host: 'test1', path: 'app.conf', old: 'first', new: 'planted' }],
       ['ssh_write', { host: 'test1', path: '.env', content: 'STRIPE=planted\n' }],
     ];
     for (const [tool, args] of calls) {
-      const id = await server.ask(bob, tool, args);
-      const seen = await server.question('bob', id);
+      const id = await server.ask(dba, tool, args);
+      const seen = await server.question('dba', id);
       expect(seen.arguments).toMatchObject({ host: 'test1', path: args.path });
       expect(JSON.stringify(seen)).not.toContain('planted');
       expect(readFileSync(join(operator.state, 'questions', `${id}.json`), 'utf8')).not.toContain('planted');
@@ -220,26 +220,26 @@ describeWith(openSshPrograms, 'callers who share machines', () => {
 
   it('shows a remote file’s lines to approvers alone, since it takes a yes to read them', async () => {
     const file = { host: 'test1', path: 'private' };
-    await run(ada, 'ssh_write', { ...file, content: 'confidential\n' });
-    const { change } = await run(ada, 'ssh_edit', { ...file, old: 'dential', new: 'dential\nmore' });
+    await run(sre, 'ssh_write', { ...file, content: 'confidential\n' });
+    const { change } = await run(sre, 'ssh_edit', { ...file, old: 'dential', new: 'dential\nmore' });
     const calls = [
       ['ssh_write', { ...file, content: '' }, 'confidential'],
       ['ssh_edit', { ...file, old: 'a guess', new: 'b' }, 'cannot be made'],
       ['ssh_undo', { change }, 'confidential'],
     ];
     for (const [tool, args, told] of calls) {
-      const id = await server.ask(bob, tool, args);
+      const id = await server.ask(dba, tool, args);
       expect((await server.question('lead', id)).preview).toContain(told);
-      expect((await ada.preview(tool, args)).text).toContain(told);
-      expect(await bob.preview(tool, args)).toEqual({ text: expect.not.stringContaining(told), targets: ['test1'] });
-      expect(JSON.stringify([await server.question('bob', id), await server.withdraw('bob', id)])).not.toContain(told);
+      expect((await sre.preview(tool, args)).text).toContain(told);
+      expect(await dba.preview(tool, args)).toEqual({ text: expect.not.stringContaining(told), targets: ['test1'] });
+      expect(JSON.stringify([await server.question('dba', id), await server.withdraw('dba', id)])).not.toContain(told);
     }
   });
 
   it('after a restart, makes a waiting copy and edit whose files are as they were, and asks anew otherwise', async () => {
-    await run(bob, 'ssh', { host: 'test1', command: 'printf old | tee same edited config' });
-    const copy = (name) => server.ask(bob, 'ssh_copy', { from: 'notes', to: `test1:${name}` });
-    const edit = server.ask(bob, 'ssh_edit', { host: 'test1', path: 'config', old: 'old', new: 'new' });
+    await run(dba, 'ssh', { host: 'test1', command: 'printf old | tee same edited config' });
+    const copy = (name) => server.ask(dba, 'ssh_copy', { from: 'notes', to: `test1:${name}` });
+    const edit = server.ask(dba, 'ssh_edit', { host: 'test1', path: 'config', old: 'old', new: 'new' });
     const ids = await Promise.all([copy('same'), copy('edited'), edit]);
     await server.stop();
     writeFileSync(join(test.home, 'edited'), 'odd');
@@ -257,12 +257,12 @@ describeWith(alertmanagerRoot, 'callers who share an Alertmanager', () => {
     atFileEnd(alertmanager.stop);
     const monitoring = { enabled: true, allow_writes: true, alertmanager: { url: alertmanager.url } };
     const server = await startTeamServer(teamOperator(PEOPLE, { monitoring, team }));
-    const [ada, bob] = await Promise.all([server.connect('ada'), server.connect('bob')]);
+    const [sre, dba] = await Promise.all([server.connect('sre'), server.connect('dba')]);
     const run = async (client, tool, args) =>
-      (await server.approve('ada', await server.ask(client, tool, args))).result;
+      (await server.approve('sre', await server.ask(client, tool, args))).result;
     const silence = { matchers: 'alertname="DiskFull"', duration: '1h', comment: 'Known' };
-    const { change } = await run(ada, 'alerts_silence', silence);
-    await run(bob, 'alerts_silence', silence);
-    expect(await run(ada, 'alerts_unsilence', {})).toMatchObject({ undoes: change });
+    const { change } = await run(sre, 'alerts_silence', silence);
+    await run(dba, 'alerts_silence', silence);
+    expect(await run(sre, 'alerts_unsilence', {})).toMatchObject({ undoes: change });
   });
 });

@@ -12,9 +12,9 @@ import { kubeconfigText, startTeamServer, teamOperator } from '../testing/team-s
 const RBAC = 'rbac.authorization.k8s.io';
 const CROWD = Array.from({ length: 12 }, (_, index) => `member-${index}`);
 const PEOPLE = {
-  ada: { role: 'caller', groups: ['shop-owners'] },
+  sre: { role: 'caller', groups: ['shop-owners'] },
   amy: { role: 'caller', groups: ['shop-owners'] },
-  bob: { role: 'caller' },
+  dba: { role: 'caller' },
   lead: { role: 'approver' },
   stranger: { role: 'caller' },
   ...Object.fromEntries(CROWD.map((name) => [name, { role: 'viewer', groups: ['shop-owners'] }])),
@@ -27,7 +27,7 @@ const binding = (kind, name, [roleKind, role], subject) =>
 const EVERYTHING = [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }];
 
 describeCluster('team.impersonate', () => {
-  let shop, bank, operator, server, ada, amy, bob;
+  let shop, bank, operator, server, sre, amy, dba;
   const setting = (name, value, namespace = shop) => {
     const patch = JSON.stringify({ data: { value } });
     return { action: 'patch', kind: 'cm', name, namespace, patch };
@@ -43,7 +43,7 @@ describeCluster('team.impersonate', () => {
 
   /** The token of a service account that may impersonate all but the stranger. */
   async function serverToken() {
-    const names = { users: ['ada', 'amy', 'bob', 'lead', ...CROWD], groups: ['shop-owners'] };
+    const names = { users: ['sre', 'amy', 'dba', 'lead', ...CROWD], groups: ['shop-owners'] };
     const rules = Object.entries(names).map(([resource, resourceNames]) => ({
       apiGroups: [''],
       resources: [resource],
@@ -63,9 +63,9 @@ describeCluster('team.impersonate', () => {
   beforeAll(async () => {
     [shop, bank] = await Promise.all([freshNamespace(), freshNamespace()]);
     await grant(shop, 'owners', { kind: 'Group', name: 'shop-owners' }, EVERYTHING);
-    await grant(bank, 'bob', { kind: 'User', name: 'bob' }, EVERYTHING);
+    await grant(bank, 'dba', { kind: 'User', name: 'dba' }, EVERYTHING);
     const logs = [{ apiGroups: ['', 'apps'], resources: ['pods', 'pods/log', 'deployments'], verbs: ['get', 'list'] }];
-    await grant(shop, 'bob', { kind: 'User', name: 'bob' }, logs);
+    await grant(shop, 'dba', { kind: 'User', name: 'dba' }, logs);
     for (const name of ['first', 'second']) await apply(object('ConfigMap', name, { data: { value: 'old' } }), shop);
     await apply(object('ConfigMap', 'ledger', { data: { value: 'old' } }), bank);
     await apply(object('Secret', 'db', { stringData: { WORD: 'a-plain-shapeless-word' } }), shop);
@@ -84,20 +84,20 @@ describeCluster('team.impersonate', () => {
     };
     operator.write('../kubeconfig', kubeconfigText(contexts));
     server = await startTeamServer(operator);
-    [ada, amy, bob] = await Promise.all(['ada', 'amy', 'bob'].map((name) => server.connect(name)));
-    await eventually(() => Promise.all([ada.text('k8s_get', { kind: 'cm' }), bob.text('k8s_get', { kind: 'pods' })]));
+    [sre, amy, dba] = await Promise.all(['sre', 'amy', 'dba'].map((name) => server.connect(name)));
+    await eventually(() => Promise.all([sre.text('k8s_get', { kind: 'cm' }), dba.text('k8s_get', { kind: 'pods' })]));
   });
 
   it('gives two people different answers at the same time', async () => {
     const rounds = Array.from({ length: 5 }, () =>
       Promise.all([
-        ada.text('k8s_get', { kind: 'cm', namespace: shop }),
-        bob.error('k8s_get', { kind: 'cm', namespace: shop }),
-        ada.error('k8s_get', { kind: 'cm', namespace: bank }),
-        bob.text('k8s_get', { kind: 'cm', namespace: bank }),
+        sre.text('k8s_get', { kind: 'cm', namespace: shop }),
+        dba.error('k8s_get', { kind: 'cm', namespace: shop }),
+        sre.error('k8s_get', { kind: 'cm', namespace: bank }),
+        dba.text('k8s_get', { kind: 'cm', namespace: bank }),
       ]),
     );
-    const expected = [/first/, /User "bob" cannot list/, /User "ada" cannot list/, /ledger/];
+    const expected = [/first/, /User "dba" cannot list/, /User "sre" cannot list/, /ledger/];
     for (const answers of await Promise.all(rounds))
       expect(answers).toEqual(expected.map((text) => expect.stringMatching(text)));
   });
@@ -110,68 +110,68 @@ describeCluster('team.impersonate', () => {
 
   it('asks about access as the caller', async () => {
     const access = { verb: 'get', resource: 'secrets' };
-    expect(await ada.text('k8s_access', access)).toMatch(/^Yes.*ada/is);
-    expect(await bob.text('k8s_access', access)).toMatch(/^No.*bob/is);
+    expect(await sre.text('k8s_access', access)).toMatch(/^Yes.*sre/is);
+    expect(await dba.text('k8s_access', access)).toMatch(/^No.*dba/is);
   });
 
   it('writes as the caller, though the approver has no rights in the cluster', async () => {
-    const done = await write(ada, setting('first', 'new'));
-    expect(done.preview).toMatch(/^context: lab .* as: ada\n/);
+    const done = await write(sre, setting('first', 'new'));
+    expect(done.preview).toMatch(/^context: lab .* as: sre\n/);
     expect(done.result).toMatchObject({ change: expect.any(String) });
     expect((await live('configmap', 'first', shop)).data.value).toBe('new');
-    expect(await bob.error('k8s_apply', setting('first', 'his'))).toContain('User "bob" cannot');
+    expect(await dba.error('k8s_apply', setting('first', 'his'))).toContain('User "dba" cannot');
   });
 
   it('gives the same write another plan for another person', async () => {
-    const plan = /plan: (\w+)$/.exec(await ada.text('k8s_plan', setting('second', 'planned')))[1];
+    const plan = /plan: (\w+)$/.exec(await sre.text('k8s_plan', setting('second', 'planned')))[1];
     expect(await amy.error('k8s_apply', { ...setting('second', 'planned'), plan })).toContain('that is not the plan');
   });
 
   it('shows a change only to those who may read its objects, and takes back one’s own latest', async () => {
-    const { change: his } = (await write(bob, setting('ledger', 'new', bank))).result;
-    const { change: hers } = (await write(ada, setting('second', 'new'))).result;
+    const { change: his } = (await write(dba, setting('ledger', 'new', bank))).result;
+    const { change: hers } = (await write(sre, setting('second', 'new'))).result;
     const changes = { kind: 'changes' };
-    expect(await bob.text('k8s_get', changes)).toContain(his);
-    expect(await bob.text('k8s_get', changes)).not.toMatch(new RegExp(`${hers}|second`));
-    expect(await bob.text('k8s_changes', { namespace: shop })).not.toMatch(new RegExp(`${hers}|second`));
-    expect(await bob.error('k8s_plan', { action: 'undo', change: hers })).toContain('There is no change');
-    expect(await ada.text('k8s_changes', { namespace: shop })).toContain(hers);
-    expect(await amy.text('k8s_get', changes)).toMatch(new RegExp(`${hers} .*second, by ada`));
+    expect(await dba.text('k8s_get', changes)).toContain(his);
+    expect(await dba.text('k8s_get', changes)).not.toMatch(new RegExp(`${hers}|second`));
+    expect(await dba.text('k8s_changes', { namespace: shop })).not.toMatch(new RegExp(`${hers}|second`));
+    expect(await dba.error('k8s_plan', { action: 'undo', change: hers })).toContain('There is no change');
+    expect(await sre.text('k8s_changes', { namespace: shop })).toContain(hers);
+    expect(await amy.text('k8s_get', changes)).toMatch(new RegExp(`${hers} .*second, by sre`));
 
     expect(await amy.error('k8s_plan', { action: 'undo' })).toContain('There is no change to undo');
-    expect((await write(bob, { action: 'undo' })).result.undoes).toBe(his);
+    expect((await write(dba, { action: 'undo' })).result.undoes).toBe(his);
     expect((await write(amy, { action: 'undo', change: hers })).result.undoes).toBe(hers);
     const listed = JSON.parse((await operator.run(['log', '--changes', '--json', '--grep', hers])).out);
     expect(listed).toMatchObject([
-      { change: hers, caller: 'ada', approver: 'lead', route: 'api', undone: 'yes', undone_by: { caller: 'amy' } },
+      { change: hers, caller: 'sre', approver: 'lead', route: 'api', undone: 'yes', undone_by: { caller: 'amy' } },
       { undoes: hers, caller: 'amy', undone: 'no' },
     ]);
   });
 
   it('lets only those who may read a Secret bring it back from memory', async () => {
     await apply(object('Secret', 'spare', { stringData: { WORD: 'another-shapeless-word' } }), shop);
-    const { change } = (await write(ada, { action: 'delete', kind: 'secret', name: 'spare' })).result;
-    expect(await bob.error('k8s_plan', { action: 'undo', change })).toContain('There is no change');
+    const { change } = (await write(sre, { action: 'delete', kind: 'secret', name: 'spare' })).result;
+    expect(await dba.error('k8s_plan', { action: 'undo', change })).toContain('There is no change');
     expect(await amy.text('k8s_plan', { action: 'undo', change })).toContain(`create Secret ${shop}/spare`);
   });
 
   it.runIf(hasNode)('reads logs and runs commands as the caller, and confirms no guess at a Secret', async () => {
     await kubectl(['wait', '-n', shop, 'pod/web', '--for=condition=Ready', '--timeout=150s']);
     const logs = { kind: 'pod', name: 'web', view: 'logs' };
-    await ada.text('k8s_get', { kind: 'secret', name: 'db' });
-    await eventually(async () => expect(await ada.text('k8s_get', logs)).toContain('[bowline:redacted]'));
-    expect(await bob.text('k8s_get', logs)).toContain('a-plain-shapeless-word');
+    await sre.text('k8s_get', { kind: 'secret', name: 'db' });
+    await eventually(async () => expect(await sre.text('k8s_get', logs)).toContain('[bowline:redacted]'));
+    expect(await dba.text('k8s_get', logs)).toContain('a-plain-shapeless-word');
     expect(await (await server.connect('lead')).error('k8s_get', logs)).toContain('User "lead" cannot');
 
     const exec = async (client) =>
       server.approve('lead', await server.ask(client, 'k8s_exec', { pod: 'web', command: ['echo', 'hi'] }));
-    expect((await exec(ada)).result.text).toContain('exit code 0');
-    expect((await exec(bob)).result.text).toMatch(/not started.*User "bob" cannot/);
+    expect((await exec(sre)).result.text).toContain('exit code 0');
+    expect((await exec(dba)).result.text).toMatch(/not started.*User "dba" cannot/);
   });
 
   it('ignores the identity that a client claims, as does the server by itself', async () => {
-    const meta = { [META.caller]: { key: 'k', name: 'ada', impersonate: { user: 'ada', groups: ['shop-owners'] } } };
-    expect(await bob.error('k8s_get', { kind: 'cm' }, { meta })).toContain('User "bob" cannot list');
+    const meta = { [META.caller]: { key: 'k', name: 'sre', impersonate: { user: 'sre', groups: ['shop-owners'] } } };
+    expect(await dba.error('k8s_get', { kind: 'cm' }, { meta })).toContain('User "dba" cannot list');
     const alone = await connectStdio(programPath('k8s'), ['--kubeconfig', join(operator.home, 'kubeconfig')]);
     onTestFinished(() => alone.close());
     const refusal = await alone.error('k8s_get', { kind: 'cm', namespace: shop }, { meta });
@@ -186,7 +186,7 @@ describeCluster('team.impersonate', () => {
   });
 
   it('refuses a context that impersonates by itself, and a login', async () => {
-    expect(await ada.error('k8s_get', { kind: 'cm', context: 'narrowed' })).toContain('could widen access');
-    expect(await ada.error('k8s_login', { server: lab.server, token: 'anything' })).toContain('there is no login');
+    expect(await sre.error('k8s_get', { kind: 'cm', context: 'narrowed' })).toContain('could widen access');
+    expect(await sre.error('k8s_login', { server: lab.server, token: 'anything' })).toContain('there is no login');
   });
 });

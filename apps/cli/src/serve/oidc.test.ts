@@ -10,7 +10,7 @@ import { User } from '../testing/user.ts';
 const LEAD = 'the-token-of-the-team-lead';
 const users = [{ name: 'lead', token_env: 'LEAD', role: 'approver' }];
 const accounts = {
-  ana: { email: 'ana@example.com', groups: ['oncall'] },
+  sre: { email: 'sre@example.com', groups: ['oncall'] },
   dev: { email: 'dev@example.com', groups: ['devs'] },
 };
 
@@ -53,14 +53,14 @@ async function start(shared) {
 it.each(['/mcp', '/sse'])(
   'the SDK’s client finds the issuer from the 401 at %s, and is only a caller',
   async (path) => {
-    const client = await connectWithOAuth(server.url + path, (url) => provider.logIn(url, 'ana'), {
+    const client = await connectWithOAuth(server.url + path, (url) => provider.logIn(url, 'sre'), {
       approve: () => true,
     });
     onTestFinished(() => client.close());
     expect(await client.text('ext_look', { text: 'it' })).toBe('ran it');
     expect(await client.error('ext_send')).toMatch(/^Waiting/);
     expect((await (await api(server, LEAD)).json()).at(-1).caller).toMatchObject({
-      name: 'ana@example.com',
+      name: 'sre@example.com',
       role: 'caller',
     });
   },
@@ -75,7 +75,7 @@ it('the metadata names the resource that it was asked for, whatever the Host say
       scopes_supported: ['openid', 'email', 'profile', 'groups'],
     });
   }
-  const authorization = `Bearer ${await provider.hostToken('ana', 'http://localhost:9/mcp')}`;
+  const authorization = `Bearer ${await provider.hostToken('sre', 'http://localhost:9/mcp')}`;
   const reply = await get(`${server.url}/mcp`, { host: 'localhost:9', authorization });
   expect(reply.statusCode).toBe(401);
   expect(reply.headers['www-authenticate']).toBe(`Bearer error="invalid_token", resource_metadata="${metadata}/mcp"`);
@@ -89,7 +89,7 @@ it('under a public URL, that is the audience, and its name is an allowed Host an
     const headers = {
       host,
       origin: `https://${host}`,
-      authorization: `Bearer ${await provider.hostToken('ana', resource)}`,
+      authorization: `Bearer ${await provider.hostToken('sre', resource)}`,
     };
     return (await get(`${started.url}/api/questions`, headers)).statusCode;
   }
@@ -99,10 +99,10 @@ it('under a public URL, that is the audience, and its name is an allowed Host an
 });
 
 it('a person is no second approver for their own host, though its token has no address', async () => {
-  const hostToken = await provider.sign({ sub: 'ana', groups: ['oncall'], aud: `${server.url}/mcp` });
-  const ownToken = await provider.idToken('ana');
+  const hostToken = await provider.sign({ sub: 'sre', groups: ['oncall'], aud: `${server.url}/mcp` });
+  const ownToken = await provider.idToken('sre');
   const { id, caller } = await ask(server, hostToken);
-  expect(caller.name).toBe('ana');
+  expect(caller.name).toBe('sre');
   const refused = await approve(server, ownToken, id);
   expect([refused.status, await refused.text()]).toEqual([403, expect.stringContaining('second person')]);
   expect(await (await approve(server, LEAD, id)).json()).toMatchObject({ state: 'done' });
@@ -113,18 +113,18 @@ it('a person is no second approver for their own host, though its token has no a
 
 it('starts while the issuer is down, and then follows its keys without a restart', async () => {
   const own = await ownProvider();
-  const old = await own.idToken('ana');
+  const old = await own.idToken('sre');
   own.setDown(true);
   const started = await start(sharedBowline({ team: { users, oidc: oidcSection(own) } }, env));
   const statusOf = async (token) => (await api(started, token)).status;
-  expect([await statusOf(old), await statusOf(LEAD), await statusOf(await provider.idToken('ana'))]).toEqual([
+  expect([await statusOf(old), await statusOf(LEAD), await statusOf(await provider.idToken('sre'))]).toEqual([
     503, 200, 401,
   ]);
 
   own.setDown(false);
   expect(await statusOf(old)).toBe(200);
   await own.rotateKey({ withdrawsOld: true });
-  const fresh = await own.idToken('ana');
+  const fresh = await own.idToken('sre');
   expect(await statusOf(fresh)).toBe(200);
 
   // However many tokens name an unknown key at once, they share a request, and none of them gets in.
@@ -139,7 +139,7 @@ it('after a restart, a question runs only if its caller’s groups may still ask
   const oidc = oidcSection(provider);
   const shared = sharedBowline({ team: { users, oidc } }, env);
   const first = await start(shared);
-  const ofAna = await ask(first, await provider.hostToken('ana', `${first.url}/mcp`));
+  const ofAna = await ask(first, await provider.hostToken('sre', `${first.url}/mcp`));
   const ofDev = await ask(first, await provider.idToken('dev'));
   await first.stop();
 

@@ -6,9 +6,9 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { oidcSection, sharedBowline } from '../testing/shared-bowline.ts';
 
 const accounts = {
-  ana: { email: 'ana@example.com', groups: ['staff', 'oncall'] },
+  sre: { email: 'sre@example.com', groups: ['staff', 'oncall'] },
   dev: { email: 'dev@example.com', groups: ['staff', 'devs'] },
-  eve: { email: 'eve@example.com', groups: ['staff'] },
+  ext: { email: 'ext@example.com', groups: ['staff'] },
   guest: { email: 'guest@example.com', groups: ['guests'] },
 };
 const [provider, otherProvider] = await Promise.all([startOidcProvider({ accounts }), startOidcProvider({ accounts })]);
@@ -32,12 +32,12 @@ const users = [
 const config = { team: { users, oidc: oidcSection(provider) }, console: { alerts_token_env: 'ALERTS' } };
 const env = { ...TOKENS, OIDC_SECRET: provider.clientSecret };
 
-const ana = { sub: 'ana', ...accounts.ana };
+const sre = { sub: 'sre', ...accounts.sre };
 const inSeconds = (seconds) => Math.floor(Date.now() / 1000) + seconds;
 
 /** An approver's real token, under another header and signature. */
 async function withHeader(header, sign) {
-  const [, payload] = (await provider.idToken('ana')).split('.');
+  const [, payload] = (await provider.idToken('sre')).split('.');
   const signed = `${Buffer.from(JSON.stringify(header)).toString('base64url')}.${payload}`;
   return `${signed}.${sign(signed)}`;
 }
@@ -48,26 +48,26 @@ const BEARERS = [
   ['no token', () => undefined, 401],
   ['an unknown token', () => 'not-a-token-of-anyone', 401],
   ['the alerts’ token', () => TOKENS.ALERTS, 401],
-  ['an expired token', () => provider.sign({ ...ana, exp: inSeconds(-1) }), 401],
-  ['a token that never expires', () => provider.sign({ ...ana, exp: undefined }), 401],
-  ['a token that is not valid yet', () => provider.sign({ ...ana, nbf: inSeconds(1800) }), 401],
-  ['another audience’s token', () => provider.hostToken('ana', 'https://other.example.com/mcp'), 401],
-  ['another issuer’s token', () => otherProvider.idToken('ana'), 401],
-  ['a token signed by another key', () => provider.sign(ana, { isForged: true }), 401],
+  ['an expired token', () => provider.sign({ ...sre, exp: inSeconds(-1) }), 401],
+  ['a token that never expires', () => provider.sign({ ...sre, exp: undefined }), 401],
+  ['a token that is not valid yet', () => provider.sign({ ...sre, nbf: inSeconds(1800) }), 401],
+  ['another audience’s token', () => provider.hostToken('sre', 'https://other.example.com/mcp'), 401],
+  ['another issuer’s token', () => otherProvider.idToken('sre'), 401],
+  ['a token signed by another key', () => provider.sign(sre, { isForged: true }), 401],
   ['a token with alg: none', () => withHeader({ alg: 'none' }, () => ''), 401],
   ['a token signed with the client’s secret', () => withHeader({ alg: 'HS256' }, withClientSecret), 401],
   ['an OIDC token with no role', () => provider.idToken('guest'), 403],
-  ['an OIDC token with the console’s name', () => provider.sign({ ...ana, email: 'bowline:console' }), 403],
+  ['an OIDC token with the console’s name', () => provider.sign({ ...sre, email: 'bowline:console' }), 403],
   ['a viewer’s token', () => TOKENS.VIEWER, 'viewer'],
-  ['a viewer’s OIDC token', () => provider.idToken('eve'), 'viewer'],
-  ['the OIDC token of a viewer’s host', (url) => provider.hostToken('eve', `${url}/mcp`), 'viewer'],
+  ['a viewer’s OIDC token', () => provider.idToken('ext'), 'viewer'],
+  ['the OIDC token of a viewer’s host', (url) => provider.hostToken('ext', `${url}/mcp`), 'viewer'],
   ['a caller’s token', () => TOKENS.CALLER, 'caller'],
   ['a caller’s OIDC token', () => provider.idToken('dev'), 'caller'],
-  ['the OIDC token of an approver’s host', (url) => provider.hostToken('ana', `${url}/mcp`), 'caller'],
+  ['the OIDC token of an approver’s host', (url) => provider.hostToken('sre', `${url}/mcp`), 'caller'],
   ['BOWLINE_HTTP_TOKEN', () => TOKENS.BOWLINE_HTTP_TOKEN, 'unnamed'],
   ['an approver’s token', () => TOKENS.APPROVER, 'approver'],
-  ['an approver’s OIDC token', () => provider.idToken('ana'), 'approver'],
-  ['an approver’s token, made as the wrong ones are', () => provider.sign(ana), 'approver'],
+  ['an approver’s OIDC token', () => provider.idToken('sre'), 'approver'],
+  ['an approver’s token, made as the wrong ones are', () => provider.sign(sre), 'approver'],
 ];
 const ADMITTED = BEARERS.filter(([, , counts]) => typeof counts === 'string');
 
@@ -298,14 +298,14 @@ describe('the console’s own routes', () => {
     ['a viewer’s', () => byToken(TOKENS.VIEWER), 'viewer'],
     ['a caller’s', () => byToken(TOKENS.CALLER), 'caller'],
     ['an approver’s', () => byToken(TOKENS.APPROVER), 'approver'],
-    ['an OIDC viewer’s', () => byOidc('eve'), 'viewer'],
+    ['an OIDC viewer’s', () => byOidc('ext'), 'viewer'],
     ['an OIDC caller’s', () => byOidc('dev'), 'caller'],
-    ['an OIDC approver’s', () => byOidc('ana'), 'approver'],
+    ['an OIDC approver’s', () => byOidc('sre'), 'approver'],
     ['no role’s', () => byOidc('guest'), 401],
     ['a signed-out', signedOut, 401],
     ['the alerts’ token’s', () => byToken(TOKENS.ALERTS), 401],
     ['BOWLINE_HTTP_TOKEN’s', () => byToken(TOKENS.BOWLINE_HTTP_TOKEN), 401],
-    ['a host’s OIDC token’s', async () => byToken(await provider.hostToken('ana', `${url}/mcp`)), 401],
+    ['a host’s OIDC token’s', async () => byToken(await provider.hostToken('sre', `${url}/mcp`)), 401],
   ];
 
   let record;

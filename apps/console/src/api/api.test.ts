@@ -74,8 +74,8 @@ it('shares findings between open pages, and limits what one person can set going
   );
   expect(first.namespaces.map(({ namespace }) => namespace)).toEqual(['shop', 'data']);
   expect(cluster.callsOf('k8s_diagnose')).toHaveLength(1);
-  for (const name of ['a', 'b']) await api(`/findings?namespace=${name}`, undefined, 'ana');
-  await expect(api('/findings?namespace=c', undefined, 'ana')).rejects.toThrow('429');
+  for (const name of ['a', 'b']) await api(`/findings?namespace=${name}`, undefined, 'sre');
+  await expect(api('/findings?namespace=c', undefined, 'sre')).rejects.toThrow('429');
 });
 
 it('puts back an entry of the timeline by its ID, as the person', async () => {
@@ -142,10 +142,10 @@ it('under impersonation, shows nobody what was read as another person', async ()
   expect([id, questions[0]].filter((hidden) => guestHeard.text.includes(hidden))).toEqual([]);
 
   for (const path of ['/findings', '/changes']) {
-    for (const token of ['guest', 'ana']) await api(path, undefined, token);
+    for (const token of ['guest', 'sre']) await api(path, undefined, token);
   }
-  const readers = cluster.calls.map(({ user }) => user).filter((user) => user === 'guest' || user === 'ana');
-  expect(readers).toEqual(['guest', 'ana', 'guest', 'ana']);
+  const readers = cluster.calls.map(({ user }) => user).filter((user) => user === 'guest' || user === 'sre');
+  expect(readers).toEqual(['guest', 'sre', 'guest', 'sre']);
 });
 
 it('limits one person’s live pages', async () => {

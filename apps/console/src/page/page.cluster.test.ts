@@ -9,7 +9,7 @@ import { apply, atFileEnd, busybox, describeNode, describeWith, eventually, free
 import { freshNamespace, kubectl, lab, live, startAlertingShop } from '@bowline/lab/testing';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 
-const ROLES = { mira: 'approver', noor: 'approver', vic: 'viewer', opencode: 'caller' };
+const ROLES = { lead: 'approver', deputy: 'approver', guest: 'viewer', opencode: 'caller' };
 const tokenOf = (name) => `${name}-token-0123456789abcdefghijklmnopqrstuv`;
 const MARKUP = '<img src=x onerror=alert(1)><b>bold</b>';
 
@@ -92,7 +92,7 @@ async function signedIn(name, path, origin = bowline.url) {
 }
 
 async function api(path) {
-  const reply = await fetch(bowline.url + path, { headers: { authorization: `Bearer ${tokenOf('vic')}` } });
+  const reply = await fetch(bowline.url + path, { headers: { authorization: `Bearer ${tokenOf('guest')}` } });
   return reply.json();
 }
 
@@ -113,7 +113,7 @@ function tests() {
   beforeAll(startAll);
 
   it('shows the cause of a real alert with the old value, fixes it on one yes, and closes', async () => {
-    const { page, audit, button, section, sees } = await signedIn('mira', `/?namespace=${shop.namespace}`);
+    const { page, audit, button, section, sees } = await signedIn('lead', `/?namespace=${shop.namespace}`);
     await sees('No open incidents');
     await sees('No problems found');
     expect(await audit('now-calm')).toEqual([]);
@@ -138,7 +138,7 @@ function tests() {
     expect((await live('ConfigMap', 'pricing', shop.namespace)).data.currency).toBe('euro');
 
     await button('Approve').tap();
-    await sees('Approved by mira');
+    await sees('Approved by lead');
     await section('Alerts').getByText('Resolved', { exact: true }).waitFor();
     await section('Fix').getByText('Fixed.', { exact: true }).waitFor();
     await page.getByText('Closed', { exact: true }).waitFor();
@@ -147,13 +147,13 @@ function tests() {
 
     const downloading = page.waitForEvent('download');
     await page.getByRole('link', { name: 'Download the write-up' }).tap();
-    expect(await readFile(await (await downloading).path(), 'utf8')).toMatch(/pricing[^]*mira/);
+    expect(await readFile(await (await downloading).path(), 'utf8')).toMatch(/pricing[^]*lead/);
 
     // Undo is a question like any other. It is refused here, so that the shop stays healthy.
     await button('Undo…').tap();
     await section('Fix').getByText('+ data.currency: euro').waitFor();
     await button('Refuse').tap();
-    await sees('Refused by mira');
+    await sees('Refused by lead');
   });
 
   it('keeps markup as text, takes a no with its reason, and never lets one tap approve a new diff', async () => {
@@ -167,7 +167,7 @@ function tests() {
       return (await api('/api/incidents')).find(({ scope }) => scope.namespace === office) ?? false;
     });
 
-    const { page, audit, button, section, sees } = await signedIn('mira', `/incidents/${id}`);
+    const { page, audit, button, section, sees } = await signedIn('lead', `/incidents/${id}`);
     await button('Approve').waitFor();
     await section('Log patterns').getByText(`unknown mode turbo ${MARKUP}`).first().waitFor();
     expect(await section('Alerts').innerText()).toContain(`No mail ${MARKUP} \\u{202e}gnp.exe`);
@@ -177,12 +177,12 @@ function tests() {
     await page.getByLabel('Reason').fill('The release is being mended');
     await button('Refuse').tap();
     await section('Fix').getByText('The release is being mended').waitFor();
-    await sees('Refused by mira');
+    await sees('Refused by lead');
     expect(await audit('incident-refused')).toEqual([]);
 
     // Whoever asks again cannot also say yes, so another does.
-    const noor = await signedIn('noor', `/incidents/${id}`);
-    await noor.button('Ask for this fix…').first().tap();
+    const deputy = await signedIn('deputy', `/incidents/${id}`);
+    await deputy.button('Ask for this fix…').first().tap();
     await button('Approve').waitFor();
     await kubectl(['set', 'env', '-n', office, 'deploy/mailer', 'MODE=warp']);
     // The quickest of fingers: it taps each new Approve button at the very moment that it appears.
@@ -217,8 +217,8 @@ function tests() {
 
   it('answers a host by keyboard alone, and undoes that from Changes with a second approver', async () => {
     const { path, level } = await hostAsks('by-keyboard');
-    const mira = await signedIn('mira', `/?namespace=${office}`);
-    const { page } = mira;
+    const lead = await signedIn('lead', `/?namespace=${office}`);
+    const { page } = lead;
     async function tabToAndEnter(target) {
       await target.waitFor();
       const hasFocus = () => target.evaluate((element) => element === document.activeElement);
@@ -228,13 +228,13 @@ function tests() {
       await page.keyboard.press('Enter');
     }
     await tabToAndEnter(page.locator(`a[href="${path}"]`));
-    await mira.sees('A question from opencode');
+    await lead.sees('A question from opencode');
     expect(await page.evaluate('document.activeElement.tagName')).toBe('MAIN');
-    expect(await mira.audit('question')).toEqual([]);
-    await tabToAndEnter(mira.button('Approve'));
-    await mira.button('Undo…').waitFor();
+    expect(await lead.audit('question')).toEqual([]);
+    await tabToAndEnter(lead.button('Approve'));
+    await lead.button('Undo…').waitFor();
     expect(await level()).toBe('2');
-    expect(await mira.audit('question-done')).toEqual([]);
+    expect(await lead.audit('question-done')).toEqual([]);
 
     await tabToAndEnter(page.getByRole('link', { name: 'Changes', exact: true }));
     await page.getByLabel('Namespace').fill(office);
@@ -242,16 +242,16 @@ function tests() {
     expect(page.url()).toContain(`/changes?namespace=${office}`);
     const change = page.getByRole('listitem').filter({ hasText: 'ConfigMap by-keyboard' });
     await change.getByRole('button', { name: 'Undo…' }).waitFor();
-    expect(await mira.audit('changes')).toEqual([]);
+    expect(await lead.audit('changes')).toEqual([]);
     await tabToAndEnter(change.getByRole('button', { name: 'Undo…' }));
-    await mira.sees('it needs a second person’s yes');
-    expect(await mira.button('Approve').count()).toBe(0);
-    expect(await mira.audit('question-second-approver')).toEqual([]);
+    await lead.sees('it needs a second person’s yes');
+    expect(await lead.button('Approve').count()).toBe(0);
+    expect(await lead.audit('question-second-approver')).toEqual([]);
 
-    const noor = await signedIn('noor', new URL(page.url()).pathname);
-    await noor.button('Approve').tap();
-    await mira.page.getByText('Done', { exact: true }).waitFor();
-    await mira.sees('Approved by noor');
+    const deputy = await signedIn('deputy', new URL(page.url()).pathname);
+    await deputy.button('Approve').tap();
+    await lead.page.getByText('Done', { exact: true }).waitFor();
+    await lead.sees('Approved by deputy');
     expect(await level()).toBe('1');
   });
 
@@ -259,33 +259,36 @@ function tests() {
     const data = { motto: 'Hold fast' };
     await apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'banner' }, data }, office);
     await kubectl(['delete', 'configmap', 'banner', '-n', office]);
-    const mira = await signedIn('mira', `/changes?namespace=${office}`);
-    const deletion = mira.page.getByRole('listitem').filter({ hasText: 'ConfigMap banner deleted' });
+    const lead = await signedIn('lead', `/changes?namespace=${office}`);
+    const deletion = lead.page.getByRole('listitem').filter({ hasText: 'ConfigMap banner deleted' });
     await deletion.getByRole('button', { name: 'Put this back…' }).tap();
-    await mira.sees('A question from mira');
-    const noor = await signedIn('noor', new URL(mira.page.url()).pathname);
-    await noor.button('Approve').tap();
-    await noor.page.getByText('Done', { exact: true }).waitFor();
+    await lead.sees('A question from lead');
+    const deputy = await signedIn('deputy', new URL(lead.page.url()).pathname);
+    await deputy.button('Approve').tap();
+    await deputy.page.getByText('Done', { exact: true }).waitFor();
     expect((await live('ConfigMap', 'banner', office)).data).toEqual(data);
   });
 
-  it('shows a viewer the diff and why they cannot answer, and the record of who did', async () => {
+  it('shows a viewer the diff and why they cannot answer, and then who did', async () => {
     await host.call('k8s_apply', { action: 'scale', kind: 'deployment', name: 'checkout', replicas: 0 });
     const path = await pathOfQuestionOn('checkout');
-    const { page, audit, sees } = await signedIn('vic', path);
+    const { page, audit, sees } = await signedIn('guest', path);
     await sees('Only an approver can answer a question, and you are a viewer.');
     await sees('+ spec.replicas: 0');
     await sees(`! Service ${shop.namespace}/checkout will have no pod`);
     expect(await page.getByRole('main').getByRole('button').count()).toBe(0);
     expect(await audit('question-viewer')).toEqual([]);
 
-    const mira = await signedIn('mira', path);
-    await mira.page.getByLabel('Reason').fill('Not during the sale');
-    await mira.button('Refuse').tap();
+    const lead = await signedIn('lead', path);
+    await lead.page.getByLabel('Reason').fill('Not during the sale');
+    await lead.button('Refuse').tap();
     await sees('Not during the sale');
     expect((await live('Deployment', 'checkout', shop.namespace)).spec.replicas).toBe(1);
     expect(await audit('question-refused')).toEqual([]);
+  });
 
+  it('shows an approver the record of who asked and who answered', async () => {
+    const { page, audit, sees } = await signedIn('lead', '/');
     await page.getByRole('link', { name: 'Record', exact: true }).tap();
     await sees('opencode, through');
     expect(await audit('record')).toEqual([]);
@@ -296,7 +299,7 @@ function tests() {
     await page.keyboard.press('Enter');
     await page.getByRole('link', { name: 'opencode, through' }).tap();
     await sees('Verified.');
-    await sees('k8s_apply: refused by mira');
+    await sees('k8s_apply: refused by lead');
     expect(await audit('conversation')).toEqual([]);
     await page.goBack();
     await eventually(async () => (await page.getByLabel('Text').inputValue()) === 'during the sale');
@@ -310,7 +313,7 @@ function tests() {
 
     // These take a restart or an hour to come about, so the server's answer is rewritten.
     const withdrawn = await api(`/api${path}`);
-    const answer = { approved: true, approver: 'mira', route: 'console' };
+    const answer = { approved: true, approver: 'lead', route: 'console' };
     const ends = [
       [{ state: 'expired' }, 'Expired. Nothing was changed.'],
       [{ state: 'lapsed' }, 'Lapsed. Nothing was changed.'],
@@ -329,7 +332,7 @@ function tests() {
   });
 
   it('starts an incident by hand, and closes it', async () => {
-    const { page, audit, button, section, sees } = await signedIn('mira', `/?namespace=${shop.namespace}`);
+    const { page, audit, button, section, sees } = await signedIn('lead', `/?namespace=${shop.namespace}`);
     await page.getByText('Start an incident yourself').tap();
     await page.getByLabel('What is wrong?').fill('Customers say it is slow');
     await button('Start and diagnose').tap();
@@ -346,7 +349,7 @@ function tests() {
     const { path, level } = await hostAsks('in-a-tunnel');
     const relay = await startRelay(bowline.url);
     onTestFinished(relay.stop);
-    const { page, audit, button, sees } = await signedIn('mira', path, relay.url);
+    const { page, audit, button, sees } = await signedIn('lead', path, relay.url);
     await page.getByLabel('Reason').fill('Half a thou');
 
     relay.setCut(true);
@@ -363,9 +366,9 @@ function tests() {
     relay.setCut(true);
     await sees('Lost the server.');
     await kubectl(['patch', 'configmap', 'in-a-tunnel', '-n', office, '--patch', '{"data":{"level":"5"}}']);
-    const noor = await signedIn('noor', path);
-    await noor.button('Approve').tap();
-    await noor.sees('Read the new question');
+    const deputy = await signedIn('deputy', path);
+    await deputy.button('Approve').tap();
+    await deputy.sees('Read the new question');
     relay.setCut(false);
     await sees('Read the new question');
     expect(await audit('question-replaced')).toEqual([]);

@@ -53,13 +53,13 @@ describeWith(chromiumRoot, 'signing in to the console’s page', () => {
   });
 
   it('goes through a real OIDC provider, back to the view that was asked for', async () => {
-    const provider = await startOidcProvider({ accounts: { mira: { email: 'mira@example.com', groups: ['oncall'] } } });
+    const provider = await startOidcProvider({ accounts: { lead: { email: 'lead@example.com', groups: ['oncall'] } } });
     onTestFinished(() => provider.stop());
     const { issuer, clientId, clientSecret } = provider;
     const oidc = { issuer, client_id: clientId, client_secret_env: 'SECRET', roles: { approver: ['oncall'] } };
     const bowline = await startConsole({
-      config: { team: { oidc, users: [{ name: 'noor', role: 'viewer', token_env: 'TOKEN' }] } },
-      env: { SECRET: clientSecret, TOKEN: 'noor-token-0123456789abcdefghijklmnopqrstuv' },
+      config: { team: { oidc, users: [{ name: 'deputy', role: 'viewer', token_env: 'TOKEN' }] } },
+      env: { SECRET: clientSecret, TOKEN: 'deputy-token-0123456789abcdefghijklmnopqrstuv' },
     });
     onTestFinished(bowline.stop);
 
@@ -76,11 +76,11 @@ describeWith(chromiumRoot, 'signing in to the console’s page', () => {
     await page.getByRole('button', { name: 'Cancel' }).tap();
     await sees('The identity provider did not sign you in.');
     await page.getByRole('link', { name: 'single sign-on' }).tap();
-    await page.getByLabel('Account').fill('mira');
+    await page.getByLabel('Account').fill('lead');
     await page.getByRole('button', { name: 'Sign in' }).tap();
     await sees('Nothing in the record matches');
     expect(page.url()).toBe(asked);
-    await page.getByLabel('Account: mira@example.com').tap();
+    await page.getByLabel('Account: lead@example.com').tap();
     await sees('An approver');
     expect(await audit('record-empty')).toEqual([]);
 

@@ -147,7 +147,11 @@ async function chartsOf(gathering: Gathering): Promise<Chart[]> {
     results.push({ ...result, data: { charts } });
   }
   const charts = thoseThatWorked(results).flatMap(({ data }) => data?.charts ?? []);
-  return charts.filter(({ series }) => series.length > 0);
+  const drawable = charts.filter(({ series }) => series.length > 0);
+  // With nothing to draw, a refusal must not look as if there were no metrics.
+  const refused = results.find(({ failure }) => failure === 'refused');
+  if (drawable.length === 0 && refused) throw new Error(refused.text);
+  return drawable;
 }
 
 async function runbookOf({ agent, incident, signal }: Gathering): Promise<Passage | undefined> {

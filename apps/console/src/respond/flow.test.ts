@@ -140,7 +140,7 @@ it.each(['/incidents/ID/undo', '/changes/undo'])(
     const { question } = await api(path.replace('ID', id), { change: 'c1' });
     const yes = { approved: true, route: 'console' };
     await expect(team.answer(question.id, PEOPLE.lead, yes)).rejects.toThrow('second person');
-    await team.answer(question.id, PEOPLE.ana, yes);
+    await team.answer(question.id, PEOPLE.sre, yes);
     const { attempts } = await expectIncident({ status: 'needs-person', headline: 'Deployment shop/web: web crashes' });
     expect(attempts.filter(({ kind }) => kind === 'fix')).toMatchObject([{ is_undone: true }]);
   },

@@ -12,7 +12,7 @@ import { ownPath } from './oidc-login.ts';
 import { SignIn } from './sign-in.ts';
 
 const provider = await startOidcProvider({
-  accounts: { ana: { email: 'ana@example.com', groups: ['oncall'] }, guest: { groups: ['others'] } },
+  accounts: { sre: { email: 'sre@example.com', groups: ['oncall'] }, guest: { groups: ['others'] } },
 });
 afterAll(provider.stop);
 
@@ -220,11 +220,11 @@ describe('by OIDC', () => {
       );
       // A second tab must not spoil the first one's sign-in.
       await person.goTo(`${server.url}/auth/login`);
-      const callback = await provider.logIn(atProvider, 'ana');
+      const callback = await provider.logIn(atProvider, 'sre');
       expect(await browser().goTo(callback)).toBe('/#sign-in-failed=expired');
       expect(await person.goTo(callback)).toBe('/incidents/7?a=b');
       expect(await person.session(server)).toEqual({
-        person: { name: 'ana@example.com', role: 'approver' },
+        person: { name: 'sre@example.com', role: 'approver' },
         methods: ['oidc'],
       });
       expect(await person.goTo(callback)).toBe('/incidents/7?a=b#sign-in-failed=refused');
@@ -235,18 +235,18 @@ describe('by OIDC', () => {
   it.each([
     ['has no role', {}, (url) => provider.logIn(url, 'guest'), 'no-role', 'none of their groups'],
     ['cancels', {}, (url) => provider.cancelLogIn(url), 'refused', 'access_denied'],
-    ['comes back with another nonce', {}, (url) => provider.logIn(withNonce(url), 'ana'), 'refused', 'nonce'],
+    ['comes back with another nonce', {}, (url) => provider.logIn(withNonce(url), 'sre'), 'refused', 'nonce'],
     [
       'meets a wrong secret',
       { client_secret_env: 'WRONG' },
-      (url) => provider.logIn(url, 'ana'),
+      (url) => provider.logIn(url, 'sre'),
       'refused',
       'invalid_client',
     ],
     [
       'meets an outage',
       {},
-      (url) => provider.logIn(url, 'ana').finally(() => provider.setDown(true)),
+      (url) => provider.logIn(url, 'sre').finally(() => provider.setDown(true)),
       'unavailable',
       '/token failed',
     ],

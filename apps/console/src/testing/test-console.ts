@@ -20,7 +20,7 @@ export const ALERTS_TOKEN = 'the-token-of-the-alerts';
 /** Each one's token is their name. */
 export const PEOPLE = {
   lead: { name: 'lead', role: 'approver' },
-  ana: { name: 'ana', role: 'approver' },
+  sre: { name: 'sre', role: 'approver' },
   dev: { name: 'dev', role: 'caller' },
   guest: { name: 'guest', role: 'viewer' },
 } satisfies Record<string, Caller>;

@@ -61,7 +61,7 @@ it('lists no change for a no', async () => {
 it.each([
   [1, { caller: 'ops', approver: 'ops', route: 'terminal', undone: 'unknown' }],
   [2, { caller: 'ops', approver: 'ops', route: 'terminal', undone: 'unknown' }],
-  [3, { caller: 'ada', approver: 'lead', route: 'console', undone: 'no', change: '0mjv8k2a1c3f9' }],
+  [3, { caller: 'sre', approver: 'lead', route: 'console', undone: 'no', change: '0mjv8k2a1c3f9' }],
 ])('lists the change in the sample of format %i', async (format, expected) => {
   const state = newFolder();
   cpSync(join(import.meta.dirname, `fixtures/v${format}`), state, { recursive: true });
@@ -79,21 +79,21 @@ it.each(['serve', 'sdk', 'my-program'])(
 
 it('goes by the latest opening, and does not name the account for an answer that has no name', async () => {
   const resumed = [
-    { ...opening('ada'), type: 'resume' },
+    { ...opening('sre'), type: 'resume' },
     call('b'),
     decision('b', { approver: 'unknown', route: 'program' }),
   ];
   const records = recordsOf({ one: [opening(undefined), call('a'), decision('a'), ...resumed] });
   expect((await listChanges(records)).hits).toMatchObject([
-    { caller: 'ada', approver: 'unknown', state: 'no result' },
+    { caller: 'sre', approver: 'unknown', state: 'no result' },
     { caller: 'root', approver: 'root', state: 'no result' },
   ]);
 });
 
 it('follows undos of undos, also those that the filter leaves out', async () => {
-  const made = [opening('ada'), ...approved('a', { change: 'A' }), ...approved('b', { change: 'B' })];
+  const made = [opening('sre'), ...approved('a', { change: 'A' }), ...approved('b', { change: 'B' })];
   const later = [
-    opening('bob'),
+    opening('dba'),
     ...approved('1', { change: 'U1', undoes: 'A' }),
     ...approved('2', { change: 'U2', undoes: 'U1' }),
     ...approved('3', { change: 'U3', undoes: 'B' }),
@@ -104,13 +104,13 @@ it('follows undos of undos, also those that the filter leaves out', async () => 
   const undone = async (filter) =>
     (await listChanges(records, filter)).hits.map((hit) => `${hit.change} ${hit.undone}`);
   expect(await undone({})).toEqual(['U5 no', 'U4 yes', 'U3 no', 'U2 no', 'U1 yes', 'B yes', 'A no']);
-  for (const filter of [{ person: 'ada' }, { conversation: 'made' }, { until: timeOf(made.length) }])
+  for (const filter of [{ person: 'sre' }, { conversation: 'made' }, { until: timeOf(made.length) }])
     expect(await undone(filter)).toEqual(['B yes', 'A no']);
 });
 
 it('lists what has no ID or may have run, and not what was turned away or only read', async () => {
   const entries = [
-    opening('ada'),
+    opening('sre'),
     ...read('r', 'change: X'),
     ...approved('command'),
     ...approved('exit 1', { failure: 'failed' }),
@@ -128,7 +128,7 @@ it('lists what has no ID or may have run, and not what was turned away or only r
 
 it('tells apart calls that overlap, and calls that reuse an ID', async () => {
   const [a, b] = [read('a', 'first'), read('b', 'second')];
-  const records = recordsOf({ one: [opening('ada'), a[0], b[0], a[1], b[1], b[2], a[2], ...read('a', 'third')] });
+  const records = recordsOf({ one: [opening('sre'), a[0], b[0], a[1], b[1], b[2], a[2], ...read('a', 'third')] });
   expect((await searchRecords(records)).hits.map((hit) => hit.result.text)).toEqual(['third', 'second', 'first']);
 });
 
@@ -138,25 +138,25 @@ it.each([
   [{ text: '"name":"db"' }, ['set']],
   [{ text: 'oomkilled' }, ['get']],
   [{ tool: 's*' }, ['set']],
-  [{ person: 'Bob' }, ['get']],
+  [{ person: 'Dba' }, ['get']],
   [{ person: 'lead' }, ['set']],
   [{ person: 'root' }, []],
   [{ since: timeOf(4), until: timeOf(4) }, ['set']],
   [{ since: timeOf(5) }, ['get']],
   [{ conversation: 'one' }, ['set', 'message']],
-  [{ maySee: (caller) => caller === 'bob' }, ['get']],
-  [{ person: 'ada', tool: 'get' }, []],
+  [{ maySee: (caller) => caller === 'dba' }, ['get']],
+  [{ person: 'sre', tool: 'get' }, []],
 ])('filters by %j', async (filter, expected) => {
   const message = { type: 'message', role: 'user', text: 'Why is web.* down?' };
-  const one = [opening('ada'), message, ...approved('a').with(0, call('a', 'set', { name: 'db', note: 'say "hi"' }))];
-  const records = recordsOf({ one, two: [opening('bob'), ...read('a', 'OOMKilled')] });
+  const one = [opening('sre'), message, ...approved('a').with(0, call('a', 'set', { name: 'db', note: 'say "hi"' }))];
+  const records = recordsOf({ one, two: [opening('dba'), ...read('a', 'OOMKilled')] });
   expect((await searchRecords(records, filter)).hits.map(({ type, tool = type }) => tool)).toEqual(expected);
 });
 
 it('keeps the newest hits, cuts their texts, and leaves older records unread', async () => {
   const reads = Array.from({ length: 20 }, (_, index) => read(`${index}`, `line ${index}`)).flat();
   const huge = [call('z', 'set', { manifest: 'x'.repeat(100_000) }), decision('z', { preview: 'y'.repeat(100_000) })];
-  const records = recordsOf({ old: [{ ...opening('ada'), v: 99 }], recent: [opening('ada'), ...reads, ...huge] });
+  const records = recordsOf({ old: [{ ...opening('sre'), v: 99 }], recent: [opening('sre'), ...reads, ...huge] });
   const { hits, hasMore } = await searchRecords(records, { limit: 3 });
   expect([hits.map((hit) => hit.result?.text), hasMore]).toEqual([[undefined, 'line 19', 'line 18'], true]);
   expect(JSON.stringify(hits).length).toBeLessThan(20_000);
@@ -169,6 +169,6 @@ it('says in a write-up that its record was altered', async () => {
   const records = new Records(stateDirectory);
   const [id] = await records.list();
   expect(await reportOn(records, id)).toContain('Record: verified, 4 entries.');
-  writeFileSync(records.pathOf(id), readFileSync(records.pathOf(id), 'utf8').replaceAll('"dev"', '"eve"'));
+  writeFileSync(records.pathOf(id), readFileSync(records.pathOf(id), 'utf8').replaceAll('"dev"', '"ext"'));
   expect(await reportOn(records, id)).toContain('**ALTERED.** Line 1 was edited');
 });

@@ -6,7 +6,7 @@ function describeAnswerer({ approver, route }: Pick<RecordedDecision, 'approver'
   return `${approver} via ${route === 'unknown' ? 'an unknown route' : route}`;
 }
 
-/** As in "approved by ada via console". */
+/** As in "approved by sre via console". */
 export function describeDecision({ outcome, by, approver, route }: Omit<RecordedDecision, 'time' | 'rule'>): string {
   if (outcome === 'waiting') return 'left to wait for an approver';
   if (outcome === 'repeated') return 'repeated while its question waited';

@@ -23,15 +23,15 @@ function sharedServer(section) {
 describeCluster('an impersonated caller', () => {
   it('is not served through a proxy that drops the headers', async () => {
     const kubeconfig = await startRelay({ before: ({ response }) => delete response.req.headers['impersonate-user'] });
-    await expect(sharedServer({ kubeconfig })('ada')).rejects.toThrow('ignores impersonation');
+    await expect(sharedServer({ kubeconfig })('sre')).rejects.toThrow('ignores impersonation');
   });
 
-  it.each([['ada '], ['ada\n'], [''], ['ada', [' owners']]])('is refused as %j %j', async (user, groups) => {
+  it.each([['sre '], ['sre\n'], [''], ['sre', [' owners']]])('is refused as %j %j', async (user, groups) => {
     await expect(sharedServer({})(user, groups)).rejects.toThrow('cannot be sent');
   });
 
   it('can have any letters in their name', async () => {
-    expect((await sharedServer({})('Zoë 李')).link.connection.caller.user).toBe('Zoë 李');
+    expect((await sharedServer({})('Équipe 李')).link.connection.caller.user).toBe('Équipe 李');
   });
 
   it('reaches a Service with their own rights', async () => {
@@ -41,8 +41,8 @@ describeCluster('an impersonated caller', () => {
     standIn.answer({ body: { status: 'success', data: { resultType: 'vector', result: [] } } });
     await exposeAsService(lab, { namespace, name: 'metrics', url: standIn.url });
     const open = sharedServer({ prometheus: { service: `${namespace}/metrics:web` } });
-    const admin = await open('ada', ['system:masters']);
+    const admin = await open('sre', ['system:masters']);
     await eventually(() => findPrometheus(admin, namespace));
-    await expect(findPrometheus(await open('bob'), namespace)).rejects.toThrow('takes get on services/proxy');
+    await expect(findPrometheus(await open('dba'), namespace)).rejects.toThrow('takes get on services/proxy');
   });
 });

@@ -14,16 +14,16 @@ const OIDC = {
   roles: { approver: ['oncall'], viewer: ['staff'] },
 };
 const oidcWith = (more = {}) => parse({ oidc: { ...OIDC, ...more } }).oidc;
-const ana = { name: 'ana', token_env: 'A', role: 'approver' };
-const host = { name: 'ana', token_env: 'B', role: 'caller' };
+const sre = { name: 'sre', token_env: 'A', role: 'approver' };
+const host = { name: 'sre', token_env: 'B', role: 'caller' };
 const env = { A: 'a'.repeat(32), B: 'b'.repeat(32) };
 
 describe('the config', () => {
   it.each([
-    [{ users: [ana, { ...ana, name: 'Ana', token_env: 'B' }] }, 'twice'],
-    [{ users: [{ ...ana, name: 'Unknown' }] }, 'no name'],
-    [{ users: [{ ...ana, name: 'system:admin' }] }, 'letters'],
-    [{ users: [{ ...ana, groups: ['system:masters'] }] }, 'system:'],
+    [{ users: [sre, { ...sre, name: 'Sre', token_env: 'B' }] }, 'twice'],
+    [{ users: [{ ...sre, name: 'Unknown' }] }, 'no name'],
+    [{ users: [{ ...sre, name: 'system:admin' }] }, 'letters'],
+    [{ users: [{ ...sre, groups: ['system:masters'] }] }, 'system:'],
     [{ impersonate: { groups_prefix: 'system:' } }, 'system:'],
     [{ oidc: { ...OIDC, issuer: 'http://id.example.com' } }, 'must be https'],
     [{ oidc: { ...OIDC, issuer: 'id.example.com' } }, 'URL'],
@@ -36,18 +36,18 @@ describe('the config', () => {
   it.each([
     [{ A: env.A }, 'B, named by team.users[1].token_env, is not set'],
     [{ ...env, B: ' \n' }, 'is blank'],
-    [{ ...env, B: `${env.A}\n` }, 'B (ana, caller) holds the same token as A (ana, approver)'],
+    [{ ...env, B: `${env.A}\n` }, 'B (sre, caller) holds the same token as A (sre, approver)'],
   ])('refuses the variables %j', (variables, cause) => {
-    expect(() => new Access(parse({ users: [ana, host] }), variables)).toThrow(cause);
+    expect(() => new Access(parse({ users: [sre, host] }), variables)).toThrow(cause);
   });
 
   it.each([
-    [{ users: [ana, host] }, env, []],
-    [{ users: [ana] }, { A: 'short' }, ['could be guessed']],
+    [{ users: [sre, host] }, env, []],
+    [{ users: [sre] }, { A: 'short' }, ['could be guessed']],
     [{ users: [host] }, env, ['Nobody is an approver']],
-    [{ users: [ana, host], second_approver: ['prod'] }, env, ['one approver']],
+    [{ users: [sre, host], second_approver: ['prod'] }, env, ['one approver']],
     [{ second_approver: ['prod'] }, {}, []],
-    [{ users: [ana] }, {}, ['is not set']],
+    [{ users: [sre] }, {}, ['is not set']],
   ])('doctor on %j', async (team, variables, problems) => {
     const checks = await checkTeam(parse(team), variables);
     const texts = checks.filter(({ status }) => status !== 'ok').map(({ text }) => text);
@@ -56,17 +56,17 @@ describe('the config', () => {
 });
 
 describe('claims', () => {
-  const usual = { sub: 'id|7', email: 'ana@example.com', groups: ['staff', 'oncall'] };
+  const usual = { sub: 'id|7', email: 'sre@example.com', groups: ['staff', 'oncall'] };
 
   it.each([
-    [{}, {}, 'ana@example.com', 'approver'],
+    [{}, {}, 'sre@example.com', 'approver'],
     [{ email: undefined }, {}, 'id|7', 'approver'],
     [{ email_verified: false }, {}, 'id|7', 'approver'],
     [{ email_verified: 'false' }, {}, 'id|7', 'approver'],
-    [{ groups: 'staff' }, {}, 'ana@example.com', 'viewer'],
-    [{ upn: 'ana' }, { name_claim: 'upn' }, 'ana', 'approver'],
-    [{ realm: { roles: ['staff'] } }, { groups_claim: 'realm.roles' }, 'ana@example.com', 'viewer'],
-    [{ 'https://a.example/g': ['staff'] }, { groups_claim: 'https://a.example/g' }, 'ana@example.com', 'viewer'],
+    [{ groups: 'staff' }, {}, 'sre@example.com', 'viewer'],
+    [{ upn: 'sre' }, { name_claim: 'upn' }, 'sre', 'approver'],
+    [{ realm: { roles: ['staff'] } }, { groups_claim: 'realm.roles' }, 'sre@example.com', 'viewer'],
+    [{ 'https://a.example/g': ['staff'] }, { groups_claim: 'https://a.example/g' }, 'sre@example.com', 'viewer'],
   ])('%j under %j is %s, %s', (claims, config, name, role) => {
     expect(callerFromClaims({ ...usual, ...claims }, oidcWith(config))).toMatchObject({ name, role });
   });
@@ -97,28 +97,28 @@ describe('claims', () => {
 });
 
 it.each([
-  [true, { user: 'ana', groups: ['ops', 'tem:masters'] }],
+  [true, { user: 'sre', groups: ['ops', 'tem:masters'] }],
   [
     { user_prefix: 'oidc:', groups_prefix: 'g:' },
-    { user: 'oidc:ana', groups: ['g:ops', 'g:tem:masters'] },
+    { user: 'oidc:sre', groups: ['g:ops', 'g:tem:masters'] },
   ],
-  [{ groups_prefix: 'sys' }, { user: 'ana', groups: ['sysops'] }],
+  [{ groups_prefix: 'sys' }, { user: 'sre', groups: ['sysops'] }],
 ])('impersonate: %j never gives a system group', (impersonate, expected) => {
   const access = new Access(parse({ impersonate }), {});
   expect(
-    access.impersonationOf({ name: 'ana', role: 'caller', groups: ['ops', 'system:masters', 'tem:masters'] }),
+    access.impersonationOf({ name: 'sre', role: 'caller', groups: ['ops', 'system:masters', 'tem:masters'] }),
   ).toEqual(expected);
   expect(access.impersonationOf(CONSOLE_CALLER)).toEqual({ user: 'bowline:console', groups: [] });
 });
 
 const account = { issuer: OIDC.issuer, subject: '7' };
 it.each([
-  [{ users: [ana] }, { name: 'ana', role: 'caller' }, true],
-  [{ users: [{ ...ana, role: 'viewer' }] }, { name: 'ana', role: 'caller' }, false],
-  [{ users: [ana] }, { name: 'ana', role: 'approver', groups: ['admins'] }, false],
-  [{ users: [ana] }, { role: 'caller' }, false],
-  [{ users: [ana] }, CONSOLE_CALLER, true],
-  [{ users: [ana] }, { name: accountName(), role: 'approver' }, false],
+  [{ users: [sre] }, { name: 'sre', role: 'caller' }, true],
+  [{ users: [{ ...sre, role: 'viewer' }] }, { name: 'sre', role: 'caller' }, false],
+  [{ users: [sre] }, { name: 'sre', role: 'approver', groups: ['admins'] }, false],
+  [{ users: [sre] }, { role: 'caller' }, false],
+  [{ users: [sre] }, CONSOLE_CALLER, true],
+  [{ users: [sre] }, { name: accountName(), role: 'approver' }, false],
   [{}, { name: accountName(), role: 'approver' }, true],
   [{ oidc: OIDC }, { name: 'bo', role: 'caller', groups: ['oncall'], oidc: account }, true],
   [{ oidc: OIDC }, { name: 'bo', role: 'caller', groups: ['staff'], oidc: account }, false],
@@ -128,7 +128,7 @@ it.each([
     { name: 'bo', role: 'caller', groups: ['oncall'], oidc: account },
     false,
   ],
-  [{ users: [ana] }, { name: 'ana', role: 'approver', oidc: account }, false],
+  [{ users: [sre] }, { name: 'sre', role: 'approver', oidc: account }, false],
 ])('under %j, %j may still ask: %s', (team, caller, expected) => {
   expect(new Access(parse(team), env).mayStillAsk(caller)).toBe(expected);
 });

@@ -50,10 +50,8 @@ export async function runConsoleDemo(cluster: Cluster, defer: Defer): Promise<vo
 
   const { namespace, breakIt } = shop;
   const prometheus = { url: shop.prometheus.url };
-  const scope = { namespaces: [namespace] };
-  const k8s = { enabled: true, kubeconfig: cluster.kubeconfig, namespace, scope, allow_writes: true, prometheus };
-  const sections = { k8s, monitoring: { enabled: true, prometheus }, console: { alerts_token_env: 'ALERTS_TOKEN' } };
-  const bowline = await bowlineWith(sections, defer, tokens);
+  const k8s = { enabled: true, kubeconfig: cluster.kubeconfig, namespace, allow_writes: true, prometheus };
+  const bowline = await bowlineWith({ k8s, console: { alerts_token_env: 'ALERTS_TOKEN' } }, defer, tokens);
   const ended = new AbortController();
   const running = bowline(['console', '--http', String(port)]).finally(() => ended.abort());
   const narrating = narrate(url, tokens.BOWLINE_HTTP_TOKEN, breakIt, ended.signal).catch((error: unknown) => {

@@ -2,6 +2,7 @@ import { plural } from '@bowline/kit';
 import type { RecordSearch } from '../../api/types.ts';
 import { useQuery } from '../data/address.ts';
 import { path, withQuery } from '../data/request.ts';
+import { usePerson } from '../data/session.ts';
 import { useResource } from '../data/use-resource.ts';
 import { Choice, Field } from '../parts/controls.tsx';
 import { Filters } from '../parts/filters.tsx';
@@ -45,6 +46,7 @@ function Results({ found, isFiltered }: { found: RecordSearch; isFiltered: boole
 }
 
 export function RecordView() {
+  const isApprover = usePerson().role === 'approver';
   const query = useQuery('text', 'person', 'tool', 'since', 'until');
   const resource = useResource<RecordSearch>(withQuery('/api/record', query), {
     on: ({ type }) => type === 'question',
@@ -53,7 +55,9 @@ export function RecordView() {
     <div class="narrow stack-wide">
       <div class="stack">
         <ViewHead title="Record">
-          <p class="muted">Every call, who made it, and who said yes.</p>
+          <p class="muted">
+            Calls, who made them, and who said yes.{!isApprover && ' You see your own and Bowline’s.'}
+          </p>
         </ViewHead>
         <Filters verb="Search">
           <Field label="Text" name="text" initial={query.text} isWide />

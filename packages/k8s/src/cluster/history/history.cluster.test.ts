@@ -129,7 +129,7 @@ describeCluster('k8s.history', () => {
   it.concurrent('shows a reader only what it may list now, and watches what it may', async () => {
     const rules = [{ apiGroups: [''], resources: ['services'], verbs: ['get', 'list', 'watch'] }];
     const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name: 'services' };
-    const subjects = [{ kind: 'User', name: 'ana' }];
+    const subjects = [{ kind: 'User', name: 'sre' }];
     await apply(
       [
         object(RBAC, 'Role', 'services', { rules }),
@@ -141,7 +141,7 @@ describeCluster('k8s.history', () => {
     );
     await k('delete', 'cm/twin', 'svc/twin');
     await entriesOf('twin', 4);
-    const kubeconfig = saveKubeconfig({ ana: { user: { token: lab.admin.token, as: 'ana' } } });
+    const kubeconfig = saveKubeconfig({ sre: { user: { token: lab.admin.token, as: 'sre' } } });
     const kindsFor = async (section) => {
       const reader = await connectWriter({ namespace, ...section }, watching.state);
       const { entries } = await timelineFrom(reader, { name: 'twin' });
@@ -152,18 +152,18 @@ describeCluster('k8s.history', () => {
     expect(await kindsFor({ history: { enabled: false } })).toEqual([]);
 
     // She may watch nothing across the cluster, and one kind in her own namespace.
-    const ana = await connectWriter({ namespace, kubeconfig, history: { enabled: true } });
-    await untilWatching(ana);
+    const sre = await connectWriter({ namespace, kubeconfig, history: { enabled: true } });
+    await untilWatching(sre);
     await apply(service('hers'), namespace);
-    await entriesOf('hers', 1, ana);
-    expect(await ana.text('k8s_changes')).toMatch(/Not watched \(forbidden\): .*configmaps.*secrets/);
-    expect(await ana.doctor()).toContainEqual({
+    await entriesOf('hers', 1, sre);
+    expect(await sre.text('k8s_changes')).toMatch(/Not watched \(forbidden\): .*configmaps.*secrets/);
+    expect(await sre.doctor()).toContainEqual({
       status: 'ok',
       text: expect.stringContaining(`watching 1 kind in ${namespace};`),
     });
 
     await k('delete', 'rolebinding/services');
-    await eventually(async () => expect(await ana.error('k8s_changes', { kind: 'svc' })).toContain('Forbidden'));
+    await eventually(async () => expect(await sre.error('k8s_changes', { kind: 'svc' })).toContain('Forbidden'));
   });
 
   it.concurrent('lists a change once when two processes watch, and keeps its files private', async () => {
