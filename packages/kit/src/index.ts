@@ -12,6 +12,7 @@ export * from './files/change-folder.ts';
 export * from './files/inside.ts';
 export * from './files/places.ts';
 export * from './files/text-file.ts';
+export * from './files/unreadable.ts';
 export * from './group.ts';
 export * from './json.ts';
 export * from './lifetime.ts';

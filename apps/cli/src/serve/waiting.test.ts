@@ -1,30 +1,23 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { connectHttp, startHttp } from '@bowline/kit/testing';
-import { descendantsOf, eventually, programPath } from '@bowline/lab';
+import { connectHttp } from '@bowline/kit/testing';
+import { descendantsOf, eventually } from '@bowline/lab';
 import { startScriptedModel } from '@bowline/lab/services/scripted-model';
 import { expect, it, onTestFinished } from 'vitest';
+import { sharedBowline } from '../testing/shared-bowline.ts';
 import { User } from '../testing/user.ts';
 
 const TOKENS = { LEAD: 'the-token-of-the-lead', DEV: 'the-token-of-the-dev', BOWLINE_HTTP_TOKEN: 'the-shared-token' };
 
 /** A team whose one tool that changes something, `ext_send`, notes each run in a file. */
 function newTeam() {
-  const user = new User(undefined, TOKENS);
-  const log = join(user.home, 'ran');
-  const args = [join(import.meta.dirname, '../fixtures/tools.mjs'), 'extension', log];
   const users = [
     { name: 'lead', token_env: 'LEAD', role: 'approver' },
     { name: 'dev', token_env: 'DEV', role: 'caller' },
   ];
-  user.configure({
-    team: { users },
-    extensions: [{ name: 'x', command: process.execPath, args, startup_timeout_seconds: 50 }],
-  });
+  const { user, start: startServer, runs } = sharedBowline({ team: { users } }, TOKENS);
 
   async function start() {
-    const server = await startHttp(programPath('cli'), ['serve', '--http', '0'], user.env);
+    const server = await startServer();
     onTestFinished(() => void server.child.kill('SIGKILL'));
     const headers = { authorization: `Bearer ${TOKENS.LEAD}`, 'content-type': 'application/json' };
     const api = (path, init) => fetch(`${server.url}/api/questions${path}`, { headers, ...init });
@@ -37,7 +30,6 @@ function newTeam() {
     const approve = (id) => api(`/${id}`, { method: 'POST', body: '{"approve": true}' });
     return { ...server, connect, waiting, approve };
   }
-  const runs = () => (existsSync(log) ? readFileSync(log, 'utf8').split('send').length - 1 : 0);
   return { user, start, runs };
 }
 

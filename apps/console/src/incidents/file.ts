@@ -2,7 +2,7 @@
 // one short write, however large its incident is.
 import { constants } from 'node:fs';
 import { open, readFile, rm } from 'node:fs/promises';
-import { isJsonObject, jsonIn, writeStateFile } from '@bowline/kit';
+import { jsonIn, whyUnreadable, writeStateFile } from '@bowline/kit';
 import { z } from 'zod';
 import { INCIDENT_VERSION, incidentFields, storedAlert, type StoredAlert, type StoredIncident } from './format.ts';
 
@@ -17,10 +17,7 @@ export async function readIncident(path: string): Promise<StoredIncident> {
   const lines = (await readFile(path, 'utf8')).split('\n');
   const [first, ...later] = lines.map((line) => jsonIn(Buffer.from(line)));
   const whole = firstLine.safeParse(first).data;
-  if (!whole) {
-    const isNewer = isJsonObject(first) && Number(first.version) > INCIDENT_VERSION;
-    throw new Error(`${path} ${isNewer ? 'was written by a later release of Bowline' : 'is damaged'}.`);
-  }
+  if (!whole) throw new Error(`${whyUnreadable(path, first, INCIDENT_VERSION)}.`);
   const alerts = [...whole.alerts, ...later.flatMap((line) => laterLine.safeParse(line).data?.alerts ?? [])];
   return { ...whole.incident, alerts: new Map(alerts.map((alert) => [alert.fingerprint, alert])) };
 }

@@ -7,7 +7,7 @@ export function isSamePerson(a: Caller, b: Caller): boolean {
   // A host's token may lack the address that the same account's sign-in has, and so give another name.
   if (a.oidc && a.oidc.issuer === b.oidc?.issuer && a.oidc.subject === b.oidc.subject) return true;
   // Identity providers differ in how they capitalise an address.
-  return a.name?.toLowerCase() === b.name?.toLowerCase();
+  return a.name?.normalize().toLowerCase() === b.name?.normalize().toLowerCase();
 }
 
 /** Whether a call falls under `team.second_approver`. One that could reach any cluster or machine does. */

@@ -1,7 +1,7 @@
 // Questions on disk, so that they outlast the process. See docs/formats.md.
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, isJsonObject, jsonIn, messageOf, writeStateFile } from '@bowline/kit';
+import { codeOf, jsonIn, messageOf, whyUnreadable, writeStateFile } from '@bowline/kit';
 import { z } from 'zod';
 import { askedQuestion, questionEnd, type AskedQuestion, type HeldCall, type QuestionEnd } from './question.ts';
 
@@ -35,8 +35,7 @@ async function readChecked<Data>(path: string, schema: z.ZodType<Data>): Promise
   const data = jsonIn(bytes);
   const checked = schema.safeParse(data).data;
   if (checked) return checked;
-  const isNewer = isJsonObject(data) && Number(data.version) > VERSION;
-  throw new Error(`${path} ${isNewer ? 'was written by a later release of Bowline' : 'is damaged'}.`);
+  throw new Error(`${whyUnreadable(path, data, VERSION)}.`);
 }
 
 /** Each question has a file that never changes and, once it stops waiting, a second that says how it ended. */

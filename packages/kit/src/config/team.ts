@@ -17,7 +17,8 @@ const word = z.string().min(1);
 
 const personName = z
   .string()
-  .regex(/^[\p{L}\p{N}][\p{L}\p{N}_.@+ -]{0,99}$/u, 'must be up to 100 letters, digits, spaces or _ . @ + -')
+  .normalize()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.@+ -]{0,99}$/u, 'must be up to 100 letters, digits, spaces or _ . @ + -')
   .refine((name) => name === name.trim(), 'must not end in a space')
   .refine((name) => name.toLowerCase() !== UNKNOWN_PERSON, 'is what the record says of a person with no name');
 

@@ -3,8 +3,9 @@ import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { codeOf } from '../errors.ts';
-import { isJsonObject, jsonIn } from '../json.ts';
+import { jsonIn } from '../json.ts';
 import { writeStateFile } from './atomic-write.ts';
+import { whyUnreadable } from './unreadable.ts';
 
 /** As `newChangeId` makes them. */
 const FILE_NAME = /^([a-z\d]{13})\.json$/;
@@ -55,8 +56,7 @@ export class ChangeFolder<Change extends { id: string }> {
     const data = jsonIn(await readFile(path));
     const { data: change } = this.#format.schema.safeParse(data);
     if (change?.id === id) return change;
-    const isNewer = isJsonObject(data) && Number(data.version) > this.#format.version;
-    throw new Error(`${path} ${isNewer ? 'was written by a later release of Bowline' : 'is damaged'}.`);
+    throw new Error(`${whyUnreadable(path, data, this.#format.version)}.`);
   }
 
   #pathOf(id: string): string {

@@ -20,6 +20,13 @@ const env = { A: 'a'.repeat(32), B: 'b'.repeat(32) };
 
 describe('the config', () => {
   it.each([
+    ['E\u0301quipe', 'Équipe'],
+    ['टीम', 'टीम'],
+  ])('takes the name %s in any script, however its accents were saved', (name, read) => {
+    expect(parse({ users: [{ ...sre, name }] }).users[0].name).toBe(read);
+  });
+
+  it.each([
     [{ users: [sre, { ...sre, name: 'Sre', token_env: 'B' }] }, 'twice'],
     [{ users: [{ ...sre, name: 'Unknown' }] }, 'no name'],
     [{ users: [{ ...sre, name: 'system:admin' }] }, 'letters'],

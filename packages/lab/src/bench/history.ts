@@ -65,7 +65,7 @@ export const suite: Suite = async (figures, defer) => {
   const config = join(home, 'config.json');
   const team = { users: [{ name: 'lead', token_env: 'LEAD_TOKEN', role: 'approver' }] };
   const k8s = { enabled: true, kubeconfig, namespace, allow_writes: true };
-  await writeFile(config, JSON.stringify({ team, k8s, workspace: { enabled: false } }));
+  await writeFile(config, JSON.stringify({ team, k8s }));
   const token = randomUUID();
   const env = { LEAD_TOKEN: token, HOME: home, XDG_STATE_HOME: home, NODE_EXTRA_CA_CERTS: undefined };
   const server = await startHttp(programPath('cli'), ['console', '--config', config, '--http', '0'], env);

@@ -1,7 +1,7 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, writeStateFile } from '@bowline/kit';
-import { fieldOf, formatJson, parseJsonDocument } from '../../objects/json.ts';
+import { codeOf, whyUnreadable, writeStateFile } from '@bowline/kit';
+import { formatJson, parseJsonDocument } from '../../objects/json.ts';
 import { changeRecord, FORMAT_VERSION, type ChangeRecord, type Reversal } from './record.ts';
 
 const MOST_SECRET_BYTES = 64 * 1024 * 1024;
@@ -78,10 +78,7 @@ export class ChangeStore {
     if (text === undefined) return undefined;
     const data = parseJsonDocument(text);
     const { data: change } = changeRecord.safeParse(data);
-    if (!change) {
-      const isNewer = Number(fieldOf(data, 'version')) > FORMAT_VERSION;
-      return { id, fault: `${path} ${isNewer ? 'was written by a later release of Bowline' : 'is damaged'}` };
-    }
+    if (!change) return { id, fault: whyUnreadable(path, data, FORMAT_VERSION) };
     const held = this.#secrets.get(id)?.reversals ?? [];
     return {
       ...change,
