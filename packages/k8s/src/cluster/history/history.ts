@@ -1,5 +1,6 @@
 // `k8s.history` for one server process: it watches if it is switched on, and reads what any process has stored.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { endOfMemory, matchesAnyGlob, messageOf, withDeadline, type Environment } from '@bowline/kit';
 import type { K8sConfig } from '../../config.ts';
 import type { Cluster } from '../cluster.ts';
@@ -47,6 +48,8 @@ export class History {
   /** Returns at once. What fails is tried again until `close`. */
   start(): void {
     if (!this.watches) return;
+    // Each change leaves an object's last version behind. By default V8 collects those only once its heap has quadrupled.
+    setFlagsFromString('--heap-growing-percent=30');
     void removeAbandoned(historyRoot(this.#env)).catch(() => {});
     void this.#keepTrying('', async () => {
       for (const name of await this.contextNames()) void this.#watch(name);
