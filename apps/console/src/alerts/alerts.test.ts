@@ -55,6 +55,7 @@ describe('grouping', () => {
     Object.assign(cluster, { isScoped: true, findings: [crash('web', 'b')] });
     await fire(alert({ namespace: 'a' }), alert({ namespace: 'b' }));
     await answer(true);
+    await fire(resolved({ namespace: 'a' }));
     await expectIncident({ status: 'fixed', diagnosis: { not_checked: [{ what: 'the rest of the cluster' }] } });
     expect(await list()).toHaveLength(1);
   });

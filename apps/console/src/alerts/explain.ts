@@ -4,7 +4,7 @@ import { SEVERITIES, UNEXPLAINED_ALERT, type Finding, type ObjectRef } from '@bo
 import { mayExplainAlert, podNamePattern, severityRank, type Labels } from '@bowline/kit/metrics';
 import type { StoredAlert, StoredCause } from '../incidents/format.ts';
 import { nameOfAlert } from '../incidents/state.ts';
-import { namespaceOf, objectOf, subjectsOf } from './labels.ts';
+import { namespaceOf, objectOf, subjectsOf } from '../incidents/labels.ts';
 
 /** What the labels `service`, `app` and `job` may name. */
 const APPLICATION_KINDS = ['Service', 'Deployment', 'StatefulSet', 'DaemonSet'];
@@ -78,6 +78,15 @@ function linksOf(
   if (!namesNothing(alert)) return [];
   const inNamespace = possible.filter((finding) => objectsOf(finding).some((object) => object.namespace === namespace));
   return inNamespace.map((finding) => ({ finding, link: 'namespace' }));
+}
+
+/** The alerts that at least one of these findings explains. */
+export function explainedAmong(
+  alerts: readonly StoredAlert[],
+  findings: readonly Finding[],
+  namesNothing: (alert: StoredAlert) => boolean,
+): StoredAlert[] {
+  return alerts.filter((alert) => linksOf(alert, findings, namesNothing).length > 0);
 }
 
 /**

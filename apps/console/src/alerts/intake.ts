@@ -5,7 +5,7 @@ import type { StoredAlert, StoredIncident } from '../incidents/format.ts';
 import type { Incidents } from '../incidents/incidents.ts';
 import { firingAlerts, msSince, nameOfAlert, now } from '../incidents/state.ts';
 import type { Limits } from '../limits/limits.ts';
-import { clusterOf, namespaceOf, objectOf } from './labels.ts';
+import { clusterOf, namespaceOf, objectOf } from '../incidents/labels.ts';
 import type { ReceivedAlert, Webhook } from './webhook.ts';
 
 /** The workload that an alert is about or, failing that, its name. */
@@ -105,7 +105,9 @@ export class Intake {
     // It can be firing in only one incident, or the other would never close.
     if (earlier && known?.status === 'firing' && earlier !== incident && !earlier.closed)
       this.#incidents.putAlert(earlier, { ...known, status: 'resolved', ends_at: fresh.starts_at });
+    const isLongAfter = isFlapping && known.ends_at !== undefined && msSince(known.ends_at) >= this.#limits.reopenMs;
     if (incident.closed) this.#incidents.reopen(incident, `Reopened, since ${nameOfAlert(alert)} fires again.`);
+    else if (isLongAfter) this.#incidents.renew(incident, `${nameOfAlert(alert)} fires again, long after it resolved.`);
     incident.last_fired_at = now();
     this.#incidents.putAlert(incident, isFlapping ? { ...fresh, times_fired: known.times_fired + 1 } : fresh);
     return incident;

@@ -29,7 +29,7 @@ const webhookBody = z.object({
   truncatedAlerts: z.int().min(0).default(0),
 });
 
-export type ReceivedAlert = Omit<StoredAlert, 'times_fired' | 'heard_at' | 'starts_at'> & {
+export type ReceivedAlert = Omit<StoredAlert, 'times_fired' | 'heard_at' | 'is_explained' | 'starts_at'> & {
   starts_at: string | undefined;
 };
 

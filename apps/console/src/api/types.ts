@@ -174,6 +174,8 @@ export interface Incident extends IncidentSummary {
   alerts: IncidentAlert[];
   /** The best explanation first. */
   causes: Cause[];
+  /** A sentence that names the firing alerts which none of the causes explains. Absent if there is no cause at all. */
+  unexplained?: string | undefined;
   diagnosis?: Diagnosis | undefined;
   /** Why no fix is asked for although there is one, as when writes are off. */
   no_fix_reason?: string | undefined;

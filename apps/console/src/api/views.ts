@@ -2,9 +2,10 @@
 import { isSamePerson } from '@bowline/agent';
 import { groupBy, UNKNOWN_PERSON, type Caller } from '@bowline/kit';
 import { alertRunbook, alertSummary, severityRank } from '@bowline/kit/metrics';
-import { objectOf } from '../alerts/labels.ts';
+import { objectOf } from '../incidents/labels.ts';
 import type { StoredAlert, StoredAttempt, StoredIncident } from '../incidents/format.ts';
 import {
+  describeUnexplained,
   firingAlerts,
   headlineOf,
   isConsole,
@@ -45,7 +46,7 @@ const nameUnlessConsole = (caller: Caller): string | undefined =>
   isConsole(caller) ? undefined : (caller.name ?? UNKNOWN_PERSON);
 
 function alertView(alert: StoredAlert): IncidentAlert {
-  const { heard_at: _heardAt, ...fields } = alert;
+  const { heard_at: _heardAt, is_explained: _isExplained, ...fields } = alert;
   const conventional = { ...alert, activeAt: undefined };
   const runbook = alertRunbook(conventional) ?? '';
   return {
@@ -125,6 +126,7 @@ export function incidentView(incident: StoredIncident, viewer: Viewer, notifyPro
     joined,
     alerts: alerts.slice(0, MOST_ALERTS_SHOWN).map(alertView),
     causes,
+    unexplained: describeUnexplained(incident),
     diagnosis,
     no_fix_reason,
     attempts: attempts.map((attempt) => attemptView(attempt, viewer)),

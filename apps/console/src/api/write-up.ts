@@ -121,6 +121,7 @@ function modelsWords({ background }: Incident): string[] {
 
 export function writeUp(incident: Incident): string {
   const causes = incident.causes.flatMap(describeCause);
+  if (incident.unexplained) causes.push(markdownText(incident.unexplained));
   const parts = [
     `# ${markdownText(incident.title)}`,
     facts(incident),

@@ -20,6 +20,8 @@ export const storedAlert = z.object({
   times_fired: z.number(),
   /** When Alertmanager last sent it. */
   heard_at: z.string(),
+  /** Set once a diagnosis has found a cause of its latest firing. */
+  is_explained: z.boolean().optional(),
 });
 
 const scope = z.object({
@@ -118,8 +120,10 @@ export const incidentFields = z.object({
   updated_at: z.string(),
   closed: z.object({ at: z.string(), because: z.enum(['resolved', 'silence', 'person', 'joined']) }).optional(),
   joined: z.string().optional(),
-  /** How often it was reopened. */
+  /** How often it was reopened or renewed. */
   round: z.number(),
+  /** When an alert last came back to it, long after it had resolved. What was posted before then is posted anew. */
+  renewed_at: z.string().optional(),
   /** When an alert last began to fire in it. */
   last_fired_at: z.string(),
   /** The most alerts that Alertmanager has left out of one message. */

@@ -150,6 +150,16 @@ export class Incidents {
     this.note(incident, 'opened', text);
   }
 
+  /** Begins a new round of an open incident, in which what had expired is asked again and what was posted is posted anew. */
+  renew(incident: StoredIncident, text: string): void {
+    // Alerts that come back together make one round.
+    if (incident.renewed_at !== undefined && msSince(incident.renewed_at) < this.#options.limits.reopenMs) return;
+    incident.renewed_at = now();
+    incident.round++;
+    incident.revision++;
+    this.note(incident, 'alert', text);
+  }
+
   /** Resolves once the incident is on disk as it now stands. */
   async flush(incident: StoredIncident): Promise<void> {
     try {

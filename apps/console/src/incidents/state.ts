@@ -2,6 +2,7 @@
 import { titleOf } from '@bowline/agent';
 import { CONSOLE_CALLER, listSome, plural, SEVERITIES, sumOf, type Caller, type Severity } from '@bowline/kit';
 import { severityRank } from '@bowline/kit/metrics';
+import { namespaceOf, objectOf } from './labels.ts';
 import type { IncidentStatus, Scope } from './types.ts';
 import type { StoredAlert, StoredAttempt, StoredCause, StoredIncident } from './format.ts';
 
@@ -13,6 +14,11 @@ export const nameOfAlert = ({ labels }: Pick<StoredAlert, 'labels'>): string => 
 
 export function firingAlerts({ alerts }: StoredIncident): StoredAlert[] {
   return [...alerts.values()].filter(({ status }) => status === 'firing');
+}
+
+/** The firing alerts for which no diagnosis has found a cause. */
+export function unexplainedAlerts(incident: StoredIncident): StoredAlert[] {
+  return firingAlerts(incident).filter((alert) => !alert.is_explained);
 }
 
 /** It grows whenever an alert begins to fire. */
@@ -54,7 +60,7 @@ export function statusOf(incident: StoredIncident): IncidentStatus {
   if (attempts.some(isUnanswered) || needsDiagnosis(incident)) return 'diagnosing';
   const hasWorked = attempts.some((one) => one.state === 'fixed' && one.round === round && !one.is_undone);
   const isClear = isDiagnosisCurrent(incident) && diagnosis?.conclusive && liveCauses(incident).length === 0;
-  return hasWorked && isClear ? 'fixed' : 'needs-person';
+  return hasWorked && isClear && unexplainedAlerts(incident).length === 0 ? 'fixed' : 'needs-person';
 }
 
 /** As "Deployment shop/web", "shop" or "the cluster". */
@@ -87,12 +93,32 @@ export function describeCause({ finding }: Pick<StoredCause, 'finding'>): string
   return `${titleOf(finding.object)}: ${finding.cause}`;
 }
 
+/** As "ErrorsHigh on Deployment shop/web", "ErrorsHigh in shop" or "ErrorsHigh". */
+export function titleOfAlert({ labels }: Pick<StoredAlert, 'labels'>): string {
+  const name = nameOfAlert({ labels });
+  const object = objectOf(labels);
+  if (object) return `${name} on ${titleOf(object)}`;
+  const namespace = namespaceOf(labels);
+  return namespace === undefined ? name : `${name} in ${namespace}`;
+}
+
+/** Names the alerts that the incident's causes leave unexplained, once a diagnosis has looked for theirs. */
+export function describeUnexplained(incident: StoredIncident): string | undefined {
+  const { causes, diagnosis, diagnosed } = incident;
+  const alerts = unexplainedAlerts(incident);
+  if (!diagnosis || causes.length === 0 || alerts.length === 0) return undefined;
+  if (diagnosed?.problem !== undefined || diagnosed?.firings !== countFirings(incident)) return undefined;
+  const incomplete = diagnosis.conclusive ? '' : ' The diagnosis is incomplete.';
+  return `No cause was found ${diagnosis.where} for ${listSome([...new Set(alerts.map(titleOfAlert))], 3)}.${incomplete}`;
+}
+
 /** The cause in one line, or why there is none. */
 export function headlineOf(incident: StoredIncident): string {
   const { causes, diagnosis, diagnosed, closed, joined, group } = incident;
   const [cause] = causes;
   if (joined !== undefined) return `It has the same cause as the incident ${joined}, and is now part of that.`;
-  if (cause) return cause.gone_at ? `No longer found: ${describeCause(cause)}` : describeCause(cause);
+  if (cause?.gone_at) return describeUnexplained(incident) ?? `No longer found: ${describeCause(cause)}`;
+  if (cause) return describeCause(cause);
   if (diagnosed?.problem !== undefined) return `Not diagnosed. ${diagnosed.problem}`;
   if (!diagnosis) return closed ? 'It closed before it was diagnosed.' : 'Looking for the cause.';
 

@@ -5,6 +5,7 @@ import { UNKNOWN_PERSON } from '@bowline/kit';
 import type { StoredAttempt, StoredIncident } from '../incidents/format.ts';
 import {
   describeCause,
+  describeUnexplained,
   headlineOf,
   isConsole,
   liveCauses,
@@ -22,33 +23,61 @@ const digest = (parts: unknown[]): string =>
 export const incidentUrl = (origin: string, id: string): string => `${origin}/incidents/${id}`;
 export const questionUrl = (origin: string, id: string): string => `${origin}/questions/${id}`;
 
+const countChanges = (attempts: readonly StoredAttempt[]): number =>
+  attempts.filter(({ change }) => change !== undefined).length;
+
 /** The same when a flapping alert has the same fix asked again, and new once a change was made in between. */
 function topicOfAttempt({ attempts }: StoredIncident, attempt: StoredAttempt): unknown[] {
-  const changesBefore = attempts.slice(0, attempts.indexOf(attempt)).filter(({ change }) => change !== undefined);
-  return [attempt.offer.finding.id, summaryOf(attempt), changesBefore.length];
+  const changesBefore = countChanges(attempts.slice(0, attempts.indexOf(attempt)));
+  return [attempt.offer.finding.id, summaryOf(attempt), changesBefore];
 }
 
-/** What there is to say of an incident, if anything, with the topic that tells it from what was said before. */
-function newsOf(incident: StoredIncident): { topic: unknown[]; lines: string[] } | undefined {
-  const { attempts, causes, diagnosed } = incident;
+/** A fix that follows one which did not help says so, and gives the cause as it now stands. */
+function linesOfAttempt(incident: StoredIncident, attempt: StoredAttempt): string[] {
+  const repair = incident.attempts.filter(
+    ({ id, first }) => attempt.first !== undefined && (first ?? id) === attempt.first,
+  );
+  const failed = repair.findLast(({ state }) => state === 'not-fixed');
+  const causes = liveCauses(incident);
+  const same = causes.find(({ finding }) => finding.id === attempt.offer.finding.id);
+  const cause = attempt.undoes === undefined ? (same ?? attempt.offer) : (same ?? causes[0]);
+  return [
+    failed && `Applied, and the problem remained: ${quoted(summaryOf(failed))}`,
+    cause && `Cause: ${quoted(describeCause(cause))}`,
+    `Waiting for a yes: ${quoted(summaryOf(attempt))}`,
+  ].filter((line) => line !== undefined);
+}
+
+interface News {
+  /** It tells this from what was said before. */
+  topic: unknown[];
+  lines: string[];
+  /** The question that it says is waiting. */
+  question?: string | undefined;
+}
+
+/** What there is to say of an incident, if anything. */
+function newsOf(incident: StoredIncident): News | undefined {
+  const { attempts, causes, diagnosed, renewed_at: renewedAt = '' } = incident;
   if (diagnosed === undefined || attempts.some(({ state }) => state === 'asking')) return undefined;
   const latest = attempts.findLast((attempt) => isConsole(attempt.caller));
-  const [cause] = liveCauses(incident);
-  const causeLine = cause ? `Cause: ${quoted(describeCause(cause))}` : quoted(headlineOf(incident));
+  const unexplained = describeUnexplained(incident);
+  const rest = unexplained === undefined ? [] : [quoted(unexplained)];
   if (latest?.state === 'waiting' && latest.unwanted === undefined) {
     const waiting = attempts.filter(({ state, caller }) => state === 'waiting' && isConsole(caller));
-    const lines = waiting.flatMap((attempt) => [
-      `Cause: ${quoted(describeCause(attempt.offer))}`,
-      `Waiting for a yes: ${quoted(summaryOf(attempt))}`,
-    ]);
-    return { topic: topicOfAttempt(incident, latest), lines };
+    const lines = waiting.flatMap((attempt) => linesOfAttempt(incident, attempt));
+    return { topic: topicOfAttempt(incident, latest), lines: [...lines, ...rest], question: latest.question };
   }
   if (statusOf(incident) !== 'needs-person') return undefined;
-  if (!cause) return causes.length === 0 ? { topic: ['no cause'], lines: [causeLine] } : undefined;
+  if (causes.length === 0) return { topic: ['no cause'], lines: [quoted(headlineOf(incident))] };
+  const [cause] = liveCauses(incident);
+  if (!cause) return rest.length > 0 ? { topic: ['no cause', countChanges(attempts)], lines: rest } : undefined;
   const wasAsked = attempts.some(
-    ({ offer, question }) => offer.finding.id === cause.finding.id && question !== undefined,
+    ({ offer, question, asked_at: askedAt }) =>
+      offer.finding.id === cause.finding.id && question !== undefined && askedAt >= renewedAt,
   );
-  return wasAsked ? undefined : { topic: [cause.finding.id], lines: [causeLine, 'No fix is waiting.'] };
+  const lines = [`Cause: ${quoted(describeCause(cause))}`, 'No fix is waiting.', ...rest];
+  return wasAsked ? undefined : { topic: [cause.finding.id], lines };
 }
 
 /** Only what alerts opened is posted. A person who starts an incident is looking at it. */
@@ -62,7 +91,8 @@ export function incidentNotice(incident: StoredIncident, origin: string): Notice
   const text = [heading, ...news.lines, ...doubts, link(incidentUrl(origin, incident.id), 'Open the incident')].join(
     '\n',
   );
-  return { key: `incident ${incident.id} ${digest(news.topic)}`, incident: incident.id, text };
+  const topic = incident.renewed_at === undefined ? news.topic : [...news.topic, incident.renewed_at];
+  return { key: `incident ${incident.id} ${digest(topic)}`, incident: incident.id, question: news.question, text };
 }
 
 /** The diff stays behind the sign-in. */

@@ -138,6 +138,7 @@ export class Notifier {
     if (next?.question !== undefined && !isWaiting(next.question)) {
       next.state = 'dropped';
       next.text = undefined;
+      next.problem = undefined;
       return;
     }
     if (next) {

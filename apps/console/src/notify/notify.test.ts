@@ -105,3 +105,59 @@ it('opens version 1 of its file', async () => {
   await outbox.load();
   expect(outbox.all()).toMatchObject([{ target: 'HOOK', state: 'sent' }]);
 });
+
+it('posts that a fix did not help, with the cause as it now stands', async () => {
+  const { cluster, fire, expectIncident, answer, texts } = await withSlack();
+  cluster.afterFix = () => [crash('web', 'shop', { cause: 'web crashes later' })];
+  await fire(alert());
+  await expectIncident(posted);
+  await answer(true);
+  await soon(() => texts().length === 2);
+  expect(texts()[1].split('\n').slice(1, -1)).toEqual([
+    'Applied, and the problem remained: `Mend web`',
+    'Cause: `Deployment shop/web: web crashes later`',
+    'Waiting for a yes: `Undo: Mend web`',
+  ]);
+});
+
+it('posts an alert that nothing explains, though its incident had been fixed', async () => {
+  const { fire, expectIncident, answer, texts } = await withSlack();
+  await fire(alert());
+  await expectIncident(posted);
+  await answer(true);
+  await expectIncident({ status: 'fixed' });
+  await fire(alert({ alertname: 'Slow', deployment: 'other' }));
+  await soon(() => texts().length === 2);
+  expect(texts()[1]).toContain('No cause was found in shop for Slow on Deployment shop/other.');
+});
+
+it('asks and posts anew when an alert returns long after, to an incident that another has kept open', async () => {
+  const options = { limits: { reopenMs: 0 }, team: { questionMinutes: 0.01 } };
+  const { fire, expectIncident, texts } = await withSlack(undefined, options);
+  await fire(alert(), alert({ alertname: 'Lasting' }));
+  await expectIncident({ attempts: [{ state: 'expired' }] });
+  const before = texts().length;
+  await fire(resolved());
+  await fire(alert());
+  await expectIncident({ attempts: [{ state: 'expired' }, { summary: 'Mend web' }] });
+  await soon(() => texts().length > before);
+});
+
+it('does not post that a fix waits once it no longer does, and posts when it waits again', async () => {
+  const { fire, expectIncident, slack, texts } = await withSlack();
+  slack.answer(
+    async () => {
+      await fire(resolved());
+      await expectIncident({ attempts: [{ state: 'withdrawn' }] });
+      return { status: 500 };
+    },
+    { body: 'ok' },
+  );
+  await fire(alert());
+  await expectIncident({ attempts: [{ state: 'withdrawn' }] });
+  await fire(alert({ namespace: 'quiet' }));
+  await soon(() => texts().length === 2);
+  await fire(alert());
+  await soon(() => texts().length === 3);
+  expect(texts().map((text) => text.includes('Waiting for a yes'))).toEqual([true, false, true]);
+});

@@ -59,10 +59,12 @@ export class Outbox {
     return [...this.#deliveries.values()];
   }
 
-  /** False if this target has that key already. */
+  /** False if this target has that key already. One that was dropped has told nobody, and so gives way. */
   add(one: Delivery): boolean {
     const id = `${one.target} ${one.key}`;
-    if (this.#deliveries.has(id)) return false;
+    const known = this.#deliveries.get(id);
+    if (known && known.state !== 'dropped') return false;
+    this.#deliveries.delete(id);
     this.#deliveries.set(id, one);
     const [oldest] = this.#deliveries.keys();
     if (oldest !== undefined && this.#deliveries.size > MOST_KEPT) this.#deliveries.delete(oldest);

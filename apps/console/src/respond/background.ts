@@ -18,7 +18,7 @@ import {
   type ObjectRef,
 } from '@bowline/kit';
 import { comparedIn } from '@bowline/kit/metrics';
-import { objectOf } from '../alerts/labels.ts';
+import { objectOf } from '../incidents/labels.ts';
 import type { ObjectLog, Part } from '../incidents/types.ts';
 import type { StoredIncident } from '../incidents/format.ts';
 import { liveCauses, msSince, nameOfAlert, severityOf } from '../incidents/state.ts';

@@ -1,12 +1,13 @@
 // Diagnoses an incident, and works out which findings are its causes.
 import { isSameOffer, whyNoFixes, type Agent } from '@bowline/agent';
 import { mapInParallel, messageOf, UsageError, type DiagnosisReport, type Finding } from '@bowline/kit';
-import { causesOf, causesWithoutAlerts, isFault } from '../alerts/explain.ts';
-import { clusterOf, CONTEXT_NAME, namespaceOf, subjectsOf } from '../alerts/labels.ts';
+import { causesOf, causesWithoutAlerts, explainedAmong, isFault } from '../alerts/explain.ts';
+import { clusterOf, CONTEXT_NAME, namespaceOf, subjectsOf } from '../incidents/labels.ts';
 import type { StoredAlert, StoredCause, StoredIncident } from '../incidents/format.ts';
 import {
   countFirings,
   describeCause,
+  describeUnexplained,
   firingAlerts,
   headlineOf,
   isUnanswered,
@@ -46,25 +47,30 @@ async function diagnoseInContext(services: Services, incident: StoredIncident): 
   const { conversations, config, signal } = services;
   const { cluster } = incident;
   const namespaces = new Set(alertsToExplain(services, incident).flatMap(({ labels }) => namespaceOf(labels) ?? []));
-  const run = (): Promise<WideDiagnosis> =>
+  const run = (context?: string): Promise<WideDiagnosis> =>
     diagnoseWidely(
       conversations.agentOf(incident),
-      incident.scope,
+      { ...incident.scope, context },
       namespaces.size > 0 ? [...namespaces] : services.app.namespaces,
       signal,
     );
-  if (cluster === undefined) return run();
+  if (cluster === undefined) return run(incident.scope.context);
 
   const hasMapping = Object.keys(config.contexts).length > 0;
   const mapped = Object.hasOwn(config.contexts, cluster) ? config.contexts[cluster] : undefined;
   if (mapped !== undefined || CONTEXT_NAME.test(cluster)) {
-    incident.scope.context = mapped ?? cluster;
-    try {
-      const diagnosis = await run();
+    // Other steps read the scope meanwhile, so it gets the context only once that is known to be one.
+    const context = mapped ?? cluster;
+    const outcome = await run(context).then(
+      (diagnosis) => ({ diagnosis }),
+      (error: unknown) => ({ error }),
+    );
+    const isNoContext = mapped === undefined && 'error' in outcome && outcome.error instanceof UsageError;
+    if (!isNoContext) {
+      incident.scope.context = context;
+      if ('error' in outcome) throw outcome.error;
       incident.is_context_assumed = undefined;
-      return diagnosis;
-    } catch (error) {
-      if (mapped !== undefined || !(error instanceof UsageError)) throw error;
+      return outcome.diagnosis;
     }
   }
   incident.scope.context = undefined;
@@ -105,16 +111,24 @@ function onlyJobOf({ labels }: StoredAlert): string | undefined {
   return subject?.label === 'job' && namespace !== undefined ? `${namespace}/${subject.name}` : undefined;
 }
 
-async function explain(
-  services: Services,
-  incident: StoredIncident,
-  faults: readonly Finding[],
-): Promise<StoredCause[]> {
-  if (incident.group === 'person')
-    return causesWithoutAlerts(faults, incident.scope.name === undefined ? 'namespace' : 'object');
+interface Explanation {
+  found: StoredCause[];
+  /** The alerts that have a cause among those. */
+  explained: StoredAlert[];
+}
+
+async function explain(services: Services, incident: StoredIncident, faults: readonly Finding[]): Promise<Explanation> {
+  if (incident.group === 'person') {
+    const link = incident.scope.name === undefined ? 'namespace' : 'object';
+    return { found: causesWithoutAlerts(faults, link), explained: [] };
+  }
   const alerts = alertsToExplain(services, incident);
+  const explanationWith = (namesNothing: (alert: StoredAlert) => boolean): Explanation => ({
+    found: causesOf(alerts, faults, namesNothing),
+    explained: explainedAmong(alerts, faults, namesNothing),
+  });
   // In a cluster that may not be the alert's, a fault in a namespace of the same name proves too little.
-  if (incident.is_context_assumed) return causesOf(alerts, faults, () => false);
+  if (incident.is_context_assumed) return explanationWith(() => false);
 
   const isUnexplained = (alert: StoredAlert): boolean =>
     onlyJobOf(alert) !== undefined && causesOf([alert], faults, () => false).length === 0;
@@ -125,11 +139,15 @@ async function explain(
     doubtful,
     services.signal,
   );
-  return causesOf(
-    alerts,
-    faults,
-    (alert) => subjectsOf(alert.labels).length === 0 || words.has(onlyJobOf(alert) ?? ''),
-  );
+  return explanationWith((alert) => subjectsOf(alert.labels).length === 0 || words.has(onlyJobOf(alert) ?? ''));
+}
+
+/** Passes over an alert that has begun to fire anew in the meantime. */
+function markExplained({ alerts }: StoredIncident, explained: readonly StoredAlert[]): void {
+  for (const { fingerprint, times_fired: timesFired } of explained) {
+    const alert = alerts.get(fingerprint);
+    if (alert?.times_fired === timesFired) alert.is_explained = true;
+  }
 }
 
 async function noFixReason(agent: Agent, report: DiagnosisReport): Promise<string | undefined> {
@@ -165,7 +183,7 @@ export async function readReport(
   const { incidents, conversations } = services;
   const faults = report.findings.filter(isFault);
   const firings = countFirings(incident);
-  const found = await explain(services, incident, faults);
+  const { found, explained } = await explain(services, incident, faults);
   const reason = await noFixReason(conversations.agentOf(incident), report);
 
   return () => {
@@ -188,11 +206,15 @@ export async function readReport(
     };
     incident.diagnosed = { revision: incident.revision, firings };
     incident.no_fix_reason = reason;
+    markExplained(incident, explained);
 
     for (const cause of liveCauses(incident).filter(({ finding }) => !before.ids.includes(finding.id)))
       incidents.note(incident, 'diagnosis', `Found: ${describeCause(cause)}`);
     if (causes.length === 0 && headlineOf(incident) !== before.headline)
       incidents.note(incident, 'diagnosis', headlineOf(incident));
+    const unexplained = describeUnexplained(incident);
+    const lastNote = incident.events.findLast(({ kind }) => kind === 'diagnosis');
+    if (unexplained !== undefined && unexplained !== lastNote?.text) incidents.note(incident, 'diagnosis', unexplained);
     for (const attempt of incident.attempts.filter((one) => isUnanswered(one) && one.undoes === undefined)) {
       const isOffered = faults.some((finding) =>
         finding.fixes.some((fix) => isSameOffer({ finding, fix }, attempt.offer)),

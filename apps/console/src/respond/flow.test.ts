@@ -254,3 +254,48 @@ it('goes on from the state folder as a crash at any step would leave it, and run
   }
   expect(endings).toEqual(new Set(['fixed', 'interrupted']));
 });
+
+it.each([
+  ['another alert', { deployment: 'other' }, {}],
+  ['a new firing of the same alert', {}, { startsAt: '2025-01-01T10:00:00Z' }],
+])('does not stay fixed beside %s, which nothing explains', async (_, labels, more) => {
+  const { cluster, expectIncident, answer, fire } = await startTestConsole();
+  cluster.findings = [crash('web')];
+  await fire(alert({}, { startsAt: '2025-01-01T09:00:00Z' }));
+  await answer(true);
+  await expectIncident({ status: 'fixed' });
+  await fire(alert(labels, more));
+  await expectIncident({
+    status: 'needs-person',
+    headline: expect.stringMatching(/^No cause was found in shop for ErrorsHigh on Deployment shop\//),
+  });
+});
+
+it('looks again for the cause of an alert that joined an incident which has one', async () => {
+  const { cluster, expectIncident, fire } = await alerted(undefined, { limits: { diagnosisRetriesMs: [20] } });
+  await expectIncident({ status: 'waiting' });
+  cluster.hook = (tool, phase) => {
+    if (tool === 'k8s_diagnose' && phase === 'after') cluster.findings = [crash('web'), crash('other')];
+  };
+  await fire(alert({ deployment: 'other' }));
+  await expectIncident({ attempts: [{ summary: 'Mend web' }, { summary: 'Mend other', state: 'waiting' }] });
+});
+
+it('looks again while the alert of a fixed incident still fires', async () => {
+  const { cluster, expectIncident, answer } = await alerted(undefined, { limits: { diagnosisRetriesMs: [20] } });
+  await expectIncident({ status: 'waiting' });
+  cluster.hook = (tool, phase) => {
+    if (tool === 'k8s_diagnose' && phase === 'after') cluster.findings = [crash('web')];
+  };
+  await answer(true);
+  await expectIncident({ status: 'waiting', attempts: [{ state: 'fixed' }, { state: 'waiting' }] });
+});
+
+it('never has a cluster that is no context in its scope, where other steps would read it', async () => {
+  const { cluster, expectIncident, fire, list } = await startTestConsole();
+  const contexts = new Set();
+  cluster.hook = async () => void contexts.add((await list())[0].scope.context);
+  await fire(alert({ cluster: 'elsewhere' }));
+  await expectIncident({ status: 'needs-person' });
+  expect(contexts).toEqual(new Set([undefined]));
+});

@@ -1,14 +1,13 @@
 // Alerts that a diagnosis shows to have one cause belong in one incident.
 import type { StoredCause, StoredIncident } from '../incidents/format.ts';
-import { firingAlerts, headlineOf, liveCauses, nameOfAlert, now, titleOfIncident } from '../incidents/state.ts';
+import { headlineOf, liveCauses, now, titleOfIncident, unexplainedAlerts } from '../incidents/state.ts';
 import type { Services } from './services.ts';
 
 /** Whether its causes explain all its alerts, and nothing has been asked yet. A storm is too mixed to move as a whole. */
 function mayJoinAnother(incident: StoredIncident): boolean {
   const { closed, group, attempts } = incident;
   if (closed || group === 'person' || group === 'storm' || attempts.length > 0) return false;
-  const explained = new Set(liveCauses(incident).flatMap(({ alerts }) => alerts));
-  return firingAlerts(incident).every((alert) => explained.has(nameOfAlert(alert)));
+  return liveCauses(incident).length > 0 && unexplainedAlerts(incident).length === 0;
 }
 
 function sameCauseIn(incident: StoredIncident, { finding }: StoredCause): StoredCause | undefined {

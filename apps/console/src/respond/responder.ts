@@ -3,8 +3,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AskedQuestion } from '@bowline/agent';
 import { messageOf } from '@bowline/kit';
-import type { StoredIncident } from '../incidents/format.ts';
-import { isActive, isUnderWay, liveCauses, needsDiagnosis, statusOf } from '../incidents/state.ts';
+import type { StoredAttempt, StoredIncident } from '../incidents/format.ts';
+import {
+  countFirings,
+  isActive,
+  isUnderWay,
+  liveCauses,
+  needsDiagnosis,
+  unexplainedAlerts,
+} from '../incidents/state.ts';
 import { Slots } from '../limits/slots.ts';
 import { planFixes } from './attempts.ts';
 import { backgroundKeyOf, gatherBackground } from './background.ts';
@@ -19,8 +26,9 @@ interface Work {
   /** The steps under way, by name. One of each name runs at a time. */
   steps: Map<string, Promise<void>>;
   lastDiagnosisAt: number;
-  /** How many diagnoses in a row have failed or found no cause. */
+  /** How many diagnoses in a row have failed or left an alert without a cause, since an alert last began to fire. */
   fruitless: number;
+  firings: number;
   retry?: NodeJS.Timeout | undefined;
 }
 
@@ -81,7 +89,7 @@ export class Responder {
       followQuestion(services, incident, attempt);
       if (attempt.state === 'done' && attempt.is_automatic) planUndo(services, incident, attempt);
       if (attempt.state === 'checking')
-        this.#run(incident, `check ${attempt.id}`, () => check(services, incident, attempt));
+        this.#run(incident, `check ${attempt.id}`, () => this.#check(incident, attempt));
       if (attempt.state === 'waiting' && attempt.unwanted !== undefined)
         this.#run(incident, `withdraw ${attempt.id}`, () => withdraw(services, incident, attempt));
     }
@@ -130,13 +138,26 @@ export class Responder {
     this.#planRetry(incident);
   }
 
-  /** An alert can be quicker than the signs of its cause, and the API server may be what is down. */
+  async #check(incident: StoredIncident, attempt: StoredAttempt): Promise<void> {
+    await check(this.#services, incident, attempt);
+    if (needsDiagnosis(incident)) return;
+    this.#workOf(incident).fruitless = 0;
+    this.#planRetry(incident);
+  }
+
+  /**
+   * An alert can be quicker than the signs of its cause, and the API server may be what is down. A cause that was
+   * fixed can also come back before its alert has resolved, and then no new alert says so.
+   */
   #planRetry(incident: StoredIncident): void {
     const { incidents, limits, signal } = this.#services;
     const work = this.#workOf(incident);
     const hasFailed = incident.diagnosed?.problem !== undefined;
     const hasNoCause =
-      incident.group !== 'person' && liveCauses(incident).length === 0 && statusOf(incident) !== 'fixed';
+      incident.group !== 'person' && (liveCauses(incident).length === 0 || unexplainedAlerts(incident).length > 0);
+    clearTimeout(work.retry);
+    if (work.firings !== countFirings(incident)) work.fruitless = 0;
+    work.firings = countFirings(incident);
     work.fruitless = hasFailed || hasNoCause ? work.fruitless + 1 : 0;
     const goesOn = hasFailed && incident.group !== 'person';
     const afterMs =
@@ -149,7 +170,7 @@ export class Responder {
   }
 
   #workOf(incident: StoredIncident): Work {
-    const work = this.#work.get(incident) ?? { steps: new Map(), lastDiagnosisAt: 0, fruitless: 0 };
+    const work = this.#work.get(incident) ?? { steps: new Map(), lastDiagnosisAt: 0, fruitless: 0, firings: 0 };
     this.#work.set(incident, work);
     return work;
   }
