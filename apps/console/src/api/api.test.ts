@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { crash, deployment } from '../testing/stand-in-cluster.ts';
+import { crash, deployment, StandInCluster } from '../testing/stand-in-cluster.ts';
 import { alert, PEOPLE, soon, startTestConsole } from '../testing/test-console.ts';
 
 const IMPERSONATING = { team: { impersonate: ({ name }) => ({ user: name, groups: [] }) } };
@@ -167,4 +167,51 @@ it('keeps markup in an alert or a log line as text in the write-up', async () =>
     .replace(/`[^`]*`/g, '');
   expect(report).toContain('evil.test');
   expect(prose).not.toMatch(/<img|evil\.test|^# Heading/m);
+});
+
+it('writes up the changes that bear on the cause, and says what it leaves out', async () => {
+  const { cluster, fire, expectIncident, send } = await startTestConsole({ limits: { stormIncidents: 0 } });
+  const entry = (type, object) => ({ id: '', time: '2025-01-01T09:00:00Z', type, object, summary: type, diff: [] });
+  Object.assign(cluster, {
+    isScoped: true,
+    findings: [crash('web')],
+    notChecked: [{ what: 'nodes', why: 'forbidden' }],
+    entries: [
+      entry('creation', deployment('web')),
+      entry('edit', deployment('near')),
+      entry('creation', deployment('unrelated')),
+      entry('edit', { kind: 'ClusterRole', name: 'unrelated' }),
+    ],
+  });
+  await fire(alert(), alert({ namespace: 'bank', deployment: undefined }));
+  const { id } = await expectIncident({ status: 'waiting', background: { runbook: {} } });
+  const report = await (await send('guest', `/api/incidents/${id}/report`)).text();
+  expect(report).toMatch(/shop\/web creation\n.*shop\/near edit\n/);
+  expect(report).not.toContain('unrelated');
+  expect(report).toContain('No cause was found in shop, in bank for ErrorsHigh in bank.');
+  expect(report).toContain('- ErrorsHigh in bank, firing');
+  expect(report.trim().split('\n').slice(-5)).toEqual([
+    '- Not checked: the rest of the cluster (it may not be read as a whole)',
+    '- Not checked: nodes (forbidden)',
+    '- The timeline has no changes of other namespaces than shop.',
+    '- The timeline leaves out 2 creations and cluster-wide changes with no link to the cause.',
+    '- In shop: Looked at: 1 logs. In bank: Looked at: 0 logs. In each namespace: Not looked at: traces.',
+  ]);
+});
+
+it('shows the changes of a namespace in scope where the default one is not', async () => {
+  const { cluster, api } = await startTestConsole({ app: { model: undefined, deny: [], namespaces: ['shop'] } });
+  cluster.isScoped = true;
+  expect((await api('/changes')).timeline.namespace).toBe('shop');
+});
+
+it.each([
+  ['/changes/undo', { change: 'c1' }],
+  ['/changes/put-back', { entry: 'e1' }],
+  ['/changes', undefined],
+  ['/findings', undefined],
+])('says of %s that there is no cluster', async (path, body) => {
+  const cluster = Object.assign(new StandInCluster(), { source: () => ({ name: 'none', start: async () => [] }) });
+  const { api } = await startTestConsole({ cluster });
+  await expect(api(path, body)).rejects.toThrow(/^409.*k8s\.enabled/);
 });

@@ -46,6 +46,8 @@ function findingsView({
   return { at: now(), where, conclusive, coverage, leads, not_checked, omitted, namespaces };
 }
 
+const hasCluster = (tools: readonly { name: string }[]): boolean => tools.some(({ name }) => name === 'k8s_diagnose');
+
 export function clusterRoutes(services: Services): Route[] {
   const { team, incidents, limits, config, app, signal } = services;
   const findings = new BriefCache<Findings>(limits.findingsCacheMs);
@@ -57,6 +59,14 @@ export function clusterRoutes(services: Services): Route[] {
     changes.clear();
   });
 
+  function withCluster<Value>(caller: Caller, work: (agent: Agent) => Promise<Value>): Promise<Value> {
+    return team.as(caller, async (agent) => {
+      if (!hasCluster(await agent.tools()))
+        throw new HttpError(409, 'This console has no cluster. Set k8s.enabled in its config, or run bowline doctor.');
+      return work(agent);
+    });
+  }
+
   /** Where all read with the same credentials, they share the console's answer. */
   function cached<Value>(
     cache: BriefCache<Value>,
@@ -67,7 +77,7 @@ export function clusterRoutes(services: Services): Route[] {
     const reader: Caller = team.isImpersonating ? request.person : CONSOLE_CALLER;
     return cache.get(JSON.stringify([callerKey(reader), place]), () => {
       request.countWork();
-      return reads.run(() => team.as(reader, read));
+      return reads.run(() => withCluster(reader, read));
     });
   }
 
@@ -75,7 +85,7 @@ export function clusterRoutes(services: Services): Route[] {
     const [tools, calls] = await team.as(CONSOLE_CALLER, (agent) => Promise.all([agent.tools(), fixCallsOf(agent)]));
     sendJson(response, 200, {
       takes_alerts: config.alerts_token_env !== undefined,
-      has_cluster: tools.some(({ name }) => name === 'k8s_diagnose'),
+      has_cluster: hasCluster(tools),
       can_write: calls !== undefined,
       model: config.investigation.enabled ? app.model : undefined,
       fault: incidents.fault,
@@ -90,14 +100,17 @@ export function clusterRoutes(services: Services): Route[] {
     sendJson(request.response, 200, await cached(findings, request, place, read));
   }
 
-  /** With no namespace, of all of them or, where `k8s.scope` forbids that, of the default one. */
+  /** With no namespace, of all of them or, where `k8s.scope` forbids that, of the default one or the first that it names. */
   async function timelineOf(agent: Agent, place: Place): Promise<ChangeTimeline> {
     const options = { signal, dataBytes: TIMELINE_BYTES };
     if (place.namespace !== undefined) return readTimeline(agent, place, options);
-    return readTimeline(agent, { ...place, all_namespaces: true }, options).catch((error: unknown) => {
-      if (error instanceof RefusedError) return readTimeline(agent, place, options);
+    const [firstNamed] = app.namespaces;
+    const elseIn = (namespace: string | undefined) => (error: unknown) => {
+      if (error instanceof RefusedError) return readTimeline(agent, { ...place, namespace }, options);
       throw error;
-    });
+    };
+    const timeline = readTimeline(agent, { ...place, all_namespaces: true }, options).catch(elseIn(undefined));
+    return firstNamed === undefined ? timeline : timeline.catch(elseIn(firstNamed));
   }
 
   async function listChanges(request: ApiRequest): Promise<void> {
@@ -124,7 +137,7 @@ export function clusterRoutes(services: Services): Route[] {
   /** The entry is read again as the person who asks, so its fix is one that they could have been shown. */
   async function putBack(request: ApiRequest): Promise<void> {
     const { entry: id, ...place } = await request.body(putBackRequest);
-    const result = await team.as(request.person, async (agent) => {
+    const result = await withCluster(request.person, async (agent) => {
       const { entries, omitted } = await timelineOf(agent, { ...place, since: WHOLE_HISTORY });
       const entry = entries.find((one) => one.id === id);
       if (!entry && omitted > 0) throw new HttpError(409, `That change is not among the latest ${entries.length}.`);

@@ -1,5 +1,5 @@
 // What all routes of the API share: who asks, whether their role allows it, how often, and the reading of input.
-import { callerKey, type Caller } from '@bowline/kit';
+import { callerKey, ConfigError, type Caller } from '@bowline/kit';
 import { HttpError, readJson, requireMethod, type Endpoint, type Exchange } from '@bowline/kit/serve';
 import type { z } from 'zod';
 import type { Limits } from '../limits/limits.ts';
@@ -74,15 +74,21 @@ export function router(routes: readonly Route[], { identify, isImpersonating, li
       if (person.role === 'viewer') throw new HttpError(403, 'A viewer can only read.');
       countWork(person, exchange);
     }
-    await found?.route.handle({
+    const apiRequest: ApiRequest = {
       ...exchange,
       person,
       isImpersonating,
-      id: found.pattern.exec(url.pathname)?.[1] ?? '',
+      id: found?.pattern.exec(url.pathname)?.[1] ?? '',
       body: async (schema) => checked(schema, hasBody(exchange) ? await readJson(request, limits.requestBytes) : {}),
       query: (schema) => checked(schema, Object.fromEntries([...url.searchParams].filter(([, value]) => value !== ''))),
       countWork: () => countWork(person, exchange),
-    });
+    };
+    try {
+      await found?.route.handle(apiRequest);
+    } catch (error) {
+      // What the config has not switched on is no failure of the server.
+      throw error instanceof ConfigError ? new HttpError(409, error.message) : error;
+    }
     return true;
   };
 }

@@ -1,5 +1,6 @@
 // An incident as Markdown, for a ticket or a review. All that others wrote stays text. Pure.
 import {
+  isSameObject,
   markdownBlock,
   markdownCode,
   markdownText,
@@ -7,7 +8,8 @@ import {
   titleOf,
   type TimelineItem,
 } from '@bowline/agent';
-import { formatDuration, formatTime, listSome, plural } from '@bowline/kit';
+import { formatDuration, formatTime, listSome, plural, type TimelineEntry } from '@bowline/kit';
+import { titleOfAlert } from '../incidents/state.ts';
 import type { Attempt, AttemptState, Cause, Incident, IncidentStatus } from './types.ts';
 
 const MOST_ALERTS = 20;
@@ -86,28 +88,67 @@ function describeAttempt({
 }
 
 function alertList({ alerts, alerts_firing: firing, alerts_resolved: resolved }: Incident): string[] {
-  const lines = alerts.slice(0, MOST_ALERTS).map(({ name, status, object, summary }) => {
-    const about = object ? ` on ${titleOf(object)}` : '';
-    return `- ${markdownText(`${name}${about}, ${status}${summary ? `: ${summary}` : ''}`)}`;
+  const lines = alerts.slice(0, MOST_ALERTS).map((alert) => {
+    const { status, summary } = alert;
+    return `- ${markdownText(`${titleOfAlert(alert)}, ${status}${summary ? `: ${summary}` : ''}`)}`;
   });
   const more = firing + resolved - lines.length;
   if (more > 0) lines.push(`- and ${plural(more, 'more alert')}`);
   return lines.length > 0 ? [lines.join('\n')] : [];
 }
 
-function timeline({ events, background }: Incident): string {
-  const ofCluster = (background.changes?.value?.entries ?? []).map(({ time, object, summary, by }): TimelineItem => {
+/** Once there is a cause, only what touches it counts among creations and changes to the cluster as a whole. */
+function changesToTell({ causes, background }: Incident): TimelineEntry[] {
+  const entries = background.changes?.value?.entries ?? [];
+  if (causes.length === 0) return entries;
+  const involved = causes.flatMap(({ finding, path }) => [finding.object, ...finding.affected, ...path]);
+  return entries.filter(({ type, object }) => {
+    const isEditNearby = type !== 'creation' && object.namespace !== undefined;
+    return isEditNearby || involved.some((one) => isSameObject(one, object));
+  });
+}
+
+function timeline(incident: Incident): string {
+  const { events } = incident;
+  const ofCluster = changesToTell(incident).map(({ time, object, summary, by }): TimelineItem => {
     const writer = by === undefined ? '' : `, by ${by}`;
     return { time, line: markdownText(`${titleOf(object)} ${summary}${writer}`) };
   });
   return markdownTimeline([...ofCluster, ...events.map(({ at, text }) => ({ time: at, line: markdownText(text) }))]);
 }
 
-function gaps({ diagnosis, background }: Incident): string[] {
+/** What the timeline lacks of the cluster's changes. */
+function changesNotTold(incident: Incident): string[] {
+  const changes = incident.background.changes?.value;
+  if (!changes) return [];
+  const { namespace, entries, omitted, not_read: notRead } = changes;
+  const lines =
+    notRead.length > 0
+      ? [
+          `Changes not read: ${listSome(
+            notRead.map(({ what }) => what),
+            10,
+          )}.`,
+        ]
+      : [];
+  if (namespace !== undefined && incident.scope.all_namespaces)
+    lines.push(`The timeline has no changes of other namespaces than ${namespace}.`);
+  if (omitted > 0) lines.push(`The timeline had no room for ${plural(omitted, 'older change')}.`);
+  const unrelated = entries.length - changesToTell(incident).length;
+  if (unrelated > 0) {
+    const what = plural(unrelated, 'creation or cluster-wide change', 'creations and cluster-wide changes');
+    lines.push(`The timeline leaves out ${what} with no link to the cause.`);
+  }
+  return lines;
+}
+
+function gaps(incident: Incident): string[] {
+  const { diagnosis, background } = incident;
   const lines = (diagnosis?.not_checked ?? []).map(({ what, why }) => `Not checked: ${what} (${why})`);
   if (background.changes?.problem) lines.push(`The cluster’s changes were not read: ${background.changes.problem}`);
   for (const { from, to, why } of background.changes?.value?.gaps ?? [])
     lines.push(`Changes from ${from} to ${to ?? 'now'} may be missing: ${why}`);
+  lines.push(...changesNotTold(incident));
   if (diagnosis?.coverage) lines.push(diagnosis.coverage);
   return lines.length > 0 ? [lines.map((line) => `- ${markdownText(line)}`).join('\n')] : [];
 }

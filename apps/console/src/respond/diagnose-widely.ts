@@ -19,6 +19,19 @@ export interface WideDiagnosis {
   isPiecemeal: boolean;
 }
 
+/** Says once what is true of all the reports, and the rest with its place. */
+function coverageOfAll(reports: readonly DiagnosisReport[]): string {
+  const sentencesOf = ({ coverage }: DiagnosisReport): string[] => coverage.split(/(?<=\.) (?=[A-Z])/);
+  const isOfAll = (sentence: string): boolean => reports.every((report) => sentencesOf(report).includes(sentence));
+  const own = reports.flatMap((report) => {
+    const sentences = sentencesOf(report).filter((sentence) => !isOfAll(sentence));
+    return sentences.length > 0 ? [`${report.where.replace(/^in /, 'In ')}: ${sentences.join(' ')}`] : [];
+  });
+  const shared = new Set(reports.flatMap(sentencesOf).filter(isOfAll));
+  const sharedPart = shared.size > 0 ? [`In each namespace: ${[...shared].join(' ')}`] : [];
+  return [...own, ...sharedPart].join(' ');
+}
+
 /** One diagnosis of each namespace, as one report. Undefined if none worked. An undefined namespace is the default one. */
 async function diagnoseEach(
   agent: Agent,
@@ -42,6 +55,7 @@ async function diagnoseEach(
   const findings = [
     ...new Map(reports.flatMap((one) => one.findings).map((finding) => [finding.id, finding])).values(),
   ];
+  const notChecked = [...gaps, ...reports.flatMap((one) => one.not_checked)];
   return {
     ...first,
     where: listSome(
@@ -51,8 +65,8 @@ async function diagnoseEach(
     findings: findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
     omitted: sumOf(reports, ({ omitted }) => omitted),
     leads: reports.flatMap(({ leads }) => leads),
-    coverage: [...new Set(reports.map(({ coverage }) => coverage))].join(' '),
-    not_checked: [...gaps, ...reports.flatMap((one) => one.not_checked)],
+    coverage: reports.length === 1 ? first.coverage : coverageOfAll(reports),
+    not_checked: [...new Map(notChecked.map((gap) => [JSON.stringify(gap), gap])).values()],
     conclusive: reports.length === namespaces.length && reports.every(({ conclusive }) => conclusive),
   };
 }

@@ -36,6 +36,7 @@ export class StandInCluster {
   /** What `k8s_changes` gives. */
   entries: object[] = [];
   services: string[] = [];
+  notChecked: { what: string; why: string }[] = [];
   readonly writes: JsonObject[] = [];
   readonly calls: { tool: string; args: JsonObject; user: string | undefined }[] = [];
   /** Awaited before and after each call. It may hold the call up, or throw. */
@@ -64,10 +65,10 @@ export class StandInCluster {
       this.#tool('k8s_diagnose', (args) => this.#diagnose(args)),
       this.#tool('k8s_wait', () => ({ text: 'Ready.' })),
       this.#tool('k8s_get', (args) => this.#get(args)),
-      this.#tool(
-        'k8s_changes',
-        () => ({ text: '', data: { timeline: { ...period, entries: this.entries } } }) as ToolResult,
-      ),
+      this.#tool('k8s_changes', ({ namespace }) => {
+        if (namespace === undefined && this.isScoped) throw new RefusedError('Refused: outside k8s.scope.');
+        return { text: '', data: { timeline: { ...period, namespace, entries: this.entries } } } as ToolResult;
+      }),
       this.#tool('k8s_metrics', () => ({ text: '', data: { charts } })),
     ];
     return { name: 'k8s', start: async () => tools };
@@ -90,7 +91,8 @@ export class StandInCluster {
     const isThere = ({ object, affected }: Finding): boolean =>
       [object, ...affected].some((one) => one.namespace === namespace);
     const findings = this.findings.filter((finding) => isAll || isThere(finding));
-    const rest = { omitted: 0, leads: [], coverage: '', starting: [], not_checked: [], conclusive: true };
+    const coverage = `Looked at: ${findings.length} logs. Not looked at: traces.`;
+    const rest = { omitted: 0, leads: [], coverage, starting: [], not_checked: this.notChecked, conclusive: true };
     return {
       text: '',
       data: { report: { version: 1, where: isAll ? 'everywhere' : `in ${String(namespace)}`, findings, ...rest } },
