@@ -5,6 +5,8 @@ import type { Questions } from '../questions/questions.ts';
 
 /** A caller's usual conversation ends once it has been unused for this long. The next call begins a new record. */
 const IDLE_MS = 30 * 60_000;
+/** It also ends at this age, so that a page which is never closed does not grow one file for ever. */
+const LONGEST_MS = 6 * 3600_000;
 
 /** One conversation of one caller. */
 export interface Seat {
@@ -15,6 +17,7 @@ export interface Seat {
 
 interface UsualSeat extends Seat {
   calls: number;
+  beganAt: number;
   expiry?: NodeJS.Timeout;
 }
 
@@ -44,7 +47,7 @@ export class Conversations {
   /** Does some work in the caller's usual conversation. `begin` opens one if there is none. */
   async inUsual<Result>(caller: Caller, begin: () => Seat, work: (agent: Agent) => Promise<Result>): Promise<Result> {
     const key = callerKey(caller);
-    const seat = this.#usual.get(key) ?? { ...begin(), calls: 0 };
+    const seat = this.#usual.get(key) ?? { ...begin(), calls: 0, beganAt: Date.now() };
     const end = (): void => {
       this.#usual.delete(key);
       void seat.leave();
@@ -56,7 +59,8 @@ export class Conversations {
       return await work(seat.agent);
     } finally {
       seat.calls--;
-      if (seat.calls === 0) seat.expiry = setTimeout(end, IDLE_MS).unref();
+      if (seat.calls === 0 && Date.now() - seat.beganAt >= LONGEST_MS) end();
+      else if (seat.calls === 0) seat.expiry = setTimeout(end, IDLE_MS).unref();
     }
   }
 

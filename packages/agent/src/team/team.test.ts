@@ -381,3 +381,13 @@ it('callers share a source, which is told whose each call is, and when a caller 
   await Promise.all(seats.map(({ leave }) => leave()));
   expect(forgotten).toEqual(keys.slice(3));
 });
+
+it('begins a new record for a caller who is never idle', async () => {
+  const { team } = await openTestTeam();
+  const conversation = () => team.as(CALLER, async ({ id }) => id);
+  freezeDate('2025-01-01T00:00:00Z');
+  const first = await conversation();
+  vi.setSystemTime('2025-01-01T06:00:00Z');
+  expect(await conversation()).toBe(first);
+  expect(await conversation()).not.toBe(first);
+});
