@@ -32,7 +32,9 @@ export class UnreadKinds {
     } catch (error) {
       this.#signal.throwIfAborted();
       if (error instanceof UsageError) throw error;
-      this.#firstError ??= error;
+      // The scope refuses before any request is answered, and may refuse only a side read that nobody asked for.
+      const isMoreTelling = this.#firstError instanceof RefusedError && !(error instanceof RefusedError);
+      if (this.#firstError === undefined || isMoreTelling) this.#firstError = error;
       this.add(name, reasonOf(error));
       return undefined;
     }
