@@ -54,6 +54,11 @@ function metricsCovered(metrics: Metrics | NoMetrics): string[] {
 
 /** `logs` is undefined for a kind that has no pods. */
 export function coverageOf(logs: LogSurvey | undefined, metrics: Metrics | NoMetrics, snapshot: Snapshot): string {
+  const hasMissedPods = [...snapshot.failures.values()].some(({ what }) => what === 'pods');
+  if (hasMissedPods && snapshot.recentLogs.size === 0) {
+    const covered = 'Looked at: the objects that could be read, and no log, since the pods could not be.';
+    return [covered, ...metricsCovered(metrics), NEVER_SEEN].join(' ');
+  }
   const covered = logs ? logsCovered(logs, snapshot) : 'no log';
   return [`Looked at: the objects' state and warnings, and ${covered}.`, ...metricsCovered(metrics), NEVER_SEEN].join(
     ' ',

@@ -15,6 +15,13 @@ describeCluster('diagnosis through injected faults', () => {
     );
   });
 
+  it('does not say that no pod is Ready if it may not read them', async () => {
+    const before = ({ url, response }) => url.includes('/pods') && response.writeHead(403).end('forbidden');
+    const client = await connectK8s({ kubeconfig: await startRelay({ before }) });
+    const { coverage } = await reportOf(client, { namespace: await freshNamespace() });
+    expect(coverage).toContain('no log, since the pods could not be');
+  });
+
   it('gives up on a read that hangs, and reports the rest', async () => {
     const namespace = await freshNamespace();
     await apply(deployment('web', { ...busybox(), serviceAccountName: 'absent' }), namespace);
