@@ -179,6 +179,30 @@ describe('a rollback', () => {
       [1],
     ],
     [
+      'is not offered back to a lower memory limit',
+      [
+        [20, 0, { resources: { limits: { memory: '512Mi' } } }],
+        [10, 0, { resources: { limits: { memory: '1Gi' } } }],
+      ],
+      [],
+    ],
+    [
+      'is offered back to no memory limit',
+      [
+        [20, 0, { resources: { limits: { cpu: '1' } } }],
+        [10, 0, { resources: { limits: { cpu: '1', memory: '1Gi' } } }],
+      ],
+      [1],
+    ],
+    [
+      'is offered back to a higher memory limit',
+      [
+        [20, 0, { resources: { limits: { memory: '2Gi' } } }],
+        [10, 0, { resources: { limits: { memory: '1Gi' } } }],
+      ],
+      [1],
+    ],
+    [
       'is not offered for a revision that ran for a week',
       [
         [2 * WEEK, 0, image(1)],

@@ -4,6 +4,7 @@ import { diffFields, type FieldChange } from '../../objects/field-changes.ts';
 import { REVISION } from '../../objects/content.ts';
 import { fieldAt } from '../../objects/json.ts';
 import { conditionOf, type KubeObject } from '../../objects/object.ts';
+import { parseQuantity } from '../../objects/quantity.ts';
 import { countsOf, workloadOf } from '../../relations/owners.ts';
 import { revisionsAmong, type Revision } from '../../cluster/workloads/revisions.ts';
 import { RESTARTED_AT, rolloutOf, type Workload } from '../../objects/workloads/rollout.ts';
@@ -45,6 +46,16 @@ function belongsTo({ metadata: { labels = {} } }: KubeObject, { podLabel }: Revi
   return labels[key] === value;
 }
 
+/** More memory breaks no running container, so going back to less mends none. A pod may find no node, though. */
+function onlyRaisesMemoryLimit(changes: readonly FieldChange[]): boolean {
+  return changes.every(
+    ({ path, before, after }) =>
+      path.slice(-3).join('.') === 'resources.limits.memory' &&
+      before !== undefined &&
+      parseQuantity(String(after)) > parseQuantity(String(before)),
+  );
+}
+
 /** The rollout that brought this pod, or that this workload is in, if it is unfinished or lies within a day. */
 export function lastRolloutOf(subject: KubeObject, snapshot: Snapshot): LastRollout | undefined {
   const workload = workloadOf(subject, snapshot);
@@ -80,6 +91,8 @@ export function lastRolloutOf(subject: KubeObject, snapshot: Snapshot): LastRoll
     Date.parse(available.lastTransitionTime ?? '') < Date.parse(to.createdAt ?? '') - stoppingMs(workload);
   const isSuspect =
     !isRollback && !wasDownBefore && failsWhole && (hasNeverWorked || snapshot.isRecent(to.createdAt, HOUR));
+  const hasRun = isA(PODS, subject) && fieldAt(subject, 'status', 'phase') === 'Running';
+  const isHarmless = isRestart || (hasRun && onlyRaisesMemoryLimit(changes));
   return {
     workload,
     from,
@@ -87,6 +100,6 @@ export function lastRolloutOf(subject: KubeObject, snapshot: Snapshot): LastRoll
     changes,
     isRestart,
     isRollback,
-    isToBlame: !isRestart && (serving !== undefined || isSuspect),
+    isToBlame: !isHarmless && (serving !== undefined || isSuspect),
   };
 }
