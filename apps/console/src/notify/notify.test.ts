@@ -132,15 +132,14 @@ it('posts an alert that nothing explains, though its incident had been fixed', a
 });
 
 it('asks and posts anew when an alert returns long after, to an incident that another has kept open', async () => {
-  const options = { limits: { reopenMs: 0 }, team: { questionMinutes: 0.01 } };
-  const { fire, expectIncident, texts } = await withSlack(undefined, options);
+  const { fire, expectIncident, texts, team } = await withSlack(undefined, { limits: { reopenMs: 0 } });
   await fire(alert(), alert({ alertname: 'Lasting' }));
-  await expectIncident({ attempts: [{ state: 'expired' }] });
-  const before = texts().length;
+  const { questions } = await expectIncident(posted);
+  await team.withdraw(questions[0], PEOPLE.lead);
   await fire(resolved());
   await fire(alert());
-  await expectIncident({ attempts: [{ state: 'expired' }, { summary: 'Mend web' }] });
-  await soon(() => texts().length > before);
+  await expectIncident({ attempts: [{ state: 'withdrawn' }, { state: 'waiting' }] });
+  await soon(() => texts().length === 2);
 });
 
 it('does not post that a fix waits once it no longer does, and posts when it waits again', async () => {
