@@ -140,6 +140,7 @@ it('asks and posts anew when an alert returns long after, to an incident that an
   await fire(alert());
   await expectIncident({ attempts: [{ state: 'withdrawn' }, { state: 'waiting' }] });
   await soon(() => texts().length === 2);
+  expect(texts()[1]).toContain('Waiting for a yes: `Mend web`');
 });
 
 it('does not post that a fix waits once it no longer does, and posts when it waits again', async () => {

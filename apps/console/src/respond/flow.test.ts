@@ -265,10 +265,9 @@ it.each([
   await answer(true);
   await expectIncident({ status: 'fixed' });
   await fire(alert(labels, more));
-  await expectIncident({
-    status: 'needs-person',
-    headline: expect.stringMatching(/^No cause was found in shop for ErrorsHigh on Deployment shop\//),
-  });
+  const { headline, unexplained } = await expectIncident({ status: 'needs-person' });
+  expect(headline).toMatch(/^No cause was found in shop for ErrorsHigh on Deployment shop\//);
+  expect(unexplained).toBe(headline);
 });
 
 it('looks again for the cause of an alert that joined an incident which has one', async () => {
@@ -278,7 +277,10 @@ it('looks again for the cause of an alert that joined an incident which has one'
     if (tool === 'k8s_diagnose' && phase === 'after') cluster.findings = [crash('web'), crash('other')];
   };
   await fire(alert({ deployment: 'other' }));
-  await expectIncident({ attempts: [{ summary: 'Mend web' }, { summary: 'Mend other', state: 'waiting' }] });
+  const incident = await expectIncident({
+    attempts: [{ summary: 'Mend web' }, { summary: 'Mend other', state: 'waiting' }],
+  });
+  expect(incident).not.toHaveProperty('unexplained');
 });
 
 it('looks again while the alert of a fixed incident still fires', async () => {
@@ -289,6 +291,7 @@ it('looks again while the alert of a fixed incident still fires', async () => {
   };
   await answer(true);
   await expectIncident({ status: 'waiting', attempts: [{ state: 'fixed' }, { state: 'waiting' }] });
+  expect(cluster.writes).toHaveLength(1);
 });
 
 it('never has a cluster that is no context in its scope, where other steps would read it', async () => {

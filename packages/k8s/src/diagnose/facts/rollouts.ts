@@ -1,6 +1,6 @@
 // Whether a fault came with a rollout, and whether going back would end it.
 import { CONTROLLER_REVISIONS, DEPLOYMENTS, isA, PODS, REPLICA_SETS, STATEFUL_SETS } from '../../objects/kinds.ts';
-import { diffFields, type FieldChange } from '../../objects/field-changes.ts';
+import { diffFields, formatFieldPath, type FieldChange } from '../../objects/field-changes.ts';
 import { REVISION } from '../../objects/content.ts';
 import { fieldAt } from '../../objects/json.ts';
 import { conditionOf, type KubeObject } from '../../objects/object.ts';
@@ -50,9 +50,10 @@ function belongsTo({ metadata: { labels = {} } }: KubeObject, { podLabel }: Revi
 function onlyRaisesMemoryLimit(changes: readonly FieldChange[]): boolean {
   return changes.every(
     ({ path, before, after }) =>
-      path.slice(-3).join('.') === 'resources.limits.memory' &&
-      before !== undefined &&
-      parseQuantity(String(after)) > parseQuantity(String(before)),
+      formatFieldPath(path).endsWith('.resources.limits.memory') &&
+      typeof before === 'string' &&
+      typeof after === 'string' &&
+      parseQuantity(after) > parseQuantity(before),
   );
 }
 
