@@ -138,8 +138,9 @@ describe('which finding is the cause', () => {
     const { cluster, fire, expectIncident } = await startTestConsole({ config });
     Object.assign(cluster, { findings: [crash('web')], contexts: ['lab', 'prod'] });
     await fire(alert({ cluster: label }));
-    const { scope, events } = await expectIncident({ status });
+    const { scope, events, unknown_cluster: assumed } = await expectIncident({ status });
     expect(scope.context).toBe(context);
+    expect(assumed).toBe(context === undefined && status === 'waiting' ? label : undefined);
     expect(events.some(({ text }) => text.includes('is no context'))).toBe(context === undefined);
   });
 });

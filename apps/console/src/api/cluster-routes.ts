@@ -22,6 +22,8 @@ import type { ApiRequest, Route } from './router.ts';
 import type { Asked, Changes, Findings, Status } from './types.ts';
 
 const TIMELINE_BYTES = 2 * 1024 * 1024;
+/** An open page repeats its reads all day, so the record keeps only this much of each answer. */
+const RECORDED_BYTES = 400;
 const READS_AT_ONCE = 4;
 /** As far back as `k8s.history.hours` can reach. */
 const WHOLE_HISTORY = '365d';
@@ -31,6 +33,11 @@ const changesQuery = findingsQuery.extend({ since: z.string().max(40).optional()
 const putBackRequest = z.strictObject({ ...findingsQuery.shape, entry: z.string().max(200) });
 
 type Place = z.output<typeof changesQuery>;
+type Reader = Pick<Agent, 'call'>;
+
+function recordingBriefly(agent: Agent): Reader {
+  return { call: (tool, args, options) => agent.call(tool, args, { ...options, recordBytes: RECORDED_BYTES }) };
+}
 
 function findingsView({
   findings,
@@ -72,12 +79,12 @@ export function clusterRoutes(services: Services): Route[] {
     cache: BriefCache<Value>,
     request: ApiRequest,
     place: Place,
-    read: (agent: Agent) => Promise<Value>,
+    read: (agent: Reader) => Promise<Value>,
   ): Promise<Value> {
     const reader: Caller = team.isImpersonating ? request.person : CONSOLE_CALLER;
     return cache.get(JSON.stringify([callerKey(reader), place]), () => {
       request.countWork();
-      return reads.run(() => withCluster(reader, read));
+      return reads.run(() => withCluster(reader, (agent) => read(recordingBriefly(agent))));
     });
   }
 
@@ -95,13 +102,13 @@ export function clusterRoutes(services: Services): Route[] {
   async function listFindings(request: ApiRequest): Promise<void> {
     const place = request.query(findingsQuery);
     const scope = { ...place, all_namespaces: place.namespace === undefined || undefined };
-    const read = async (agent: Agent): Promise<Findings> =>
+    const read = async (agent: Reader): Promise<Findings> =>
       findingsView((await diagnoseWidely(agent, scope, app.namespaces, signal)).report);
     sendJson(request.response, 200, await cached(findings, request, place, read));
   }
 
   /** With no namespace, of all of them or, where `k8s.scope` forbids that, of the default one or the first that it names. */
-  async function timelineOf(agent: Agent, place: Place): Promise<ChangeTimeline> {
+  async function timelineOf(agent: Reader, place: Place): Promise<ChangeTimeline> {
     const options = { signal, dataBytes: TIMELINE_BYTES };
     if (place.namespace !== undefined) return readTimeline(agent, place, options);
     const [firstNamed] = app.namespaces;
@@ -115,7 +122,7 @@ export function clusterRoutes(services: Services): Route[] {
 
   async function listChanges(request: ApiRequest): Promise<void> {
     const place = request.query(changesQuery);
-    const read = async (agent: Agent): Promise<Changes> => ({ at: now(), timeline: await timelineOf(agent, place) });
+    const read = async (agent: Reader): Promise<Changes> => ({ at: now(), timeline: await timelineOf(agent, place) });
     sendJson(request.response, 200, await cached(changes, request, place, read));
   }
 

@@ -176,6 +176,8 @@ export interface Incident extends IncidentSummary {
   causes: Cause[];
   /** A sentence that names the firing alerts which none of the causes explains. Absent if there is no cause at all. */
   unexplained?: string | undefined;
+  /** The cluster that the alerts name, if that is no context and the default one was diagnosed in its place. */
+  unknown_cluster?: string | undefined;
   diagnosis?: Diagnosis | undefined;
   /** Why no fix is asked for although there is one, as when writes are off. */
   no_fix_reason?: string | undefined;

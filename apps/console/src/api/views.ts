@@ -127,6 +127,7 @@ export function incidentView(incident: StoredIncident, viewer: Viewer, notifyPro
     alerts: alerts.slice(0, MOST_ALERTS_SHOWN).map(alertView),
     causes,
     unexplained: describeUnexplained(incident),
+    unknown_cluster: incident.is_context_assumed ? incident.cluster : undefined,
     diagnosis,
     no_fix_reason,
     attempts: attempts.map((attempt) => attemptView(attempt, viewer)),

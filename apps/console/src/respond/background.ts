@@ -73,7 +73,11 @@ function thoseThatWorked<Result extends CallResult>(results: Result[]): Result[]
 }
 
 /** Calls `k8s_changes` for its data. It throws if the call fails. */
-export async function readTimeline(agent: Agent, args: object, options: CallOptions): Promise<ChangeTimeline> {
+export async function readTimeline(
+  agent: Pick<Agent, 'call'>,
+  args: object,
+  options: CallOptions,
+): Promise<ChangeTimeline> {
   const { text, failure, data } = await agent.call('k8s_changes', args, options);
   if (failure) throw errorOf(failure, text);
   if (!data?.timeline)

@@ -34,7 +34,7 @@ function coverageOfAll(reports: readonly DiagnosisReport[]): string {
 
 /** One diagnosis of each namespace, as one report. Undefined if none worked. An undefined namespace is the default one. */
 async function diagnoseEach(
-  agent: Agent,
+  agent: Pick<Agent, 'call'>,
   context: string | undefined,
   namespaces: readonly (string | undefined)[],
   signal: AbortSignal,
@@ -73,7 +73,7 @@ async function diagnoseEach(
 
 /** Diagnoses a scope. If that is the whole cluster, and `k8s.scope` or RBAC forbid it, it takes these namespaces instead. */
 export async function diagnoseWidely(
-  agent: Agent,
+  agent: Pick<Agent, 'call'>,
   scope: Scope,
   namespaces: readonly string[],
   signal: AbortSignal,

@@ -85,10 +85,11 @@ export class CallRecord {
   }
 
   /** The record gets the text at its usual size, and none of the data. */
-  result({ text, failure, userReason, change, undoes, question }: CallResult): void {
+  result({ text, failure, userReason, change, undoes, question }: CallResult, maxBytes?: number): void {
     this.writeCall();
     const ms = Math.max(Math.round(performance.now() - this.#started - this.#waitedMs), 0);
-    const fields = { text: boundText(text), failure, userReason, change, undoes, question, ms };
+    const kept = maxBytes === undefined ? boundText(text) : boundText(text, maxBytes, 'The caller got them.');
+    const fields = { text: kept, failure, userReason, change, undoes, question, ms };
     this.#services.record.append({ type: 'result', id: this.id, tool: this.tool, ...fields });
   }
 

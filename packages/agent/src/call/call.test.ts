@@ -89,3 +89,10 @@ it('refuses two tools of one name at the start, naming both sources', async () =
   const sources = ['first', 'second'].map((name) => functions({ name, tools: [spy('look', 'read')] }));
   await expect((await openAgent({ sources })).agent.start()).rejects.toThrow('from first, and from second');
 });
+
+it('gives the caller all of a result of which the record is to keep little', async () => {
+  const { agent, record } = await openAgent({ tools: [spy('look', 'read')] });
+  const text = 'a line of the answer\n'.repeat(200);
+  expect((await agent.call('look', { text }, { recordBytes: 400 })).text).toBe(text);
+  expect(Buffer.byteLength(record().at(-1).text)).toBeLessThanOrEqual(400);
+});

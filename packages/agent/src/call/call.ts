@@ -68,7 +68,7 @@ export class Call {
     }));
     const result = this.#redactAndBound(rawResult);
     try {
-      this.#record.result(result);
+      this.#record.result(result, this.#options.recordBytes);
     } catch (error) {
       if (!result.failure) result.text += `\n[This result is not in the record. ${messageOf(error)}]`;
     }

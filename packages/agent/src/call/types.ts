@@ -59,6 +59,8 @@ export interface CallOptions {
   maxBytes?: number;
   /** Asks for the result's `data` too, of at most this many bytes. At most 32 MB. */
   dataBytes?: number;
+  /** Lowers the 8 KB of the result's text that the record keeps, for a read that is repeated all day. */
+  recordBytes?: number;
   onEvent?: (event: CallEvent) => void;
   /** Who answers this call's question, in place of the agent's approver. */
   approve?: Approver;

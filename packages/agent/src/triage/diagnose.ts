@@ -20,7 +20,11 @@ export function errorOf(failure: FailureKind, text: string): Error {
 }
 
 /** Diagnoses a cluster with no model, and gives all the findings as data. It throws if the call fails. */
-export async function diagnose(agent: Agent, scope: DiagnosisScope, signal?: AbortSignal): Promise<DiagnosisReport> {
+export async function diagnose(
+  agent: Pick<Agent, 'call'>,
+  scope: DiagnosisScope,
+  signal?: AbortSignal,
+): Promise<DiagnosisReport> {
   const { text, failure, data } = await agent.call('k8s_diagnose', scope, {
     signal,
     dataBytes: MAX_WHOLE_RESULT_BYTES,

@@ -25,7 +25,8 @@ function CauseCard({ cause: { finding, link, alerts, gone_at: goneAt } }: { caus
   );
 }
 
-export function Causes({ incident: { causes, status, headline } }: { incident: Incident }) {
+export function Causes({ incident }: { incident: Incident }) {
+  const { causes, status, headline, unexplained, unknown_cluster: cluster } = incident;
   if (causes.length === 0) {
     return (
       <Section title="Cause">
@@ -39,9 +40,16 @@ export function Causes({ incident: { causes, status, headline } }: { incident: I
   }
   return (
     <Section title={causes.length === 1 ? 'Cause' : 'Causes'}>
+      {cluster !== undefined && (
+        <Notice tone="warn">
+          The alerts come from the cluster “{cluster}”, which is no context here. This was found{' '}
+          {incident.diagnosis?.where}. Make sure that they are the same cluster.
+        </Notice>
+      )}
       {causes.map((cause) => (
         <CauseCard key={cause.finding.id} cause={cause} />
       ))}
+      {unexplained && <Notice tone="plain">{unexplained}</Notice>}
     </Section>
   );
 }
