@@ -109,7 +109,8 @@ const CONSOLE_ROUTES = {
   'POST /api/changes/undo {"change": "c"}': [403, LET_IN, LET_IN],
   'POST /api/changes/put-back {"entry": "e"}': [403, LET_IN, LET_IN],
   'GET /api/record': [200, 200, 200],
-  'GET /api/record/RECORD': [200, 200, 200],
+  // It is another person's.
+  'GET /api/record/RECORD': [404, 404, 200],
 };
 const COLUMN = { viewer: 0, caller: 1, unnamed: 1, approver: 2 };
 

@@ -12,7 +12,7 @@ it.each(PUBLISHED)('%s is clean by publint, and carries its licences and no sour
   expect(files).toEqual(expect.arrayContaining(['package/README.md', 'package/LICENSE']));
   expect(files.filter((file) => /^package\/src\/|\.test\./.test(file))).toEqual([]);
   const notices = await run('tar', ['-xzOf', tarballOf(folder), 'package/dist/THIRD-PARTY-NOTICES.txt']);
-  expect(notices).toMatch(/^(?:@modelcontextprotocol\/sdk|unbash) [\d.]+ \(\w+\).*\n\n[^]*?Copyright/m);
+  expect(notices).toMatch(/^(?:@modelcontextprotocol\/sdk|unbash|zod) [\d.]+ \(\w+\).*\n\n[^]*?Copyright/m);
 });
 
 it.each(SERVERS)('the registry entry of %s is in step with its package, and names flags that exist', async (server) => {

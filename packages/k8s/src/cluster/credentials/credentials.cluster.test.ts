@@ -23,7 +23,7 @@ const report = async (client) => (await client.doctor()).map(({ text }) => text)
 describeCluster('credentials', () => {
   it('may be a token, or a certificate inline or in files beside the kubeconfig', async () => {
     expect(await report(await connectK8s())).toBe(
-      `mode: read-only\ncontext: lab (read-only)  namespace: default  server: ${lab.server}\nuser: ${lab.admin.name}, by token\nmetrics: none, since no Prometheus was found`,
+      `mode: read-only\ncontext: lab (read-only)  namespace: default  server: ${lab.server}\nuser: ${lab.admin.name}, by token\nmetrics: none, since no Prometheus was found\nhistory of lab: none stored; it watches all namespaces while bowline console runs`,
     );
     const inline = await connectK8s({ kubeconfig: lab.certificate.kubeconfig });
     const { certFile, keyFile } = lab.certificate;
