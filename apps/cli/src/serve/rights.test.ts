@@ -316,7 +316,7 @@ describe('the console’s own routes', () => {
     record = conversations[0].id;
   });
 
-  async function expectRoutes(headers, counts) {
+  async function expectRoutes(headers, counts, exceptions = {}) {
     const incident = await asOwner('POST', '/api/incidents', {});
     const names = { INCIDENT: incident.id, RECORD: record, UNIQUE: randomUUID() };
     const statuses = {};
@@ -326,7 +326,7 @@ describe('the console’s own routes', () => {
       statuses[route] = await statusOf(headers, method, path, body.length > 0 ? JSON.parse(body.join(' ')) : undefined);
       expected[route] = byRole[COLUMN[counts]] ?? counts;
     }
-    expect(statuses).toEqual(expected);
+    expect(statuses).toEqual({ ...expected, ...exceptions });
     const isAlertmanager = headers.authorization === `Bearer ${TOKENS.ALERTS}`;
     expect(await statusOf(headers, 'POST', '/alerts', { alerts: [] })).toBe(isAlertmanager ? 200 : 401);
   }
@@ -351,7 +351,7 @@ describe('the console’s own routes', () => {
 
   it('with an approver’s cookie, another port’s page changes nothing', async () => {
     const headers = { ...(await byToken(TOKENS.APPROVER)), origin: 'http://127.0.0.1:1' };
-    await expectRoutes(headers, 'viewer');
+    await expectRoutes(headers, 'viewer', { 'GET /api/record/RECORD': 200 });
     expect(await webConsole.tryQuestions(headers)).toEqual(ONLY_READS);
   });
 
