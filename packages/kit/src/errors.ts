@@ -33,3 +33,11 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
+
+/** For `catch`: gives the fallback if a file or folder does not exist, and throws any other error. */
+export function ifAbsent<Fallback>(fallback: Fallback): (error: unknown) => Fallback {
+  return (error) => {
+    if (codeOf(error) === 'ENOENT') return fallback;
+    throw error;
+  };
+}

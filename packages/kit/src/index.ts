@@ -47,6 +47,7 @@ export * from './results/output-buffer.ts';
 export * from './run-program.ts';
 export * from './text/bounded.ts';
 export * from './text/columns.ts';
+export * from './text/fence.ts';
 export * from './text/glob.ts';
 export * from './text/nearest.ts';
 export * from './text/paging.ts';

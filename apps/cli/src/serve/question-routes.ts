@@ -38,9 +38,10 @@ export function questionRoutes(team: Team, identify: Identify): Endpoint {
     requireMethod(exchange, 'GET', 'POST', 'DELETE');
     if (request.method === 'POST' && caller.role !== 'approver')
       throw new HttpError(403, `Only an approver can answer a question, and you are a ${caller.role}.`);
-    if (!team.question(id, caller)) throw new HttpError(404, 'There is no such question.');
+    const asked = team.question(id, caller);
+    if (!asked) throw new HttpError(404, 'There is no such question.');
     if (request.method === 'GET') {
-      sendJson(response, 200, team.question(id, caller));
+      sendJson(response, 200, asked);
       return true;
     }
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, messageOf, oneLine, shorten, sumOf } from '@bowline/kit';
+import { ifAbsent, messageOf, oneLine, shorten, sumOf } from '@bowline/kit';
 import type { IncidentEvent } from './types.ts';
 import type { Limits } from '../limits/limits.ts';
 import { IncidentFile, readIncident } from './file.ts';
@@ -43,10 +43,7 @@ export class Incidents {
   /** Reads what earlier processes left. A file that cannot be read is reported, and stays as it is. */
   async load(): Promise<void> {
     const { folder, warn } = this.#options;
-    const names = await readdir(folder).catch((error: unknown) => {
-      if (codeOf(error) === 'ENOENT') return [];
-      throw error;
-    });
+    const names = await readdir(folder).catch(ifAbsent([]));
     const loaded: StoredIncident[] = [];
     for (const name of names) {
       const path = join(folder, name);

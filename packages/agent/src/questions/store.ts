@@ -1,7 +1,7 @@
 // Questions on disk, so that they outlast the process. See docs/formats.md.
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, jsonIn, messageOf, whyUnreadable, writeStateFile } from '@bowline/kit';
+import { ifAbsent, jsonIn, messageOf, whyUnreadable, writeStateFile } from '@bowline/kit';
 import { z } from 'zod';
 import { askedQuestion, questionEnd, type AskedQuestion, type HeldCall, type QuestionEnd } from './question.ts';
 
@@ -25,13 +25,8 @@ export interface StoredQuestion {
 
 /** The file's data, or undefined if there is no such file. */
 async function readChecked<Data>(path: string, schema: z.ZodType<Data>): Promise<Data | undefined> {
-  let bytes: Buffer;
-  try {
-    bytes = await readFile(path);
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined;
-    throw error;
-  }
+  const bytes = await readFile(path).catch(ifAbsent(undefined));
+  if (!bytes) return undefined;
   const data = jsonIn(bytes);
   const checked = schema.safeParse(data).data;
   if (checked) return checked;
@@ -66,12 +61,8 @@ export class QuestionStore {
   }
 
   async ids(): Promise<string[]> {
-    try {
-      return (await readdir(this.#folder)).flatMap((name) => QUESTION_FILE.exec(name)?.[1] ?? []);
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') return [];
-      throw error;
-    }
+    const names = await readdir(this.#folder).catch(ifAbsent([]));
+    return names.flatMap((name) => QUESTION_FILE.exec(name)?.[1] ?? []);
   }
 
   async read(id: string): Promise<StoredQuestion | undefined> {

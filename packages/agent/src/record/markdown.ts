@@ -1,5 +1,5 @@
 // Markdown in which text from logs, objects, alerts and models stays text: it makes no link, image, heading or HTML.
-import { formatTime, indent, oneLine, visible } from '@bowline/kit';
+import { fenceFor, formatTime, indent, oneLine, visible } from '@bowline/kit';
 
 /** What has a meaning within a line. An underscore inside a word has none. */
 const MARKUP = /[\\`*[\]<>&|~#$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
@@ -7,13 +7,6 @@ const MARKUP = /[\\`*[\]<>&|~#$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 const LINE_MARKUP = /^(?:\d+(?=[.)])|(?=[-+=]))/;
 /** Renderers make links and mentions of such words, and no backslash stops all of them. */
 const LINK_LIKE = /\/\/|www\.|@/i;
-
-/** Backticks that the text cannot close. */
-function fenceFor(text: string, shortest: number): string {
-  let length = shortest;
-  for (const [run] of text.matchAll(/`+/g)) length = Math.max(length, run.length + 1);
-  return '`'.repeat(length);
-}
 
 /** A text as code within a line. Not for a cell of a table, which a `|` would end. */
 export function markdownCode(text: string): string {

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { codeOf, listSome, plural, stateDirectory, UsageError } from '@bowline/kit';
+import { ifAbsent, listSome, plural, stateDirectory, UsageError } from '@bowline/kit';
 import { isJsonObject } from '../sources/source.ts';
 import { chainHash, headPath, RECORD_VERSION, recordPath, recordsFolder, type RecordEntry } from './format.ts';
 
@@ -23,16 +23,6 @@ export interface Verification {
   problems: string[];
   /** What is odd but no sign of tampering. */
   notes: string[];
-}
-
-/** What was read, or `fallback` if the file or folder does not exist. */
-async function orIfMissing<Value>(reading: Promise<Value>, fallback: Value): Promise<Value> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return fallback;
-    throw error;
-  }
 }
 
 /** Each line with its line end, if it has one. */
@@ -80,7 +70,7 @@ export class Records {
 
   /** The same, each with the time of that last write in milliseconds. */
   async listWithTimes(): Promise<{ id: string; writtenAt: number }[]> {
-    const files = await orIfMissing(readdir(recordsFolder(this.#stateFolder)), []);
+    const files = await readdir(recordsFolder(this.#stateFolder)).catch(ifAbsent([]));
     const ids = files.filter((file) => file.endsWith('.jsonl')).map((file) => file.slice(0, -'.jsonl'.length));
     const dated = await Promise.all(ids.map(async (id) => ({ id, writtenAt: (await stat(this.pathOf(id))).mtimeMs })));
     return dated.sort((a, b) => b.writtenAt - a.writtenAt);
@@ -120,7 +110,7 @@ export async function walkChain(
   visit?: (entry: RecordEntry) => void,
 ): Promise<{ verification: Verification; end: ChainEnd }> {
   // The head is written after each entry. Reading it first means that it is never ahead of the lines read below.
-  const head = await orIfMissing(readFile(headPath(stateFolder, id), 'utf8'), '');
+  const head = await readFile(headPath(stateFolder, id), 'utf8').catch(ifAbsent(''));
   const [, headSeq = '0', headHash] = head.trim().split(' ');
   const verification: Verification = { entries: 0, problems: [], notes: [] };
   const { problems, notes } = verification;

@@ -2,7 +2,7 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
-import { codeOf } from '../errors.ts';
+import { ifAbsent } from '../errors.ts';
 import { jsonIn } from '../json.ts';
 import { writeStateFile } from './atomic-write.ts';
 import { whyUnreadable } from './unreadable.ts';
@@ -43,12 +43,8 @@ export class ChangeFolder<Change extends { id: string }> {
   }
 
   async #ids(): Promise<string[]> {
-    try {
-      return (await readdir(this.#folder)).flatMap((name) => FILE_NAME.exec(name)?.[1] ?? []);
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') return [];
-      throw error;
-    }
+    const names = await readdir(this.#folder).catch(ifAbsent([]));
+    return names.flatMap((name) => FILE_NAME.exec(name)?.[1] ?? []);
   }
 
   async #read(id: string): Promise<Change> {

@@ -1,4 +1,4 @@
-import { oneLine } from '@bowline/kit';
+import { fenceFor, oneLine } from '@bowline/kit';
 import TurndownService from 'turndown';
 import { selectAll } from '../html.ts';
 
@@ -7,13 +7,6 @@ const converter = new TurndownService({ headingStyle: 'atx', bulletListMarker: '
 converter.escape = (text) => text;
 
 converter.addRule('image', { filter: 'img', replacement: (_, image) => image.getAttribute('alt') ?? '' });
-
-/** At least three backticks, and more than any run of them in the code. */
-function fenceFor(code: string): string {
-  let length = 3;
-  for (const run of code.match(/`+/g) ?? []) length = Math.max(length, run.length + 1);
-  return '`'.repeat(length);
-}
 
 converter.addRule('code', {
   filter: 'pre',

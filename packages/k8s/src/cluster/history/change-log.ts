@@ -2,10 +2,10 @@
 import { appendFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { byteLength } from '@bowline/kit';
+import { byteLength, ifAbsent } from '@bowline/kit';
 import { rememberedChange, type RememberedChange } from '../../objects/history/remembered-change.ts';
 import { formatJson, parseJsonDocument, sameJson } from '../../objects/json.ts';
-import { filesIn, HOUR_MS, ifAbsent, PRIVATE_FILE, SUFFIXES } from './files.ts';
+import { filesIn, HOUR_MS, PRIVATE_FILE, SUFFIXES } from './files.ts';
 
 const LARGEST_SEGMENT_BYTES = 1024 * 1024;
 const LARGEST_CHANGE_BYTES = 512 * 1024;

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, stateDirectory, type Environment } from '@bowline/kit';
+import { stateDirectory, type Environment } from '@bowline/kit';
 
 /** A name is the ID of the run that writes the file, and one of these. A segment has its number in between. */
 export const SUFFIXES = { run: '.run.json', objects: '.objects.jsonl', changes: '.changes.jsonl' } as const;
@@ -23,14 +23,6 @@ export const historyRoot = (env: Environment): string => join(stateDirectory(env
 /** By the server's URL. Anything that the cluster itself says, another server could say too. */
 export function historyFolder(env: Environment, server: string): string {
   return join(historyRoot(env), createHash('sha256').update(server).digest('hex').slice(0, 16));
-}
-
-/** For a file or folder that another process may have removed. */
-export function ifAbsent<Fallback>(fallback: Fallback): (error: unknown) => Fallback {
-  return (error) => {
-    if (codeOf(error) === 'ENOENT') return fallback;
-    throw error;
-  };
 }
 
 /** The one that was written last comes first. */

@@ -1,12 +1,12 @@
 // The last known version of each watched object. A copy on disk lets the next run see what changed in between.
 import { appendFileSync, closeSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { byteLength } from '@bowline/kit';
+import { byteLength, ifAbsent } from '@bowline/kit';
 import { z } from 'zod';
 import { storedObject, type KeptObject } from '../../objects/history/kept-object.ts';
 import { HISTORY_VERSION } from '../../objects/history/remembered-change.ts';
 import { parseJsonDocument } from '../../objects/json.ts';
-import { ifAbsent, PRIVATE_FILE } from './files.ts';
+import { PRIVATE_FILE } from './files.ts';
 
 export const MOST_KEPT_MEGABYTES = 96;
 

@@ -1,10 +1,10 @@
 // What one process has watched, and when. Whatever no run covers is a gap. Times are in milliseconds.
 import { readFile } from 'node:fs/promises';
-import { matchesAnyGlob } from '@bowline/kit';
+import { ifAbsent, matchesAnyGlob } from '@bowline/kit';
 import { z } from 'zod';
 import { HISTORY_VERSION } from '../../objects/history/remembered-change.ts';
 import { parseJsonDocument } from '../../objects/json.ts';
-import { filesIn, ifAbsent, SUFFIXES } from './files.ts';
+import { filesIn, SUFFIXES } from './files.ts';
 
 /** A run writes its file this often. */
 export const HEARTBEAT_MS = 10_000;
