@@ -100,6 +100,9 @@ describeCluster('k8s.history', () => {
       [secret({ user: 'quince', phrase: 'quince one' }), configMap('db', { password: 'quince-4Xw' })],
       namespace,
     );
+    // The cluster dates writes in seconds, and shows an edit of its own only if that is later than the creation.
+    const createdAt = Date.parse((await live('secret', 'login', namespace)).metadata.creationTimestamp);
+    await eventually(() => Date.now() >= createdAt + 1000);
     await apply(secret({ user: 'quince', phrase: 'quince two', more: 'quince' }), namespace);
     await k('annotate', 'secret/login', 'kubernetes.io/change-cause=was quince one');
     await patch('cm/db', { data: { password: 'quince-5Yz' } });
@@ -108,6 +111,7 @@ describeCluster('k8s.history', () => {
 
     const [deleted, , edited] = await entriesOf('login', 4);
     expect(edited.diff).toEqual(['+ data.more was added', '~ data.phrase was changed']);
+    expect(edited.by).toBeDefined();
     for (const entry of [deleted, edited]) expect(entry.no_put_back).toBe("A Secret's values are never kept.");
     const [gone, changed] = await entriesOf('db', 3);
     expect(gone).toMatchObject({ diff: expect.arrayContaining([expect.stringContaining(REDACTED)]) });

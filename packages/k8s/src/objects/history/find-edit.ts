@@ -18,6 +18,11 @@ function sharedSteps(a: FieldPath, b: FieldPath): number {
 /** Whether one of the two paths leads into the other, or both are the same. */
 export const overlap = (a: FieldPath, b: FieldPath): boolean => sharedSteps(a, b) === Math.min(a.length, b.length);
 
+/** A server-side apply of a Secret owns the keys under `stringData`, while their values end up under `data`. */
+function asStored(path: FieldPath): FieldPath {
+  return path[0] === 'stringData' ? ['data', ...path.slice(1)] : path;
+}
+
 /** The masked values that changed, and look the same as before. */
 function hiddenChanges(before: KeptObject, after: KeptObject, writes: readonly PathEdit[]): ChangedField[] {
   const newPaths = writes.filter(({ time }) => time > before.lastWrite).flatMap(({ paths }) => paths);
@@ -50,7 +55,7 @@ function writerOf(fields: readonly ChangedField[], before: KeptObject, writes: r
 /** `object` is what `after` was made from. Undefined if nothing but bookkeeping has changed. */
 export function findEdit(before: KeptObject, after: KeptObject, object: KubeObject): FoundEdit | undefined {
   const content = contentOfKept(after);
-  const writes = pathEditsOf(object);
+  const writes = pathEditsOf(object).map((write) => ({ ...write, paths: write.paths.map(asStored) }));
   const visible: FieldChange[] = diffFields(contentOfKept(before), content).filter(({ path }) => !isBookkeeping(path));
   const visiblePaths = new Set(visible.map(({ path }) => formatJson(path)));
   const hidden = hiddenChanges(before, after, writes).filter(
