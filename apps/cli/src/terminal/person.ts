@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer, Form, FormValues, Question } from '@bowline/agent';
-import { indent, visible } from '@bowline/kit';
+import { indent, oneLine, visible } from '@bowline/kit';
 import { formField, hintFor, valueOf, type Field } from './form.ts';
 import { INTERRUPTED, Keyboard } from './keyboard.ts';
 import { remark, writeLine } from './output.ts';
+import type { Choice } from './picker.ts';
 import { layOut } from './question.ts';
 import { spinner } from './spinner.ts';
 import { paint, screenOf } from './style.ts';
@@ -37,8 +38,9 @@ export class Person {
     return typeof line === 'string' ? this.keyboard.expand(line).trim() : undefined;
   }
 
-  async #confirm(question: string, signal: AbortSignal): Promise<boolean> {
-    return YES.test(await this.#readAnswer(question, signal));
+  async #confirm(question: string, signal: AbortSignal, byDefault = false): Promise<boolean> {
+    const typed = await this.#read(`${paint(visible(question), 'bold')} ${byDefault ? '[Y/n]' : '[y/N]'} `, signal);
+    return typed === '' ? byDefault : YES.test(typed ?? '');
   }
 
   async #readAnswer(question: string, signal: AbortSignal): Promise<string> {
@@ -46,9 +48,31 @@ export class Person {
     return typed ?? '';
   }
 
-  /** Asks a question whose answer is yes or no. */
-  confirm(question: string, signal: AbortSignal): Promise<boolean> {
-    return this.#converse(() => this.#confirm(question, signal));
+  /** Asks a question whose answer is yes or no. Enter alone gives `byDefault`, and Esc or Ctrl-C is always a no. */
+  confirm(question: string, signal: AbortSignal, byDefault = false): Promise<boolean> {
+    return this.#converse(() => this.#confirm(question, signal, byDefault));
+  }
+
+  /** Asks for a line of text, trimmed. It gives `undefined` on Esc, Ctrl-C or Ctrl-D. */
+  ask(prompt: string, signal: AbortSignal): Promise<string | undefined> {
+    return this.#converse(() => this.#read(`${paint(visible(prompt.trimEnd()), 'bold')} `, signal));
+  }
+
+  /** Has the person pick one of the choices, and gives its value. It gives `undefined` on Esc, Ctrl-C or Ctrl-D. */
+  pick<Value>(title: string, choices: readonly Choice<Value>[], signal: AbortSignal): Promise<Value | undefined> {
+    return this.#converse(() => this.#pickByNumber(title, choices, signal));
+  }
+
+  /** For a terminal that cannot redraw a list. */
+  async #pickByNumber<Value>(title: string, choices: readonly Choice<Value>[], signal: AbortSignal) {
+    const rows = choices.map(({ label, hint = '' }, at) => `${at + 1}. ${visible(oneLine(`${label} ${hint}`))}`);
+    say([visible(title), ...rows]);
+    while (true) {
+      const typed = await this.#read('Its number, or Enter for none: ', signal);
+      if (!typed) return undefined;
+      const choice = choices[Number(typed) - 1];
+      if (choice) return choice.value;
+    }
   }
 
   async #page(rows: string[], signal: AbortSignal): Promise<void> {
