@@ -4,6 +4,7 @@ import { accountName, expandHome, LIFETIME_VARIABLE, UsageError, type Lifetime }
 import { projectInstructions } from './config/agents-files.ts';
 import { secretValues } from './config/environment.ts';
 import { loadConfig, type Config } from './config/load.ts';
+import { withOverrides, type RunOverrides } from './config/run-overrides.ts';
 import { sourcesOf } from './config/sources.ts';
 import { warn } from './terminal/output.ts';
 import { Person } from './terminal/person.ts';
@@ -18,6 +19,18 @@ export interface AppFlags {
   continue?: boolean | undefined;
   resume?: string | undefined;
   http?: string | undefined;
+  k8s?: boolean | undefined;
+  context?: string | undefined;
+  namespace?: string | undefined;
+  'allow-writes'?: boolean | undefined;
+}
+
+/** Triage and undo name the context and the namespace in their calls, which also suits a server at `k8s.url`. */
+function overridesOf(origin: string, flags: AppFlags): RunOverrides {
+  const { k8s, context, namespace, 'allow-writes': allowWrites } = flags;
+  if (origin === 'triage') return { k8s: true, allowWrites };
+  if (origin === 'undo') return { k8s: k8s ?? Boolean(context), allowWrites };
+  return { k8s, context, namespace, allowWrites };
 }
 
 /** The latest conversation in which the user said something. A lone `bowline call` does not count. */
@@ -46,9 +59,10 @@ export class App {
     this.flags = flags;
   }
 
-  /** The config, read once. */
+  /** The config, read once, with the run's flags laid over it. */
   config(): Promise<Config> {
-    this.#config ??= loadConfig(this.flags.config, process.env);
+    const overrides = overridesOf(this.#origin, this.flags);
+    this.#config ??= loadConfig(this.flags.config, process.env).then((config) => withOverrides(config, overrides));
     return this.#config;
   }
 

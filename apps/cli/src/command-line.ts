@@ -1,77 +1,52 @@
 import { parseArgs } from 'node:util';
-import { MODES } from '@bowline/agent';
-import { columns, didYouMean, indent, UsageError } from '@bowline/kit';
+import { parserOptions, UsageError } from '@bowline/kit';
 import manifest from '../package.json' with { type: 'json' };
 import { App } from './app.ts';
 import type { Listing } from './commands/command.ts';
-import { COMMANDS } from './commands/index.ts';
-import { parseWords } from './commands/parse.ts';
+import { commandHelp, generalHelp, usageOf } from './commands/help-text.ts';
+import { CHAT, EVERY_FLAG, flagsOf, listingOf, PROMPT } from './commands/index.ts';
+import { parseWords, unknownFlag } from './commands/parse.ts';
 import { print } from './terminal/output.ts';
-
-const COMMON_FLAGS = {
-  config: { type: 'string' },
-  mode: { type: 'string' },
-  'no-guard': { type: 'boolean' },
-  continue: { type: 'boolean', short: 'c' },
-  resume: { type: 'string' },
-  print: { type: 'boolean', short: 'p' },
-  help: { type: 'boolean', short: 'h' },
-  version: { type: 'boolean' },
-} as const;
-
-const CHAT: Listing = { usage: '', help: 'Chat.', load: () => import('./chat/chat.ts') };
-const PROMPT: Listing = {
-  usage: 'PROMPT [--json]',
-  help: 'Do one task, with nobody to ask. Reads stdin too.',
-  load: () => import('./commands/prompt.ts'),
-};
-
-const usageOf = (word: string, { usage }: Listing): string => ['bowline', word, usage].filter(Boolean).join(' ');
-
-function helpText(): string {
-  const all: [string, Listing][] = [['', CHAT], ['-p', PROMPT], ...COMMANDS];
-  const usages = all.map(([word, listing]) => `  ${usageOf(word, listing)}\n      ${listing.help}`).join('\n');
-  const options = columns([
-    ['--config FILE', 'Default: $BOWLINE_CONFIG, else ~/.config/bowline/config.json.'],
-    ['--mode MODE', `${MODES.join(', ')}.`],
-    ['--no-guard', 'Switch the guard’s kubectl rules off for this run. It is recorded.'],
-    ['-c, --continue', 'Carry on the latest conversation.'],
-    ['--resume ID', 'Carry on this one. "bowline log" lists them.'],
-  ]);
-  const statuses = 'Exit status: 0 done, 1 failed, 2 bad usage or config, 3 refused.';
-  return `${manifest.description}\n\nUsage:\n${usages}\n\nOptions:\n${indent(options.join('\n'))}\n\n${statuses}`;
-}
 
 interface Choice {
   /** The record's `origin`. */
   name: string;
+  /** What chooses it on the command line. */
+  word: string;
   listing: Listing;
-  usage: string;
+  /** The arguments without the command's name. */
+  words: string[];
 }
 
-/** `word` is the first argument that is no flag. With -p, it is part of the prompt instead. */
-function chooseCommand(word: string | undefined, isPrompt: boolean): Choice {
-  if (isPrompt) return { name: 'prompt', listing: PROMPT, usage: usageOf('-p', PROMPT) };
-  if (word === undefined) return { name: 'chat', listing: CHAT, usage: usageOf('[OPTIONS]', CHAT) };
-  const listing = COMMANDS.get(word);
-  if (listing) return { name: word, listing, usage: usageOf(word, listing) };
-  const advice = didYouMean(word, COMMANDS.keys()) || ' A prompt goes after -p.';
-  throw new UsageError(`There is no command "${word}".${advice} See bowline --help.`);
+/** Reads the arguments before the command is known. The flags of all commands count, so that no value passes for a command. */
+const skim = (args: string[]) => parseArgs({ args, options: parserOptions(EVERY_FLAG), strict: false, tokens: true });
+
+/** The command is the first argument that is no flag. With -p, that is part of the prompt instead. */
+function chooseCommand(argv: string[]): Choice {
+  const { values, tokens } = skim(argv);
+  if (values.print) return { name: 'prompt', word: '-p', listing: PROMPT, words: argv };
+  for (const token of tokens) {
+    // What follows an unknown flag may be its value.
+    if (token.kind === 'option' && !Object.hasOwn(EVERY_FLAG, token.name))
+      throw new UsageError(`${unknownFlag(token.rawName, EVERY_FLAG)} See bowline --help.`);
+    if (token.kind !== 'positional') continue;
+    const words = argv.toSpliced(token.index, 1);
+    return { name: token.value, word: token.value, listing: listingOf(token.value), words };
+  }
+  return { name: 'chat', word: '', listing: { ...CHAT, load: () => import('./chat/chat.ts') }, words: argv };
 }
 
 /** Runs the command that the arguments name, and gives the exit status. */
 export async function runCommandLine(argv: string[], signal: AbortSignal): Promise<number> {
-  const { values, tokens } = parseArgs({ args: argv, options: COMMON_FLAGS, strict: false, tokens: true });
-  if (values.help || values.version) {
-    print(values.help ? helpText() : manifest.version);
-    return 0;
-  }
-  const word = values.print ? undefined : tokens.find((token) => token.kind === 'positional');
-  const { name, listing, usage } = chooseCommand(word?.value, Boolean(values.print));
+  const { name, word, listing, words } = chooseCommand(argv);
+  const { values } = skim(argv);
+  if (values.help) print(word ? commandHelp(word, listing) : generalHelp());
+  else if (values.version) print(manifest.version);
+  if (values.help || values.version) return 0;
 
   const { command } = await listing.load();
-  const words = argv.filter((_, index) => index !== word?.index);
-  const { args, flags } = parseWords(words, command, usage, COMMON_FLAGS);
+  const usage = `${usageOf(word, listing)}. See ${['bowline', word, '--help'].filter(Boolean).join(' ')}.`;
+  const { args, flags } = parseWords(words, command, flagsOf(listing), usage);
   if (flags.continue && flags.resume) throw new UsageError('Give --continue or --resume, not both.');
   const app = new App(name, flags);
   try {

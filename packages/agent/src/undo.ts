@@ -24,7 +24,7 @@ async function possibleCalls(agent: Agent, request: UndoRequest): Promise<ToolCa
   const tools = (await agent.tools()).flatMap(({ name, undo }) => (undo ? [{ name, undo }] : []));
   if (tools.length === 0) {
     throw new ConfigError(
-      'No server that is switched on can undo. For a cluster, set k8s.enabled and k8s.allow_writes in the config. For silences, set monitoring.allow_writes. For files on machines, set ssh.enabled.',
+      'No server that is switched on can undo. For a cluster, add --allow-writes, or set k8s.enabled and k8s.allow_writes in the config. For silences, set monitoring.allow_writes. For files on machines, set ssh.enabled.',
     );
   }
   const fitting = tools.filter(({ undo }) => request.context === undefined || undo.context !== undefined);

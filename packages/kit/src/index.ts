@@ -6,6 +6,7 @@ export * from './config/section.ts';
 export * from './config/team.ts';
 export type { Environment } from './environment.ts';
 export * from './errors.ts';
+export * from './flags.ts';
 export * from './files/atomic-write.ts';
 export * from './files/credential-names.ts';
 export * from './files/change-folder.ts';

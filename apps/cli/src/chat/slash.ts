@@ -37,8 +37,7 @@ const SLASH_COMMANDS = new Map<string, Listing>([
 export const SLASH_NAMES = [...SLASH_COMMANDS.keys(), 'exit'].map((name) => `/${name}`);
 
 function helpText(): string {
-  const rows = [...SLASH_COMMANDS].flatMap(([name, { usage, help }]) => {
-    const words = usage.replace(/ ?\[--json.*/, '');
+  const rows = [...SLASH_COMMANDS].flatMap(([name, { usage: words, help }]) => {
     const helpRow = [`/${name}`, help];
     return words ? [helpRow, ['', `/${name} ${words}`]] : [helpRow];
   });
@@ -62,7 +61,7 @@ export async function runSlashCommand(line: string, app: App, signal: AbortSigna
   const found = SLASH_COMMANDS.get(name);
   if (!found) throw new UsageError(`There is no command ${first}.${didYouMean(first, SLASH_NAMES)} See /help.`);
   const { command } = await found.load();
-  const parsed = parseWords(words, command, `/${name} ${found.usage}`);
+  const parsed = parseWords(words, command, found.flags ?? {}, `/${name} ${found.usage}`);
 
   const printed: string[] = [];
   const printAndKeep: Print = (text, ...looks) => {

@@ -1,12 +1,11 @@
-import { MAX_MESSAGE_BYTES, UsageError } from '@bowline/kit';
+import { MAX_MESSAGE_BYTES, UsageError, textFlag } from '@bowline/kit';
 import { readStdin } from '../terminal/stdin.ts';
-import { textFlag, type Command } from './command.ts';
+import type { Command } from './command.ts';
 import { parseJsonArguments } from './parse.ts';
 import { callAndPrint } from './call-and-print.ts';
 
 export const command: Command = {
   arity: [1, 2],
-  flags: { json: { type: 'boolean' }, 'max-bytes': { type: 'string' } },
   async run(invocation) {
     const [tool = '', json = ''] = invocation.args;
     const limit = textFlag(invocation.flags, 'max-bytes') ?? '0';

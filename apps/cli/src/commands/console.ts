@@ -3,7 +3,7 @@ import { openConsole, pageFiles, questionUrl, setSecurityHeaders, SignIn, target
 import type { K8sConfig } from '@bowline/k8s/config';
 import { Redactor, stateDirectory, UsageError } from '@bowline/kit';
 import { headerVariable } from '@bowline/kit/http';
-import { logLine, serveService, TRANSPORT_FLAGS, transportSettings, type Gate } from '@bowline/kit/serve';
+import { logLine, serveService, transportSettings, type Gate } from '@bowline/kit/serve';
 import { Access } from '@bowline/kit/team';
 import manifest from '../../package.json' with { type: 'json' };
 import type { App } from '../app.ts';
@@ -36,7 +36,6 @@ async function openConsoleTeam(app: App, access: Access): Promise<Team> {
 }
 
 export const command: Command = {
-  flags: { http: TRANSPORT_FLAGS.http, 'allowed-host': TRANSPORT_FLAGS['allowed-host'] },
   async run({ app, flags, print }) {
     if (app.flags.continue || app.flags.resume) throw new UsageError('console has no conversation to carry on.');
     const { env } = process;

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { codeOf, configDirectory, expandHome, UsageError } from '@bowline/kit';
+import { codeOf, configDirectory, expandHome, UsageError, textFlag } from '@bowline/kit';
 import { hostLines } from '../serve/hosts.ts';
-import { textFlag, type Command } from './command.ts';
+import type { Command } from './command.ts';
 
 const FIRST_CONFIG = `// Bowline's config. "bowline doctor" checks it. A secret is only ever named (*_env), never written here.
 {
@@ -35,7 +35,6 @@ const FIRST_CONFIG = `// Bowline's config. "bowline doctor" checks it. A secret 
 `;
 
 export const command: Command = {
-  flags: { host: { type: 'string' }, url: { type: 'string' } },
   async run({ app, flags, print }) {
     const { env } = process;
     const given = app.flags.config ?? (env.BOWLINE_CONFIG || undefined);

@@ -1,9 +1,9 @@
 // `bowline log` with a filter or --changes.
 import { describeApproval, describeDecision, describeEnding, listChanges, searchRecords } from '@bowline/agent';
 import type { Found, RecordedChange, RecordedEvent, RecordFilter, Records } from '@bowline/agent';
-import { formatTime, indent, oneLine, requireMoment, table, UsageError } from '@bowline/kit';
+import { formatTime, indent, oneLine, requireMoment, table, UsageError, textFlag, type FlagValues } from '@bowline/kit';
 import { remark } from '../terminal/output.ts';
-import { textFlag, type Flags, type Invocation } from './command.ts';
+import type { Invocation } from './command.ts';
 import { brief, briefResult } from './log-conversation.ts';
 
 export const FILTER_NAMES = ['since', 'until', 'person', 'tool', 'grep'];
@@ -14,7 +14,7 @@ const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)$/;
 const LEAD_CHARACTERS = 60;
 
 /** A date or a time with no zone is in UTC, as the log prints them. A date stands for its whole day. */
-function momentOf(flags: Flags, name: 'since' | 'until'): number | undefined {
+function momentOf(flags: FlagValues, name: 'since' | 'until'): number | undefined {
   const given = textFlag(flags, name)?.trim();
   const clock = name === 'since' ? '00:00:00' : '23:59:59';
   const text = given?.replace(DATE, `$&T${clock}Z`).replace(DATE_AND_TIME, '$1T$2Z');

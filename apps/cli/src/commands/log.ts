@@ -1,6 +1,6 @@
 import { People, Records, reportOn } from '@bowline/agent';
-import { EXIT_STATUS, indent, plural, table, UsageError } from '@bowline/kit';
-import type { Command, Flags, Invocation } from './command.ts';
+import { EXIT_STATUS, indent, plural, table, UsageError, type FlagValues } from '@bowline/kit';
+import type { Command, Invocation } from './command.ts';
 import { brief, showConversation } from './log-conversation.ts';
 import { FILTER_NAMES, showChanges, showSearch } from './log-search.ts';
 
@@ -49,7 +49,7 @@ async function listConversations(records: Records, ids: string[], { flags, print
 }
 
 /** --verify and --report are about whole records, so a flag that narrows them would have to be ignored. */
-function refuseClashes(flags: Flags): void {
+function refuseClashes(flags: FlagValues): void {
   const whole = ['report', 'verify'].find((name) => flags[name]);
   if (!whole) return;
   const others = ['changes', ...FILTER_NAMES, ...(flags.report ? ['verify', 'json'] : [])];
@@ -59,14 +59,6 @@ function refuseClashes(flags: Flags): void {
 
 export const command: Command = {
   arity: [0, 1],
-  flags: {
-    verify: { type: 'boolean' },
-    changes: { type: 'boolean' },
-    report: { type: 'boolean' },
-    all: { type: 'boolean' },
-    json: { type: 'boolean' },
-    ...Object.fromEntries(FILTER_NAMES.map((name) => [name, { type: 'string' } as const])),
-  },
   async run(invocation) {
     const { args, flags, print } = invocation;
     refuseClashes(flags);

@@ -1,17 +1,29 @@
 import { parseArgs } from 'node:util';
-import { messageOf, parseConfig, UsageError } from '@bowline/kit';
-import type { Command, FlagOptions, Flags } from './command.ts';
+import { didYouMean, messageOf, parseConfig, parserOptions, UsageError } from '@bowline/kit';
+import type { FlagTable, FlagValues } from '@bowline/kit';
+import type { Command } from './command.ts';
+
+/** Says that there is no such flag, and names a near one. */
+export function unknownFlag(spelling: string, flags: FlagTable): string {
+  const spellings = Object.keys(flags).map((name) => `--${name}`);
+  return `Unknown option '${spelling}'.${spelling.startsWith('--') ? didYouMean(spelling, spellings) : ''}`;
+}
 
 /** Splits a command's words into arguments and flags. An error's message ends with `usage`. */
 export function parseWords(
   words: string[],
-  { flags: own, arity: [fewest, most] = [0, 0] }: Command,
+  { arity: [fewest, most] = [0, 0] }: Command,
+  known: FlagTable,
   usage: string,
-  common: FlagOptions = {},
-): { args: string[]; flags: Flags } {
+): { args: string[]; flags: FlagValues } {
+  const parsing = { args: words, allowPositionals: true, options: parserOptions(known) };
+  for (const token of parseArgs({ ...parsing, strict: false, tokens: true }).tokens) {
+    if (token.kind === 'option' && !Object.hasOwn(known, token.name))
+      throw new UsageError(`${unknownFlag(token.rawName, known)}\nUsage: ${usage}`);
+  }
   let parsed;
   try {
-    parsed = parseArgs({ args: words, allowPositionals: true, options: { ...common, ...own } });
+    parsed = parseArgs(parsing);
   } catch (error) {
     const [firstSentence] = messageOf(error).split(/\.\s/);
     throw new UsageError(`${firstSentence}.\nUsage: ${usage}`);

@@ -3,7 +3,6 @@ import { parseJsonArguments } from './parse.ts';
 
 export const command: Command = {
   arity: [1, 2],
-  flags: { json: { type: 'boolean' } },
   async run({ app, args: [tool = '', json], flags, print }) {
     const args = json === undefined ? undefined : parseJsonArguments(json);
     const agent = await app.agent();

@@ -52,7 +52,6 @@ async function summarise(events: AsyncIterable<AgentEvent>) {
 /** `bowline -p`: one task, with nobody to ask. */
 export const command: Command = {
   arity: [0, Infinity],
-  flags: { json: { type: 'boolean' } },
   async run({ app, args, flags, signal, print }) {
     const agent = await app.agent({ approve: undefined, elicit: undefined });
     const events = agent.run(await promptFrom(args, agent, signal), { signal });

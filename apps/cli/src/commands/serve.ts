@@ -1,7 +1,7 @@
 import type { Team } from '@bowline/agent';
 import { isJsonObject, loadConfigFile, messageOf, UsageError } from '@bowline/kit';
 import { isLoopback } from '@bowline/kit/http';
-import { serveService, TRANSPORT_FLAGS, transportSettings } from '@bowline/kit/serve';
+import { serveService, transportSettings } from '@bowline/kit/serve';
 import type { Gate, Service, TransportSettings } from '@bowline/kit/serve';
 import manifest from '../../package.json' with { type: 'json' };
 import type { App } from '../app.ts';
@@ -41,7 +41,6 @@ async function canServeBroken(app: App, { http }: TransportSettings): Promise<bo
 }
 
 export const command: Command = {
-  flags: TRANSPORT_FLAGS,
   async run({ app, flags }) {
     if (app.flags.continue || app.flags.resume) throw new UsageError('serve has no conversation to carry on.');
     const transport = transportSettings(flags);

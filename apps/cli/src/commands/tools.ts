@@ -4,7 +4,6 @@ import type { Command } from './command.ts';
 const IN_THIS_MODE = { allow: 'runs', ask: 'asks', deny: 'refused' };
 
 export const command: Command = {
-  flags: { json: { type: 'boolean' } },
   async run({ app, flags, print }) {
     const agent = await app.agent();
     const tools = (await agent.tools()).filter(({ denied }) => !denied);

@@ -6,7 +6,13 @@ import { spinner } from '../terminal/spinner.ts';
 import { showHostsReport } from '../triage/show-hosts-report.ts';
 import type { Invocation } from './command.ts';
 
-const CLUSTER_FLAGS = { namespace: '-n', 'all-namespaces': '-A', context: '--context', from: '--from' };
+const CLUSTER_FLAGS = {
+  namespace: '-n',
+  'all-namespaces': '-A',
+  context: '--context',
+  from: '--from',
+  'allow-writes': '--allow-writes',
+};
 const CANNOT_ASK = 'There is no terminal to ask at. To diagnose hosts unasked, name them in ssh.allow_reads.';
 
 function scopeOf({ args, flags }: Invocation): HostsScope {

@@ -76,7 +76,7 @@ describe('bowline triage --from', () => {
   });
 
   it.each([
-    [[], '--from PATH'],
+    [[], 'KUBECONFIG'],
     [['--from', 'absent.yaml'], 'There is no file or folder'],
     [['-n', 'a', '-A'], 'not both'],
     [['-n', ''], 'needs a namespace'],

@@ -1,35 +1,28 @@
 import { resolve } from 'node:path';
 import { createAgent, diagnose, isHealthy, openRunbooks, repair, whyNoFixes } from '@bowline/agent';
-import type { Agent, DiagnosisReport, DiagnosisScope } from '@bowline/agent';
-import { ConfigError, EXIT_STATUS, expandHome, UsageError } from '@bowline/kit';
+import type { Agent, DiagnosisReport, DiagnosisScope, ToolSource } from '@bowline/agent';
+import type { K8sConfig } from '@bowline/k8s/config';
+import { EXIT_STATUS, expandHome, UsageError, textFlag } from '@bowline/kit';
 import type { App } from '../app.ts';
-import { remark, warn } from '../terminal/output.ts';
+import type { Config } from '../config/load.ts';
+import { withOverrides } from '../config/run-overrides.ts';
+import { print as printUnnoted, remark, warn } from '../terminal/output.ts';
 import { spinner } from '../terminal/spinner.ts';
 import { showRepairEvent, showRepairResult } from '../triage/show-repair.ts';
 import { showCaveats, showFinding, showVerdict } from '../triage/show-report.ts';
-import { textFlag, type Command, type Invocation } from './command.ts';
+import type { Command, Invocation } from './command.ts';
 import { triageHosts } from './triage-hosts.ts';
 
-/** Only the two servers that triage uses are started. For a dump, the k8s section keeps nothing but its scope. */
-async function agentFor(app: App, dump: string | undefined): Promise<Agent> {
-  const config = await app.config();
-  const { enabled, scope } = config.settings.k8s as { enabled: boolean; scope: object };
-  if (dump === undefined && !enabled) {
-    throw new ConfigError(
-      'Triage needs "k8s": { "enabled": true } in the config ("bowline init" writes one), --from PATH or --hosts GLOB.',
-    );
-  }
-  const sourcesWith = (k8s: unknown) => {
-    const all = app.sourcesOf({ ...config, settings: { ...config.settings, k8s } });
-    return all.filter(({ name }) => name === 'k8s' || name === 'rag');
-  };
-  if (dump === undefined) return app.agent({ sources: sourcesWith(config.settings.k8s) });
-  const from = resolve(expandHome(dump, process.env));
-  return createAgent({
-    ...(await app.agentOptions()),
-    sources: sourcesWith({ enabled: true, scope, from }),
-    resume: undefined,
-  });
+/** Of the config's sources, the two that triage uses. */
+function triageSources(app: App, config: Config, k8s: unknown): ToolSource[] {
+  const all = app.sourcesOf({ ...config, settings: { ...config.settings, k8s } });
+  return all.filter(({ name }) => name === 'k8s' || name === 'rag');
+}
+
+/** An agent apart from the run's, so that a chat's model gains no tool by it. */
+async function separateAgent(app: App, k8s: unknown): Promise<Agent> {
+  const sources = triageSources(app, await app.config(), k8s);
+  return createAgent({ ...(await app.agentOptions()), sources, resume: undefined });
 }
 
 function scopeOf({ args, flags }: Invocation): DiagnosisScope {
@@ -51,7 +44,7 @@ async function whyNotOffered(
 ): Promise<string | undefined> {
   if (flags.from !== undefined) return 'This is a dump, so nothing can be applied. --json gives each fix’s arguments.';
   const noFixes = await whyNoFixes(agent, report);
-  if (noFixes?.cause === 'writes-off') return 'To be offered the fixes, set k8s.allow_writes.';
+  if (noFixes?.cause === 'writes-off') return 'To be offered the fixes, start Bowline with --allow-writes.';
   if (noFixes?.cause === 'denied') return `No fix is offered. ${noFixes.reason}`;
   return app.person ? undefined : 'Nothing was changed: a fix needs a yes, and there is no terminal.';
 }
@@ -90,30 +83,39 @@ async function triage(agent: Agent, scope: DiagnosisScope, invocation: Invocatio
   return isHealthy(result.report) && result.unfixed.length === 0;
 }
 
+/** Gives the exit status. */
+async function triageWith(agent: Agent, scope: DiagnosisScope, invocation: Invocation): Promise<number> {
+  const isWell = await triage(agent, scope, invocation).finally(() => spinner.stop());
+  return isWell ? 0 : EXIT_STATUS.failed;
+}
+
+async function triageApart(k8s: unknown, scope: DiagnosisScope, invocation: Invocation): Promise<number> {
+  const agent = await separateAgent(invocation.app, k8s);
+  return triageWith(agent, scope, invocation).finally(() => agent.close());
+}
+
 export const command: Command = {
   arity: [0, Infinity],
-  flags: {
-    namespace: { type: 'string', short: 'n' },
-    'all-namespaces': { type: 'boolean', short: 'A' },
-    context: { type: 'string' },
-    from: { type: 'string' },
-    hosts: { type: 'string', multiple: true },
-    sudo: { type: 'boolean' },
-    json: { type: 'boolean' },
-  },
   async run(invocation) {
     if (invocation.flags.hosts !== undefined) return triageHosts(invocation);
     if (invocation.flags.sudo) throw new UsageError('--sudo goes only with --hosts.');
     const scope = scopeOf(invocation);
     const dump = textFlag(invocation.flags, 'from');
     if (dump === '') throw new UsageError('--from needs a file or a folder.');
-    const agent = await agentFor(invocation.app, dump);
-    try {
-      const isWell = await triage(agent, scope, invocation);
-      return isWell ? 0 : EXIT_STATUS.failed;
-    } finally {
-      spinner.stop();
-      if (dump !== undefined) await agent.close();
+
+    const { app } = invocation;
+    const config = await app.config();
+    const k8s = config.settings.k8s as K8sConfig;
+    if (dump !== undefined) {
+      const from = resolve(expandHome(dump, process.env));
+      return triageApart({ enabled: true, scope: k8s.scope, from }, scope, invocation);
     }
+    if (k8s.enabled)
+      return triageWith(await app.agent({ sources: triageSources(app, config, k8s) }), scope, invocation);
+
+    // Only in a chat is it still off. The user has asked to see the cluster, but not to show it to the model.
+    remark('Kubernetes is off in this chat, so only you see this. /context NAME switches it on for the model.');
+    const readsOnly = withOverrides(config, { k8s: true }).settings.k8s;
+    return triageApart(readsOnly, scope, { ...invocation, print: printUnnoted });
   },
 };

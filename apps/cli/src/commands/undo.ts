@@ -1,10 +1,10 @@
 import { findUndo } from '@bowline/agent';
+import { textFlag } from '@bowline/kit';
 import { callAndPrint } from './call-and-print.ts';
-import { textFlag, type Command } from './command.ts';
+import type { Command } from './command.ts';
 
 export const command: Command = {
   arity: [0, 1],
-  flags: { context: { type: 'string' } },
   async run(invocation) {
     const { app, args, flags, signal } = invocation;
     // An empty word, as from an unset variable, counts as left out.

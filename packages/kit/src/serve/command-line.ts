@@ -3,16 +3,19 @@ import { parseArgs } from 'node:util';
 import type { Environment } from '../environment.ts';
 import { messageOf, UsageError } from '../errors.ts';
 import { expandHome } from '../files/places.ts';
+import { CONFIG_FLAG, flagRows, parserOptions, takesPath, textFlag, TRANSPORT_FLAGS } from '../flags.ts';
+import type { FlagTable } from '../flags.ts';
 import { columns, indent } from '../text/columns.ts';
 import type { ServerDefinition } from './definition.ts';
-import { TRANSPORT_FLAGS, TRANSPORT_HELP, transportSettings, type TransportSettings } from './transport.ts';
+import { transportSettings, type TransportSettings } from './transport.ts';
 
-const COMMON_FLAGS = {
+const flagsOf = ({ flags }: ServerDefinition): FlagTable => ({
+  config: CONFIG_FLAG,
+  ...flags,
   ...TRANSPORT_FLAGS,
-  config: { type: 'string' },
-  help: { type: 'boolean', short: 'h' },
-  version: { type: 'boolean' },
-} as const;
+  help: { short: 'h', help: 'Show this.' },
+  version: { short: 'v', help: 'Show the version.' },
+});
 
 export interface CommandLine {
   command: string | undefined;
@@ -24,22 +27,18 @@ export interface CommandLine {
 
 /** Reads a server's command line: the flags that all servers have, and those of its definition. */
 export function parseCommandLine(definition: ServerDefinition, argv: string[], env: Environment): CommandLine {
-  const flags = Object.entries(definition.flags ?? {});
-  const ownFlags: object = Object.fromEntries(
-    flags.map(([name, flag]) => [name, { type: flag.value ? 'string' : 'boolean' }]),
-  );
   let parsed;
   try {
-    parsed = parseArgs({ args: argv, allowPositionals: true, options: { ...ownFlags, ...COMMON_FLAGS } });
+    parsed = parseArgs({ args: argv, allowPositionals: true, options: parserOptions(flagsOf(definition)) });
   } catch (error) {
     throw new UsageError(`${messageOf(error).split('. ')[0]}. See ${definition.name} --help.`);
   }
   const { values, positionals } = parsed;
   const overrides: Record<string, unknown> = {};
-  for (const [name, flag] of flags) {
-    const value = (values as Record<string, unknown>)[name];
+  for (const [name, flag] of Object.entries(definition.flags ?? {})) {
+    const value = values[name];
     if (value === undefined) continue;
-    const isPath = typeof value === 'string' && /^(?:FILE|DIR|PATH)$/.test(flag.value ?? '');
+    const isPath = typeof value === 'string' && takesPath(flag);
     overrides[name.replaceAll('-', '_')] = isPath ? resolve(expandHome(value, env)) : value;
   }
   let command = positionals[0];
@@ -48,24 +47,21 @@ export function parseCommandLine(definition: ServerDefinition, argv: string[], e
   return {
     command,
     args: positionals.slice(1),
-    configPath: values.config,
+    configPath: textFlag(values, 'config'),
     overrides,
     transport: transportSettings(values),
   };
 }
 
 /** What a server prints for `--help`. */
-export function helpText({ name, summary, flags = {}, commands = {} }: ServerDefinition): string {
+export function helpText(definition: ServerDefinition): string {
+  const { name, summary, commands = {} } = definition;
   const list = (rows: readonly (readonly string[])[]): string => indent(columns(rows).join('\n'));
   const usages = list([
     [`${name} [OPTIONS]`, 'Serve MCP.'],
     [`${name} doctor`, 'Check the config, and what it leads to.'],
     ...Object.entries(commands).map(([word, { usage, help }]) => [`${name} ${word} ${usage}`, help]),
   ]);
-  const options = list([
-    ['--config FILE', 'Default: $BOWLINE_CONFIG, else ~/.config/bowline/config.json.'],
-    ...Object.entries(flags).map(([flag, { value = '', help }]) => [`--${flag} ${value}`, help]),
-    ...TRANSPORT_HELP,
-  ]);
+  const options = list(flagRows(flagsOf(definition)));
   return `${summary}\n\nUsage:\n${usages}\n\nOptions:\n${options}`;
 }

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { ConfigFile } from '../config/file.ts';
 import type { ConfigSection } from '../config/section.ts';
 import type { Environment } from '../environment.ts';
+import type { FlagTable } from '../flags.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import type { Impersonation } from '../callers.ts';
 import type { Tool } from '../tools/define-tool.ts';
@@ -40,16 +41,6 @@ export interface Backend<Context> {
   close?(): void | Promise<void>;
 }
 
-/** A flag that sets the section's key of the same name, with `_` for `-`. */
-export interface Flag {
-  /**
-   * The placeholder in the help, such as NAME. Absent for a switch. FILE, DIR and PATH start from the working
-   * directory.
-   */
-  value?: string;
-  help: string;
-}
-
 export interface Command<Config> {
   /** Its arguments, for the help. */
   usage: string;
@@ -64,7 +55,8 @@ export interface ServerDefinition<Schema extends z.ZodType = z.ZodType, Context 
   version: string;
   summary: string;
   section: ConfigSection<Schema>;
-  flags?: Readonly<Record<string, Flag>>;
+  /** Each sets the section's key of the same name, with `_` for `-`. A path starts from the working directory. */
+  flags?: FlagTable;
   commands?: Readonly<Record<string, Command<z.output<Schema>>>>;
   /** Must be quick, and reach no backend: the handshake waits for it. */
   open(config: z.output<Schema>, runtime: Runtime): Backend<Context> | Promise<Backend<Context>>;

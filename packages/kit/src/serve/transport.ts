@@ -1,24 +1,10 @@
 import { once } from 'node:events';
 import type { Environment } from '../environment.ts';
 import { UsageError } from '../errors.ts';
+import { textFlag, type FlagValues } from '../flags.ts';
 import { bareHost } from '../loopback.ts';
 import { serveStdio } from './stdio.ts';
 import type { Service } from './tool-host.ts';
-
-/** For `parseArgs`. */
-export const TRANSPORT_FLAGS = {
-  http: { type: 'string' },
-  stateless: { type: 'boolean' },
-  'allowed-host': { type: 'string', multiple: true },
-  confirm: { type: 'string' },
-} as const;
-
-export const TRANSPORT_HELP = [
-  ['--http [HOST:]PORT', 'Serve /mcp, /sse and /healthz instead of stdio. BOWLINE_HTTP_TOKEN sets the token.'],
-  ['--stateless', 'With --http: keep nothing between requests, and offer only reads.'],
-  ['--allowed-host NAME', 'With --http: accept this name or glob in Host and Origin. May be repeated.'],
-  ['--confirm ask|host', 'Who asks before a change: this server, by elicitation (default), or the host.'],
-] as const;
 
 export type Confirm = 'ask' | 'host';
 
@@ -27,25 +13,21 @@ export interface TransportSettings {
   http?: { host: string; port: number; stateless: boolean; allowedHosts: string[] };
 }
 
-interface TransportFlags {
-  http?: string | undefined;
-  stateless?: boolean | undefined;
-  'allowed-host'?: string[] | undefined;
-  confirm?: string | undefined;
-}
-
 /** Checks the `TRANSPORT_FLAGS`, and turns them into settings. */
-export function transportSettings(flags: TransportFlags): TransportSettings {
-  const { confirm = 'ask', stateless = false, 'allowed-host': allowed = [] } = flags;
+export function transportSettings(flags: FlagValues): TransportSettings {
+  const confirm = textFlag(flags, 'confirm') ?? 'ask';
+  const address = textFlag(flags, 'http');
+  const stateless = flags.stateless === true;
+  const allowed = [flags['allowed-host'] ?? []].flat().map(String);
   if (confirm !== 'ask' && confirm !== 'host')
     throw new UsageError(`--confirm takes "ask" or "host", not "${confirm}".`);
-  if (flags.http === undefined) {
+  if (address === undefined) {
     if (stateless || allowed.length > 0) throw new UsageError('--stateless and --allowed-host go with --http.');
     return { confirm };
   }
-  const [, host, port] = /^(?:(\[[^\]]+\]|[^:]*):)?(\d{1,5})$/.exec(flags.http) ?? [];
+  const [, host, port] = /^(?:(\[[^\]]+\]|[^:]*):)?(\d{1,5})$/.exec(address) ?? [];
   if (port === undefined || Number(port) > 65_535) {
-    throw new UsageError(`--http takes PORT, HOST:PORT or [IPv6]:PORT, not "${flags.http}".`);
+    throw new UsageError(`--http takes PORT, HOST:PORT or [IPv6]:PORT, not "${address}".`);
   }
   const allowedHosts = allowed.map((name) => name.toLowerCase());
   return { confirm, http: { host: bareHost(host || '127.0.0.1'), port: Number(port), stateless, allowedHosts } };
