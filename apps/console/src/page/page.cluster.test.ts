@@ -332,7 +332,8 @@ function tests() {
   });
 
   it('starts an incident by hand, and closes it', async () => {
-    const { page, audit, button, section, sees } = await signedIn('lead', `/?namespace=${shop.namespace}`);
+    const calm = await freshNamespace('calm');
+    const { page, audit, button, section, sees } = await signedIn('lead', `/?namespace=${calm}`);
     await page.getByText('Start an incident yourself').tap();
     await page.getByLabel('What is wrong?').fill('Customers say it is slow');
     await button('Start and diagnose').tap();

@@ -24,9 +24,6 @@ const RUN_AXE = `axe.run({ resultTypes: ['violations'] }).then(({ violations }) 
   .filter(({ impact }) => impact === 'serious' || impact === 'critical')
   .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => id + ': ' + html + ' ' + failureSummary)))`;
 
-/** A colour that is still fading would be judged half-way. */
-const END_TRANSITIONS = `document.getAnimations().filter((one) => one instanceof CSSTransition).forEach((one) => one.finish())`;
-
 export interface TabOptions {
   screen?: keyof typeof SCREENS;
   /** The origins that it may send requests to. */
@@ -63,7 +60,8 @@ async function saveScreenshots(page: Page, prefix: string): Promise<void> {
 
 /** A tab with cookies of its own, by default of a phone's size. */
 export async function openTab(browser: Browser, { screen = 'phone', origins }: TabOptions): Promise<Tab> {
-  const context = await browser.newContext(SCREENS[screen]);
+  // With no motion, no colour is fading when axe judges it.
+  const context = await browser.newContext({ ...SCREENS[screen], reducedMotion: 'reduce' });
   context.setDefaultTimeout(PATIENCE_MS);
   await context.addInitScript(REPORT_VIOLATIONS);
   const page = await context.newPage();
@@ -88,7 +86,6 @@ export async function openTab(browser: Browser, { screen = 'phone', origins }: T
     if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source);
     for (const colorScheme of THEMES) {
       await page.emulateMedia({ colorScheme });
-      await page.evaluate(END_TRANSITIONS);
       const violations = await page.evaluate<string[]>(RUN_AXE);
       found.push(...violations.map((violation) => `${colorScheme}: ${violation}`));
     }

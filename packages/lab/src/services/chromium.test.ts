@@ -35,4 +35,26 @@ describeWith(chromiumRoot, 'Chromium', (root) => {
       expect.stringMatching(/^dark: color-contrast/),
     ]);
   });
+
+  it('finds no fault in a button that is enabled just as the audit begins', async () => {
+    const { browser, stop } = await startChromium();
+    onTestFinished(stop);
+    const { page, audit } = await openTab(browser, { origins: [] });
+    await page.setContent(`<html lang="en"><title>Sound</title><meta name="viewport" content="width=device-width">
+      <style>
+        button { color: #fff; background: #146 }
+        [aria-disabled=true] { opacity: 0.3 }
+        @media (prefers-reduced-motion: no-preference) { [aria-disabled=false] { transition: opacity 60s } }
+      </style>
+      <p>A fix waits.</p><button aria-disabled="true">Approve</button>`);
+    await page.evaluate(() => {
+      const button = document.querySelector('button');
+      button.getAttribute = (name) => {
+        if (name === 'aria-disabled') button.ariaDisabled = 'false';
+        return Element.prototype.getAttribute.call(button, name);
+      };
+    });
+    expect(await audit('sound')).toEqual([]);
+    expect(await page.evaluate('document.querySelector("button").ariaDisabled')).toBe('false');
+  });
 });
