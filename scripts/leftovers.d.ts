@@ -1,0 +1,1 @@
+export function sayWhatIsLeft(clone: string, labCache?: string): void;
