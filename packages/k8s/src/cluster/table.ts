@@ -1,7 +1,7 @@
+import { ageOf } from '@bowline/kit';
 import { NAMESPACES } from '../objects/kinds.ts';
 import type { Collection } from './api/urls.ts';
 import { formatJson } from '../objects/json.ts';
-import { ageOf } from '../objects/time.ts';
 import type { KubeObject } from '../objects/object.ts';
 import type { Cluster, Page, Selectors } from './cluster.ts';
 

@@ -1,6 +1,5 @@
 // What a diagnosis has looked at, so that an all-clear claims no more than that.
-import { listSome, plural } from '@bowline/kit';
-import { formatTime } from '../objects/time.ts';
+import { formatTime, listSome, plural } from '@bowline/kit';
 import type { LogSurvey } from './errors/survey-logs.ts';
 import { keyOf, refOf } from '../objects/object-ref.ts';
 import type { Gap } from './finding.ts';

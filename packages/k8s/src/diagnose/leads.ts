@@ -1,11 +1,10 @@
 // What is no problem now, and may still be what somebody is looking for: errors that have stopped, and recent changes.
-import { listSome, type Lead } from '@bowline/kit';
+import { formatTime, listSome, type Lead } from '@bowline/kit';
 import { keyEditsOf, specEditsOf } from '../objects/edits.ts';
 import { formatFieldPath } from '../objects/field-changes.ts';
 import { CONFIG_MAPS, INGRESSES, NETWORK_POLICIES, SECRETS, SERVICES } from '../objects/kinds.ts';
 import type { KubeObject } from '../objects/object.ts';
 import type { Resource } from '../objects/resource.ts';
-import { formatTime } from '../objects/time.ts';
 import { allReferencesOf } from '../objects/workloads/pod-references.ts';
 import { isScaledToZero } from '../relations/pod-groups.ts';
 import { podMakersBehind } from '../relations/traffic.ts';

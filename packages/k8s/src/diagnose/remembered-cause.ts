@@ -1,11 +1,10 @@
 // Adds to a finding the edit or deletion behind it: the old value, and the fix that puts it back.
-import { type FindingEdit, type Redactor } from '@bowline/kit';
+import { formatTime, type FindingEdit, type Redactor } from '@bowline/kit';
 import { isBack, putBackOf } from '../objects/history/put-back.ts';
 import { diffOf, subjectOf } from '../objects/history/remembered-change.ts';
 import { formatFieldPath } from '../objects/field-changes.ts';
 import { CONFIG_MAPS } from '../objects/kinds.ts';
 import { refOf } from '../objects/object-ref.ts';
-import { formatTime } from '../objects/time.ts';
 import { workloadOf } from '../relations/owners.ts';
 import type { Observation } from './cause-groups.ts';
 import { deletionOf, earliestTimeOf, isOwnPutBack, pastEditsOf } from './facts/history.ts';

@@ -1,8 +1,7 @@
 // How an application differs from its source, as Argo CD last compared them.
-import { oneLine } from '@bowline/kit';
+import { ageOf, oneLine } from '@bowline/kit';
 import { destinationOf, revisionsOf, type Application } from '../../cluster/argocd-applications.ts';
 import { titleOf } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 
 /** What the user approves. The sync is refused if this has changed by the time of the write. */
 export function driftOf(application: Application) {

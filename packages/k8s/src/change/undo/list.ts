@@ -1,7 +1,6 @@
-import { columns, mapInParallel, matcherFor, oneLine, pageOf, plural, shorten } from '@bowline/kit';
+import { ageOf, columns, mapInParallel, matcherFor, oneLine, pageOf, plural, shorten } from '@bowline/kit';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { identify, isSameCluster } from '../../cluster/identity.ts';
-import { ageOf } from '../../objects/time.ts';
 import { requireWritable } from '../steps/permission.ts';
 import { titleOfSubject } from '../steps/step.ts';
 import { history, type HistoryEntry, type PastStep } from './history.ts';

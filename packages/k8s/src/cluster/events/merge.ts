@@ -1,7 +1,6 @@
-import { oneLine, shorten, type Redactor } from '@bowline/kit';
+import { ageOf, oneLine, shorten, type Redactor } from '@bowline/kit';
 import type { Event } from '../../objects/kinds.ts';
 import { podQuotedBy, type QuotedPod } from '../masking/pod-output.ts';
-import { ageOf } from '../../objects/time.ts';
 
 const MOST_GROUPS = 5000;
 const MOST_NAMES = 3;

@@ -1,6 +1,5 @@
 // The lines of `bowline doctor` on `k8s.history`.
-import { formatBytes, groupBy, listSome, messageOf, plural, sumOf, type Check } from '@bowline/kit';
-import { formatTime } from '../../objects/time.ts';
+import { formatBytes, formatTime, groupBy, listSome, messageOf, plural, sumOf, type Check } from '@bowline/kit';
 import type { Cluster } from '../cluster.ts';
 import type { Clusters } from '../reachable-clusters.ts';
 import { coverageOf } from './coverage.ts';

@@ -1,7 +1,6 @@
-import { LogSplitter, LogSummarizer, type LogSummary, type Redactor } from '@bowline/kit';
+import { formatTime, LogSplitter, LogSummarizer, type LogSummary, type Redactor } from '@bowline/kit';
 import { readBody } from '@bowline/kit/http';
 import { PODS, type Pod } from '../../objects/kinds.ts';
-import { formatTime } from '../../objects/time.ts';
 import type { Cluster } from '../cluster.ts';
 
 /** The patterns in a short stretch of a container's log, from a time on. */

@@ -1,7 +1,7 @@
+import { durationSeconds } from '@bowline/kit';
 import { PODS } from '../../objects/kinds.ts';
 import { isSameResource, type Resource } from '../../objects/resource.ts';
 import { cellText, type Column } from '../table.ts';
-import { durationSeconds } from '../../objects/time.ts';
 
 export const RANK = { unhealthy: 0, restarted: 1, ending: 2, fine: 3 } as const;
 export type Rank = (typeof RANK)[keyof typeof RANK];

@@ -1,11 +1,10 @@
 // Edits to the ConfigMaps and Secrets that a pod is given, and whether they have reached it.
-import { listSome } from '@bowline/kit';
+import { formatTime, listSome } from '@bowline/kit';
 import { dataKeysAmong, keyEditsOf, type KeyEdit } from '../../objects/edits.ts';
 import { pathsOf } from '../../objects/history/remembered-change.ts';
 import { fieldOf } from '../../objects/json.ts';
 import { CONFIG_MAPS, SECRETS, type Pod } from '../../objects/kinds.ts';
 import type { KubeObject } from '../../objects/object.ts';
-import { formatTime } from '../../objects/time.ts';
 import type { Reference } from '../../objects/workloads/pod-references.ts';
 import { runningContainersOf, startOf } from '../../objects/workloads/ready.ts';
 import { referencesOf } from '../../relations/settings.ts';

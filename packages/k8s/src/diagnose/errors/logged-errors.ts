@@ -1,8 +1,7 @@
 // The errors in the logs of a workload's pods.
-import { formatEntry, groupBy, type LogPattern, plural } from '@bowline/kit';
+import { formatEntry, formatTime, groupBy, type LogPattern, plural } from '@bowline/kit';
 import type { Container } from 'kubernetes-types/core/v1.d.ts';
 import type { Pod } from '../../objects/kinds.ts';
-import { formatTime } from '../../objects/time.ts';
 import { runningContainersOf } from '../../objects/workloads/ready.ts';
 import type { Snapshot } from '../snapshot.ts';
 import type { ReadLog } from '../sources/source.ts';

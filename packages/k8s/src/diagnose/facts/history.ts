@@ -1,10 +1,10 @@
 // What `k8s.history` remembers of an object, for the rules that blame an edit or a deletion.
+import { formatTime } from '@bowline/kit';
 import { diffFields } from '../../objects/field-changes.ts';
 import { isBack } from '../../objects/history/put-back.ts';
 import { subjectOf, type RememberedChange } from '../../objects/history/remembered-change.ts';
 import { fieldOf } from '../../objects/json.ts';
 import { keyOf } from '../../objects/object-ref.ts';
-import { formatTime } from '../../objects/time.ts';
 import { lookUpBy } from '../../relations/look-up.ts';
 import type { ObjectRef, PastChange } from '../finding.ts';
 import type { Snapshot } from '../snapshot.ts';

@@ -1,9 +1,8 @@
-import { listSome } from '@bowline/kit';
+import { ageOf, listSome } from '@bowline/kit';
 import type { PodSpec } from 'kubernetes-types/core/v1.d.ts';
 import type { CertificateDates, SecretWithDates } from '../../objects/certificates.ts';
 import { DEPLOYMENTS, SECRETS, type Gateway, type Ingress } from '../../objects/kinds.ts';
 import type { KubeObject } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 import { allReferencesOf, type Reference } from '../../objects/workloads/pod-references.ts';
 import { lookUpBy } from '../../relations/look-up.ts';
 import { templateOf } from '../../relations/owners.ts';

@@ -1,6 +1,6 @@
 import type { CronJob } from 'kubernetes-types/batch/v1.d.ts';
+import { ageOf } from '@bowline/kit';
 import type { Stored } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 import type { Cause } from '../finding.ts';
 import { MINUTE, type Snapshot } from '../snapshot.ts';
 

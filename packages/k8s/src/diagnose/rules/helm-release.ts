@@ -1,7 +1,6 @@
-import { groupBy } from '@bowline/kit';
+import { ageOf, groupBy } from '@bowline/kit';
 import { SECRETS } from '../../objects/kinds.ts';
 import type { KubeObject } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 import { type Cause } from '../finding.ts';
 import { MINUTE, type Snapshot } from '../snapshot.ts';
 

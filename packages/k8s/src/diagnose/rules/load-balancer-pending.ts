@@ -1,8 +1,8 @@
+import { ageOf } from '@bowline/kit';
 import type { Event, Service } from '../../objects/kinds.ts';
 import { lastSeenOf } from '../../cluster/events/merge.ts';
 import { editsOf } from '../../objects/edits.ts';
 import { conditionsOf, formatCondition } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 import { isBadCondition } from '../../objects/workloads/conditions.ts';
 import type { Cause } from '../finding.ts';
 import { eventsAbout, firstSeenOf } from '../facts/events.ts';

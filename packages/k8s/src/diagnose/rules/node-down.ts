@@ -1,6 +1,6 @@
+import { ageOf } from '@bowline/kit';
 import type { Node, Pod } from '../../objects/kinds.ts';
 import { conditionOf, formatCondition } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 import { refOf } from '../../objects/object-ref.ts';
 import type { Cause } from '../finding.ts';
 import { nodeOf } from '../facts/nodes.ts';

@@ -1,6 +1,5 @@
-import { formatDuration } from '@bowline/kit';
+import { ageOf, formatDuration } from '@bowline/kit';
 import { formatMemory, formatSize, parseQuantity } from '../../objects/quantity.ts';
-import { ageOf } from '../../objects/time.ts';
 import { podLevelResourcesOf } from '../../objects/workloads/requests.ts';
 import type { Cause, Fix } from '../finding.ts';
 import { limitFix } from '../fixes.ts';

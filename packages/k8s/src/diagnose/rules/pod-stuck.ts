@@ -1,9 +1,8 @@
-import { listSome } from '@bowline/kit';
+import { ageOf, listSome } from '@bowline/kit';
 import type { Volume } from 'kubernetes-types/core/v1.d.ts';
 import type { Event, Pod } from '../../objects/kinds.ts';
 import { countOf } from '../../cluster/events/merge.ts';
 import { conditionOf } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 import type { Cause } from '../finding.ts';
 import { podContainers } from '../facts/containers.ts';
 import { MINUTE, type Snapshot } from '../snapshot.ts';

@@ -1,8 +1,7 @@
-import { groupBy } from '@bowline/kit';
+import { ageOf, groupBy } from '@bowline/kit';
 import { PODS, type Event } from '../../objects/kinds.ts';
 import { countOf, lastSeenOf } from '../../cluster/events/merge.ts';
 import { conditionOf, type KubeObject } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 import { keyOf, refOf } from '../../objects/object-ref.ts';
 import type { Cause } from '../finding.ts';
 import { MINUTE, type Snapshot } from '../snapshot.ts';

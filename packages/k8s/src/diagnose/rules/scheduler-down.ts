@@ -1,6 +1,6 @@
+import { ageOf } from '@bowline/kit';
 import { LEASES, type Pod } from '../../objects/kinds.ts';
 import { conditionOf } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 import { workloadOf } from '../../relations/owners.ts';
 import type { Cause } from '../finding.ts';
 import { templateFix } from '../fixes.ts';

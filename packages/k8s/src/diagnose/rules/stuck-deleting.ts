@@ -1,7 +1,6 @@
-import { listSome } from '@bowline/kit';
+import { ageOf, listSome } from '@bowline/kit';
 import { isA, NAMESPACES, PODS } from '../../objects/kinds.ts';
 import { conditionsOf, formatCondition, type KubeObject } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 import { refOf } from '../../objects/object-ref.ts';
 import type { Cause } from '../finding.ts';
 import { MINUTE, type Snapshot } from '../snapshot.ts';

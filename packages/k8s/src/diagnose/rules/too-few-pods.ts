@@ -1,7 +1,7 @@
 import type { ReplicationController } from 'kubernetes-types/core/v1.d.ts';
+import { ageOf } from '@bowline/kit';
 import type { Job } from '../../objects/kinds.ts';
 import { conditionOf, type Stored } from '../../objects/object.ts';
-import { ageOf } from '../../objects/time.ts';
 import { countsOf } from '../../relations/owners.ts';
 import { isWorkload, rolloutOf, type Workload } from '../../objects/workloads/rollout.ts';
 import type { Cause } from '../finding.ts';

@@ -1,7 +1,6 @@
-import { oneLine } from '@bowline/kit';
+import { ageOf, oneLine } from '@bowline/kit';
 import type { Container, ContainerState, ContainerStatus } from 'kubernetes-types/core/v1.d.ts';
 import type { Pod } from '../kinds.ts';
-import { ageOf } from '../time.ts';
 
 /** In the order in which they start. */
 export function containersOf({ spec }: Pod): Container[] {

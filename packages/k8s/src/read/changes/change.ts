@@ -1,7 +1,6 @@
 // One line of the timeline. Times in this folder are whole seconds since 1970, which is as fine as Kubernetes keeps them.
-import type { ObjectRef, OwnChange, TimelineEntry } from '@bowline/kit';
+import { formatTime as formatMilliseconds, type ObjectRef, type OwnChange, type TimelineEntry } from '@bowline/kit';
 import type { PutBack } from '../../objects/history/put-back.ts';
-import { formatTime as formatMilliseconds } from '../../objects/time.ts';
 
 export interface Change extends ObjectRef {
   time: number;

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
-import { REDACTED } from '@bowline/kit';
+import { formatTime, REDACTED } from '@bowline/kit';
 import {
   apply,
   describeCluster,
@@ -76,6 +76,8 @@ describeCluster('k8s_changes', () => {
     expect(text).not.toMatch(/kube-root-ca|CURRENCY|scaled|ServiceAccount/);
     expect(await changes({ kind: 'svc' })).toMatch(/^1 change to services .*\n\S+ Service checkout created/);
     expect(await changes({ since: '2h', until: '1h' })).toMatch(/^No changes found/);
+    const earlier = formatTime(Date.now() - 600_000);
+    expect(await changes({ since: earlier.slice(11), until: 'now' })).toContain(` from ${earlier} to `);
   });
 
   it.concurrent('shows rollouts with masked diffs, and dates a rollback by when it was made', async () => {
@@ -235,7 +237,7 @@ describeCluster('k8s_changes', () => {
     expect(await client.error('k8s_changes', { namespace: 'no-such' })).toContain('There is no namespace "no-such"');
     expect(await client.error('k8s_changes', { namespace, kind: 'cm', name: 'none' })).toContain('was not found');
     expect(await client.error('k8s_changes', { since: 'today' })).toContain('since must be a duration');
-    expect(await client.error('k8s_changes', { since: '1m', until: '1h' })).toContain('earlier than until');
+    expect(await client.error('k8s_changes', { since: '1m', until: '1h' })).toContain('must be before until');
   });
 
   for (const [major, fetch] of Object.entries({ 3: helm3Path, 4: helmPath })) {

@@ -1,7 +1,6 @@
 // What an answer says of the watch: since when it remembers, its gaps, and what it does not see.
-import { groupBy, listSome, plural, type WatchGap } from '@bowline/kit';
+import { formatTime, groupBy, listSome, plural, type WatchGap } from '@bowline/kit';
 import type { Recalled } from '../../cluster/history/recall.ts';
-import { formatTime } from '../../objects/time.ts';
 import type { Question } from './reader.ts';
 
 const MOST_GAP_LINES = 4;

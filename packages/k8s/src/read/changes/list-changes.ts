@@ -9,6 +9,7 @@ import {
   type ResultContext,
   type ToolResult,
 } from '@bowline/kit';
+import { periodOf } from '@bowline/kit/metrics';
 import { isAllKinds } from '../../cluster/api/catalogue.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import type { StoredHistory } from '../../cluster/history/history.ts';
@@ -18,7 +19,6 @@ import { namespaceToRead, notFound, type Where } from '../../cluster/places.ts';
 import { requireNamespace } from '../../cluster/scope.ts';
 import { NAMESPACES, NODES, PODS } from '../../objects/kinds.ts';
 import { isSameResource } from '../../objects/resource.ts';
-import { secondsSince } from '../../objects/time.ts';
 import { hasRollouts } from '../../objects/workloads/rollout.ts';
 import { readSyncs } from './argocd.ts';
 import { formatTime, type Change } from './change.ts';
@@ -35,7 +35,7 @@ import { timelineData } from './timeline-data.ts';
 import { timelineOf } from './timeline.ts';
 import { readWorkloadChanges } from './workloads.ts';
 
-const DEFAULT_PERIOD = '1h';
+const DEFAULT_PERIOD_MS = 3_600_000;
 
 const WHO =
   '"By" names the program that wrote (its field manager), not the person: only an audit log has that. With no "by", no writer is on record.';
@@ -50,26 +50,15 @@ export interface ChangesArguments extends Where {
   until?: string | undefined;
 }
 
-/** A duration counts back from now. A time before 1970 becomes 1970. */
-function timeOf(argument: 'since' | 'until', text: string, now: number): number {
-  try {
-    return Math.max(now - secondsSince(text, now * 1000), 0);
-  } catch {
-    throw new UsageError(
-      `${argument} must be a duration such as 10m or 2d, or a past time such as 2025-01-31T09:00:00Z.`,
-    );
-  }
-}
-
 const onlyKind = (kinds: Question['kinds']) => (kinds?.length === 1 ? kinds[0] : undefined);
 
 const hasNamespace = (kinds: Question['kinds']): boolean => kinds?.some(({ namespaced }) => namespaced) ?? true;
 
 async function questionOf(cluster: Cluster, args: ChangesArguments, now: number): Promise<Question> {
-  const until = args.until === undefined ? Infinity : timeOf('until', args.until, now);
-  const since =
-    args.since === undefined ? timeOf('since', DEFAULT_PERIOD, Math.min(now, until)) : timeOf('since', args.since, now);
-  if (since > until) throw new UsageError('since must be earlier than until.');
+  const period = periodOf(args, DEFAULT_PERIOD_MS, now * 1000);
+  const since = Math.floor(period.start / 1000);
+  // The cluster's clock may be ahead of this machine's.
+  const until = args.until === undefined ? Infinity : Math.floor(period.end / 1000);
   if (args.kind?.includes('/'))
     throw new UsageError('Give the kind and the name apart, as kind "deploy" and name "web".');
 

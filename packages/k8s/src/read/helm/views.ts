@@ -1,8 +1,7 @@
-import { columns, didYouMean, pageOf, plural, UsageError, type ResultContext } from '@bowline/kit';
+import { ageOf, columns, didYouMean, pageOf, plural, UsageError, type ResultContext } from '@bowline/kit';
 import { SECRETS } from '../../objects/kinds.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { namespaceToRead, formatPlace, type Where } from '../../cluster/places.ts';
-import { ageOf } from '../../objects/time.ts';
 import { readHistory, readReleases, type ReleaseRevision } from './releases.ts';
 
 const HEADING = ['REVISION', 'STATUS', 'AGE', 'CHART', 'APP VERSION'];

@@ -1,11 +1,11 @@
 import { matcherFor, pageOf, plural, UsageError } from '@bowline/kit';
+import { periodOf } from '@bowline/kit/metrics';
 import { EVENTS } from '../../objects/kinds.ts';
 import type { Resource } from '../../objects/resource.ts';
 import { formatPlace } from '../../cluster/places.ts';
 import type { EventMerger } from '../../cluster/events/merge.ts';
 import { eventLines, eventsAbout, mergeEvents } from '../../cluster/events/read.ts';
 import { fieldSelector } from '../../objects/selector.ts';
-import { secondsSince } from '../../objects/time.ts';
 import { healthOfSelectedPods } from '../../cluster/workloads/selected-pods.ts';
 import type { ViewRequest } from './request.ts';
 
@@ -41,7 +41,7 @@ async function readEvents({ cluster, resource, namespace, name, selectors }: Vie
 
 export async function eventsView(request: ViewRequest, since?: string): Promise<string> {
   const { cluster, namespace, filter, redactor } = request;
-  const from = since === undefined ? 0 : Date.now() - secondsSince(since) * 1000;
+  const from = since === undefined ? 0 : periodOf({ since }).start;
   const merger = await readEvents(request);
   const matches = matcherFor(filter);
   const recent = merger.groups().filter(({ lastSeen }) => !(Date.parse(lastSeen) < from));

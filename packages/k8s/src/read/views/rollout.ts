@@ -1,9 +1,8 @@
-import { oneLine, shorten, type Redactor } from '@bowline/kit';
+import { ageOf, oneLine, shorten, type Redactor } from '@bowline/kit';
 import { changeLines } from '../../objects/diff-lines.ts';
 import { diffFields } from '../../objects/field-changes.ts';
 import { titleOf } from '../../objects/object.ts';
 import { podSelectorOf } from '../../objects/selector.ts';
-import { ageOf } from '../../objects/time.ts';
 import { readRevisions, type Revision } from '../../cluster/workloads/revisions.ts';
 import { requireRollouts, rolloutOf, type Workload } from '../../objects/workloads/rollout.ts';
 import { podsSection } from './pods-section.ts';

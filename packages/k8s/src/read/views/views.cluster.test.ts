@@ -162,6 +162,8 @@ describeNode('k8s_get', () => {
       /^\d events? about waiting.*\nWarning FailedScheduling/,
     );
     expect(await get({ kind: 'events', filter: 'nothing like this' })).toMatch(/^No such events/);
+    const timeOfDay = new Date(Date.now() - 3_600_000).toISOString().slice(11, 19);
+    expect(await get({ kind: 'events', since: timeOfDay })).toContain('Warning FailedScheduling');
   });
 
   it('shows a rollout with what each revision changed', async () => {
@@ -193,6 +195,7 @@ describeNode('k8s_get', () => {
     [{ kind: 'pod', name: 'talker', all_namespaces: true, view: 'yaml' }, 'needs one namespace'],
     [{ kind: 'pods', cursor: 'next' }, 'not from this view'],
     [{ kind: 'events', since: 'yesterday' }, 'since must be a duration'],
+    [{ kind: 'events', since: '2999-01-01T00:00:00Z' }, 'must be before'],
     [{ kind: 'svc', name: 'web', view: 'rollout' }, 'has no rollouts'],
   ])('explains %j', async (args, message) => expect(await fail(args)).toContain(message));
 

@@ -1,11 +1,10 @@
 // A change that came shortly before the errors: to the workload that logs them, or to one that it calls.
-import { listSome } from '@bowline/kit';
+import { formatTime, listSome } from '@bowline/kit';
 import { specEditsOf } from '../../../objects/edits.ts';
 import { formatFieldPath } from '../../../objects/field-changes.ts';
 import { isBack } from '../../../objects/history/put-back.ts';
 import { pathsOf } from '../../../objects/history/remembered-change.ts';
 import type { Pod, Service } from '../../../objects/kinds.ts';
-import { formatTime } from '../../../objects/time.ts';
 import { topOwnerOf, workloadOf } from '../../../relations/owners.ts';
 import type { Observation } from '../../cause-groups.ts';
 import { earliestTimeOf, formatWhen, isOwnPutBack, pastEditsOf } from '../../facts/history.ts';

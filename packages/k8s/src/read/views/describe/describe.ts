@@ -1,4 +1,4 @@
-import { listSome, oneLine, shorten } from '@bowline/kit';
+import { ageOf, listSome, oneLine, shorten } from '@bowline/kit';
 import { isA, NODES, PODS, SERVICES } from '../../../objects/kinds.ts';
 import type { Cluster } from '../../../cluster/cluster.ts';
 import { eventLines, eventsAbout } from '../../../cluster/events/read.ts';
@@ -7,7 +7,6 @@ import { showable } from '../../../objects/masking/show.ts';
 import { without } from '../../../objects/json.ts';
 import { conditionsOf, controllerOf, formatCondition, titleOf, type KubeObject } from '../../../objects/object.ts';
 import { podSelectorOf } from '../../../objects/selector.ts';
-import { ageOf } from '../../../objects/time.ts';
 import { isBadCondition } from '../../../objects/workloads/conditions.ts';
 import { managerOf } from '../../../objects/workloads/managers.ts';
 import { isWorkload } from '../../../objects/workloads/rollout.ts';
