@@ -28,12 +28,13 @@ import { Catalogue, type CatalogueEntry } from './catalogue/catalogue.ts';
 import { deferredTools } from './catalogue/deferred.ts';
 import { loadConversation, newConversation, type Conversation } from './conversation.ts';
 import type { Preamble } from './model/asker.ts';
+import { checkModelAndAddress } from './model/check-address.ts';
 import type { AgentEvent } from './model/events.ts';
 import type { History } from './model/history.ts';
 import { ModelLoop } from './model/loop.ts';
 import { systemPrompt } from './model/prompts.ts';
 import { AWS_SECRET_VARIABLES, MODEL_KEY_VARIABLES, type ModelSettings } from './model/providers.ts';
-import { checkModel, detectModel, modelLabel } from './model/settings.ts';
+import { detectModel, modelLabel } from './model/settings.ts';
 import type { AgentOptions, ToolInfo } from './options.ts';
 import { checkMode, Policy, type Decision, type Mode } from './policy/policy.ts';
 import type { AskedQuestion, HeldCall } from './questions/question.ts';
@@ -347,11 +348,11 @@ export class Agent {
     };
   }
 
-  /** The checks of the model and of each source, by name. It reaches the sources' backends, but not the model. */
+  /** The checks of the model and of each source, by name. It reaches their addresses, and costs no tokens. */
   async doctor(): Promise<[name: string, checks: Check[]][]> {
     await this.start();
     const ofSources = await this.#services.catalogue.doctor();
-    const parts: [string, Check[]][] = [['model', [checkModel(this.#model, process.env)]], ...ofSources];
+    const parts: [string, Check[]][] = [['model', await checkModelAndAddress(this.#model, process.env)], ...ofSources];
     return parts.map(([name, checks]) => [name, checks.map((check) => ({ ...check, text: this.redact(check.text) }))]);
   }
 

@@ -8,7 +8,10 @@ it('a project sends no folder and no key to an embeddings endpoint until it is t
   onTestFinished(api.stop);
   api.answer((request) => embeddingsReply(request));
   const env = { OPENAI_API_KEY: 'the-users-key', ANTHROPIC_API_KEY: 'another-secret' };
-  const user = new User(undefined, env);
+  // Doctor asks the model's address, which must not be the vendor's.
+  const model = await startStandIn();
+  onTestFinished(model.stop);
+  const user = new User(undefined, { ...env, ANTHROPIC_BASE_URL: model.url });
   user.write('../books/disk.md', '# Full\nThe disk has no room.');
   const embeddings = {
     base_url: `${api.url}/v1`,
