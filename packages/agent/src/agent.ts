@@ -349,10 +349,10 @@ export class Agent {
   }
 
   /** The checks of the model and of each source, by name. It reaches their addresses, and costs no tokens. */
-  async doctor(): Promise<[name: string, checks: Check[]][]> {
+  async doctor({ model = true } = {}): Promise<[name: string, checks: Check[]][]> {
     await this.start();
-    const ofSources = await this.#services.catalogue.doctor();
-    const parts: [string, Check[]][] = [['model', await checkModelAndAddress(this.#model, process.env)], ...ofSources];
+    const parts = await this.#services.catalogue.doctor();
+    if (model) parts.unshift(['model', await checkModelAndAddress(this.#model, process.env)]);
     return parts.map(([name, checks]) => [name, checks.map((check) => ({ ...check, text: this.redact(check.text) }))]);
   }
 

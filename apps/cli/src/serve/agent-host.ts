@@ -90,10 +90,11 @@ export function agentHost(withAgent: WithAgent, options: HostOptions): ToolHost 
       ),
     call: (tool, args, request) => withTool(tool, (agent) => agent.call(tool, args, callOptions(request, options))),
     async doctor() {
-      const parts = await withAgent((agent) => agent.doctor());
-      return parts
-        .filter(([name]) => name !== 'model')
-        .flatMap(([name, checks]) => checks.map((check): Check => ({ ...check, text: `${name}: ${check.text}` })));
+      // A client has a model of its own, and must not make this server send its key anywhere.
+      const parts = await withAgent((agent) => agent.doctor({ model: false }));
+      return parts.flatMap(([name, checks]) =>
+        checks.map((check): Check => ({ ...check, text: `${name}: ${check.text}` })),
+      );
     },
     close: () => options.close(),
   };

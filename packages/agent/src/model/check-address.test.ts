@@ -42,6 +42,8 @@ it.each([
   vi.stubEnv('MODEL_KEY', KEY);
   server.answer(failure(401, 'No.'));
   const { agent } = await openAgent({ model: settingsFor(provider) });
+  await agent.doctor({ model: false });
+  expect(server.requests).toEqual([]);
   const [[, checks]] = await agent.doctor();
   await expect(eventsOf(agent.run('Go.'))).rejects.toThrow('401');
 
