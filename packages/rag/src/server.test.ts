@@ -60,7 +60,7 @@ describe('the program', () => {
     return run(process.execPath, [programPath('rag'), '--config', config, ...args], { env });
   };
 
-  it('serves the folder of the docs’ snippet, found from the config file', async () => {
+  it('serves the folder of the docs’ snippet', async () => {
     mkdirSync(join(process.env.HOME, 'runbooks'));
     writeFileSync(join(process.env.HOME, 'runbooks/disk.md'), '# Full disk\nRotate the logs.');
     writeFileSync(config, configSnippets('rag.md')['A folder']);

@@ -7,7 +7,7 @@ import { configSnippets, describeWith } from '@bowline/lab/testing';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { server } from '../server.ts';
 
-const snippets = configSnippets('rag.md');
+const snippets = configSnippets('rag-apis.md');
 const [title, content, url] = ['Full disk', 'Rotate the logs when the disk is full.', 'https://wiki.example.com/1'];
 const documents = [
   { id: 1, title, content, url },
@@ -17,7 +17,7 @@ const documents = [
 
 /** The snippet under a heading of the docs, with only its origin changed. */
 async function fromDocs(heading, origin, { secret = 'Bearer test-key', ...changes } = {}) {
-  const [corpus] = parseConfig(snippets[heading], 'rag.md').data.rag.corpora;
+  const [corpus] = parseConfig(snippets[heading], 'rag-apis.md').data.rag.corpora;
   const env = Object.fromEntries(Object.values(corpus.headers_env ?? {}).map((name) => [name, secret]));
   const moved = { ...corpus, url: corpus.url.replace(/^https?:\/\/[^/]+/, origin), ...changes };
   const client = await connectInProcess(server, { corpora: [moved] }, { env });
@@ -130,7 +130,7 @@ describe('engines by their documentation', async () => {
   afterAll(api.stop);
 
   it('leave no snippet untried', () => {
-    const triedElsewhere = ['A folder', 'Search by meaning', 'Meilisearch', 'OpenSearch and Elasticsearch'];
+    const triedElsewhere = ['Meilisearch', 'OpenSearch and Elasticsearch'];
     expect(Object.keys(snippets)).toEqual([...triedElsewhere, ...Object.keys(DOCUMENTED)]);
   });
 
