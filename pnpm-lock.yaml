@@ -198,6 +198,9 @@ catalogs:
     js-yaml:
       specifier: 5.6.1
       version: 5.6.1
+    marked:
+      specifier: 18.4.5
+      version: 18.4.5
     undici:
       specifier: 7.30.5
       version: 7.30.5
@@ -282,9 +285,18 @@ importers:
       '@bowline/lab':
         specifier: workspace:*
         version: link:../../packages/lab
+      entities:
+        specifier: 8.1.0
+        version: 8.1.0
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      fast-string-width:
+        specifier: 3.0.2
+        version: 3.0.2
+      marked:
+        specifier: 'catalog:'
+        version: 18.4.5
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -365,7 +377,7 @@ importers:
         specifier: 'catalog:'
         version: 5.6.1(patch_hash=3a522f1c4022ee03d81d0a8883f991606ba74073bdb2e8837d5791d309da0e7a)
       marked:
-        specifier: 18.4.5
+        specifier: 'catalog:'
         version: 18.4.5
       undici:
         specifier: 'catalog:'
@@ -2006,6 +2018,12 @@ packages:
   fast-glob@3.3.3:
     resolution: {integrity: sha512-7MptL8U0cqcFdzIzwOTHoilX9x5BrNqye7Z/LuC7kCMRio1EMSyqRK3BEAUD7sXRq4iT4AzTVuZdhgQ2TCvYLg==}
     engines: {node: '>=8.6.0'}
+
+  fast-string-truncated-width@3.0.3:
+    resolution: {integrity: sha512-0jjjIEL6+0jag3l2XWWizO64/aZVtpiGE3t0Zgqxv0DPuxiMjvB3M24fCyhZUO4KomJQPj3LTSUnDP3GpdwC0g==}
+
+  fast-string-width@3.0.2:
+    resolution: {integrity: sha512-gX8LrtNEI5hq8DVUfRQMbr5lpaS4nMIWV+7XEbXk2b8kiQIizgnlr12B4dA3ZEx3308ze0O4Q1R+cHts8kyUJg==}
 
   fast-uri@3.1.9:
     resolution: {integrity: sha512-hS/0Wt3Ya043oKXs0sIxrMpKQITXhMLIrVAKKXi4gozGC9v7YRWVnXIZzjNPTO02M9BdxLCWqK1yRXgNziVyJQ==}
@@ -4112,6 +4130,12 @@ snapshots:
       glob-parent: 5.1.2
       merge2: 1.4.1
       micromatch: 4.0.8
+
+  fast-string-truncated-width@3.0.3: {}
+
+  fast-string-width@3.0.2:
+    dependencies:
+      fast-string-truncated-width: 3.0.3
 
   fast-uri@3.1.9: {}
 

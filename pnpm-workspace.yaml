@@ -23,6 +23,7 @@ catalog:
   fast-check: 4.11.1
   jose: 6.3.1
   js-yaml: 5.6.1
+  marked: 18.4.5
   undici: 7.30.5
   vitest: 4.1.12
   zod: 4.6.7

@@ -56,6 +56,7 @@ export * from './text/time.ts';
 export * from './text/units.ts';
 export * from './text/untrusted.ts';
 export * from './text/visible.ts';
+export * from './tools/action.ts';
 export * from './tools/arguments.ts';
 export * from './callers.ts';
 export * from './tools/changes.ts';

@@ -37,12 +37,12 @@ describeCluster('bowline undo, with a cluster and another server', () => {
     expect((await findUndo(agent, { change: first.change })).tool).toBe(undoTool);
     expect((await findUndo(agent, { change: 'd1' })).tool).toBe('mcp__dns__revert');
 
-    expect(await approveUndo(user)).toContain(`Approve ${undoTool}?`);
+    expect(await approveUndo(user)).toContain(`┌ ${undoTool}`);
     expect(await value()).toBe('2');
 
     undoingServer(user, 'dns', [between, { id: 'd2', time: new Date().toISOString() }]);
     const context = await kubectl(['config', 'current-context']);
-    expect(await approveUndo(user, '--context', context.trim())).toContain(`Approve ${undoTool}?`);
+    expect(await approveUndo(user, '--context', context.trim())).toContain(`┌ ${undoTool}`);
     expect(await value()).toBe('1');
 
     expect(await approveUndo(user)).toContain('Approve mcp__dns__revert?');

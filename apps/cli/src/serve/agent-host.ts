@@ -41,7 +41,7 @@ function callOptions({ signal, meta, ask, progress }: HostRequest, { confirm, an
     signal,
     maxBytes: typeof maxBytes === 'number' ? maxBytes : undefined,
     dataBytes: roomForData(meta[META.dataBytes]),
-    approve: answerer && ask && ((question) => ask(messageFor(question))),
+    approve: answerer && ask && ((question) => ask(messageFor(question), { action: question.action })),
     answerer,
     leftToHost: answerer && confirm === 'host' ? { previewId } : undefined,
     cannotAsk: CANNOT_ASK,

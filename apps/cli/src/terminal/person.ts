@@ -91,11 +91,11 @@ export class Person {
   readonly approve = (question: Question): Promise<Answer> => this.#converse(() => this.#approve(question));
 
   async #approve(question: Question): Promise<Answer> {
-    const { body, footer } = layOut(question, paint, screenOf(process.stderr));
+    const { body, footer, prompt } = layOut(question, paint, screenOf(process.stderr));
     say(['', ...body]);
     while (true) {
       say(footer);
-      const typed = await this.#readAnswer(`Approve ${visible(question.tool)}?`, question.signal);
+      const typed = await this.#readAnswer(prompt, question.signal);
       if (YES.test(typed)) return { approved: true };
       if (typed === '' || NO.test(typed)) return { approved: false };
       if (VIEW.test(typed)) {

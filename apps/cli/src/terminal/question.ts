@@ -1,5 +1,5 @@
 import type { Question } from '@bowline/agent';
-import { visible } from '@bowline/kit';
+import { oneLine, visible, withoutTitle } from '@bowline/kit';
 import { widthOf, type Look, type Paint } from './style.ts';
 
 const MOST_REPEATED_WARNINGS = 5;
@@ -9,7 +9,7 @@ const LOOKS: [RegExp, Look[]][] = [
   [/^! /, ['yellow', 'bold']],
   [/^\+/, ['green']],
   [/^-/, ['red']],
-  [/^@@|^plan: /, ['dim']],
+  [/^@@/, ['dim']],
 ];
 
 export interface Layout {
@@ -17,6 +17,8 @@ export interface Layout {
   body: string[];
   /** What stands right above the prompt, however long the preview is. */
   footer: string[];
+  /** The question itself, such as "Scale web from 2 to 3 in staging?" */
+  prompt: string;
 }
 
 /** Breaks a line into rows that are at most `room` columns wide. */
@@ -43,15 +45,16 @@ function looksOf(line: string): Look[] {
 
 /** Lays a question out. Every row of the preview stands behind a bar, so that none can pass for Bowline's own words. */
 export function layOut(
-  question: Pick<Question, 'tool' | 'preview' | 'startsWithTarget' | 'reason' | 'canRemember'>,
+  question: Pick<Question, 'tool' | 'action' | 'preview' | 'startsWithTarget' | 'reason' | 'canRemember'>,
   paint: Paint,
   screen: { columns: number; rows: number },
 ): Layout {
-  const { tool, preview, startsWithTarget, reason, canRemember } = question;
+  const { tool, action, preview, startsWithTarget, reason, canRemember } = question;
   const barred = (line: string, looks = looksOf(line)): string[] =>
     rowsOf(line, screen.columns - 2).map((row, at) => paint(at === 0 ? '│ ' : '┆ ', 'dim') + paint(row, ...looks));
 
-  const lines = visible(preview).replace(/\n+$/, '').split('\n');
+  const prompt = visible(oneLine(`${action ?? `Approve ${tool}`}?`));
+  const lines = withoutTitle(preview.replace(/\n+$/, '').split('\n'), action).map(visible);
   const banner = startsWithTarget ? ` ${lines[0]} ` : undefined;
   const rows = lines.flatMap((line, at) => (at === 0 && banner ? barred(banner, BANNER) : barred(line)));
   const body = [paint('┌ ', 'dim') + paint(visible(tool), 'bold'), ...rows, paint('└', 'dim')];
@@ -60,14 +63,16 @@ export function layOut(
   if (canRemember) choices.push('a: yes, and stop asking this');
   choices.push('or type why not');
   const footer = [visible(reason), paint(choices.join(' · '), 'dim')];
-  if (banner) footer.unshift(paint(banner, ...BANNER));
 
-  const footerRows = footer.reduce((sum, line) => sum + Math.ceil(widthOf(line) / screen.columns), 1);
-  if (body.length + footerRows <= screen.rows) return { body, footer };
+  const below = [...footer, `${prompt} [y/N] y`];
+  const rowsBelow = below.reduce((sum, line) => sum + Math.ceil(widthOf(line) / screen.columns), 0);
+  if (body.length + rowsBelow <= screen.rows) return { body, footer, prompt };
 
+  // The top of the preview has scrolled away, so its target and its warnings are shown again.
+  const target = banner ? barred(banner, BANNER) : [];
   const warnings = lines.filter((line) => line.startsWith('! '));
   const repeated = warnings.slice(0, MOST_REPEATED_WARNINGS).flatMap((line) => barred(line));
   const more = warnings.length > MOST_REPEATED_WARNINGS ? ` and ${warnings.length} warnings` : '';
   const overflow = `The preview has ${lines.length} lines${more}, and does not fit on the screen. v: view it by pages`;
-  return { body, footer: [paint(overflow, 'yellow', 'bold'), ...repeated, ...footer] };
+  return { body, footer: [paint(overflow, 'yellow', 'bold'), ...target, ...repeated, ...footer], prompt };
 }

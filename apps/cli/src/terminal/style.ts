@@ -1,6 +1,17 @@
-import { stripVTControlCharacters } from 'node:util';
+import stringWidth from 'fast-string-width';
 
-const CODES = { bold: 1, dim: 2, inverse: 7, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+const CODES = {
+  bold: 1,
+  dim: 2,
+  italic: 3,
+  underline: 4,
+  inverse: 7,
+  strike: 9,
+  red: 31,
+  green: 32,
+  yellow: 33,
+  cyan: 36,
+} as const;
 
 export type Look = keyof typeof CODES;
 export type Paint = (text: string, ...looks: Look[]) => string;
@@ -22,10 +33,8 @@ export const paintFor = (stream: NodeJS.WriteStream): Paint =>
 /** Paints for stderr, where everything but results and the model's words goes. */
 export const paint = paintFor(process.stderr);
 
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
-
-/** About how many columns a text takes. An emoji counts as two, since it is two code units. */
-export const widthOf = (text: string): number => stripVTControlCharacters(text).replace(WIDE, '..').length;
+/** How many columns a text takes. Escape codes take none. */
+export const widthOf = (text: string): number => stringWidth(text);
 
 /** The terminal's size, or 80 by 24 if it has none. */
 export const screenOf = ({ columns, rows }: NodeJS.WriteStream) => ({ columns: columns || 80, rows: rows || 24 });

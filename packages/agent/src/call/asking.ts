@@ -46,6 +46,7 @@ export function askingFor(services: CallServices, call: string, judged: JudgedCa
       tool: entry.name,
       arguments: maskAsPreviewDoes(maskedArgs, preview),
       effect: decision.effect,
+      action: preview.action,
       preview: preview.text,
       is_for_approvers: preview.isForApprovers,
       starts_with_target: preview.startsWithTarget ?? false,

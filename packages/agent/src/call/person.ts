@@ -22,6 +22,7 @@ function questionFor({ asked, held }: Asking, decision: Decision, secrets: Secre
     tool: asked.tool,
     arguments: secrets.redactArguments(held.args) as JsonObject,
     effect: asked.effect,
+    action: asked.action,
     preview: held.shown,
     startsWithTarget: asked.starts_with_target,
     decidedBy: decision.decidedBy,
@@ -111,7 +112,8 @@ export class Person {
     const reason = `${form.source} asks for a yes of its own.`;
     const decision: Decision = { ...judged.decision, decidedBy: 'server', rule: 'server', reason };
     // Bowline's servers leave the caller's words unmasked in a question, so the record gets the masked preview instead.
-    const said = this.toolPreview ? { ...this.toolPreview, question } : { text: form.message };
+    // That preview's action is left out, since the server may now be asking about another change.
+    const said = this.toolPreview ? { ...this.toolPreview, question, action: undefined } : { text: form.message };
     const preview = previewForReaders(said, withoutCredential(judged.args, judged.entry.tool.credential), secrets);
     const asking = askingFor(this.#services, this.#call.record.id, { ...judged, decision }, preview);
     if (!this.mayAnswer(asking)) return undefined;

@@ -9,6 +9,8 @@ export interface Question {
   /** Redacted. */
   arguments: JsonObject;
   effect: Effect;
+  /** What the call would do, in one masked line: "Scale web from 2 to 3 in staging". Only Bowline's servers give it. */
+  action?: string | undefined;
   /**
    * What the call would do, whole, with the caller's own words unmasked: show it to the person, and keep it out of logs.
    * It may hold control characters: make them visible before printing it.

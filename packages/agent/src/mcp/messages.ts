@@ -98,6 +98,7 @@ export function resultOf(reply: unknown, bundled: boolean): ToolResult {
 const previewReply = z.object({
   text: z.string(),
   question: lenient(z.string()),
+  action: lenient(z.string()),
   id: lenient(z.string()),
   startsWithTarget: lenient(z.boolean()),
   targets: lenient(z.array(z.string())),

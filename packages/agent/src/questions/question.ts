@@ -64,6 +64,8 @@ export const askedQuestion = questionEnd.extend({
   /** Masked. */
   arguments: z.record(z.string(), z.unknown()),
   effect: z.enum(EFFECTS),
+  /** What the call would do, in one masked line. Only Bowline's own servers give it. */
+  action: z.string().optional(),
   /** What the call would do. It is masked, except where an approver is shown a question that waits. */
   preview: z.string(),
   /** The preview shows what takes a yes to read, so all but the approvers get the arguments in its place. */

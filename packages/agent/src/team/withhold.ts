@@ -11,6 +11,7 @@ export function withoutWhatTakesAYes(question: AskedQuestion, person: Caller): A
   if (question.is_for_approvers) {
     seen.preview = describeWithheld(question.tool, question.arguments);
     seen.starts_with_target = false;
+    seen.action = undefined;
   }
   const isOthers = !isAskedBy(question, person) && !isAskedBy(question, CONSOLE_CALLER);
   if (question.result && isOthers) seen.result = { ...question.result, text: RESULT_WITHHELD };

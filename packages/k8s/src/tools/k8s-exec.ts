@@ -1,3 +1,4 @@
+import { commandInAction, nameInAction } from '@bowline/kit';
 import { z } from 'zod';
 import { runCommand } from '../change/exec/run.ts';
 import { findExecTarget, type ExecTarget } from '../change/exec/target.ts';
@@ -30,19 +31,22 @@ export const k8sExec = defineTool({
     timeout_seconds: z.int().min(1).max(3600).optional().describe(`Default ${EXEC_SECONDS}`),
   },
   deadlineSeconds: ({ timeout_seconds = EXEC_SECONDS }) => timeout_seconds + 30,
-  async preview(args, { clusters, writeState, signal }) {
+  async preview(args, { clusters, writeState, redactor, signal }) {
     const target = await findExecTarget(clusters, args, signal);
     const { cluster, pod, container } = target;
+    const place = placeOf(cluster);
+    const command = args.command.map(quoteIfNeeded).join(' ');
+    const action = `Run ${commandInAction(command, redactor)} in the pod ${pod.metadata.name} in ${nameInAction(place.context)}`;
     const lines = [
-      contextLine(placeOf(cluster)),
+      contextLine(place),
       `exec in ${titleOf(pod.kind, pod.metadata)}, container ${container}`,
       '',
-      `+ ${args.command.map(quoteIfNeeded).join(' ')}`,
+      `+ ${command}`,
       '',
       'This cannot be undone.',
     ];
     const targets = await clusters.targetsOf(cluster.server);
-    return { text: lines.join('\n'), id: await idOf(target, writeState), startsWithTarget: true, targets };
+    return { action, text: lines.join('\n'), id: await idOf(target, writeState), startsWithTarget: true, targets };
   },
   async run(args, call) {
     const target = await findExecTarget(call.clusters, args, call.signal);

@@ -1,4 +1,4 @@
-import { listSome } from '@bowline/kit';
+import { listSome, nameInAction } from '@bowline/kit';
 import { z } from 'zod';
 import type { LoginTarget } from '../cluster/logins.ts';
 import { defineTool } from './define.ts';
@@ -21,7 +21,8 @@ export const k8sLogin = defineTool({
       ? `! This server is not in your kubeconfig. It becomes the context ${namesOf(target)}.`
       : `It replaces the credential of ${namesOf(target)}.`;
     const text = `Send the token to ${target.server}\n${effect}\nIt is kept in memory only.`;
-    return { text, targets: await clusters.targetsOf(target.server) };
+    const action = `Send the token to ${nameInAction(target.server)}`;
+    return { action, text, targets: await clusters.targetsOf(target.server) };
   },
   async run({ server, token }, { clusters, knownTargetOnly, redactor, signal }) {
     redactor.addRotating(token);

@@ -144,7 +144,7 @@ export class BackendHost<Context> implements ToolHost {
     if (!callNeedsIt && tool.effect !== 'always-ask') return undefined;
     if (!request.ask) throw new RefusedError(`Refused: ${tool.name} was not run. ${CANNOT_ASK}`);
     const preview = await this.#preview(tool, args, request);
-    const approved = await request.ask(preview.question, preview.id).catch((error: unknown) => {
+    const approved = await request.ask(preview.question, preview).catch((error: unknown) => {
       throw new RefusedError(`Refused: ${tool.name} was not run, for want of an answer. ${messageOf(error)}`);
     });
     if (!approved) throw new RefusedError(`Refused: the user did not approve. ${tool.name} was not run.`);

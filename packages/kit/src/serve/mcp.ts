@@ -24,6 +24,7 @@ import {
   FORGET_CALLER_METHOD,
   META,
   PREVIEW_METHOD,
+  type Preview,
   STOP_METHOD,
   type ToolResult,
 } from '../tools/protocol.ts';
@@ -58,8 +59,13 @@ const noValidator = {
   },
 };
 
-async function elicitApproval(message: string, previewId: string | undefined, extra: Extra): Promise<boolean> {
-  const approve = { type: 'boolean', title: 'Approve', default: false } as const;
+async function elicitApproval(
+  message: string,
+  { id: previewId, action }: Pick<Preview, 'id' | 'action'>,
+  extra: Extra,
+): Promise<boolean> {
+  const title = action ? `${visible(action)}?` : 'Approve';
+  const approve = { type: 'boolean', title, default: false } as const;
   const requestedSchema = { type: 'object' as const, properties: { approve }, required: ['approve'] };
   // MCP does not say which call a question belongs to, so a client that gave its call an ID gets that back.
   const callId = extra._meta?.[META.callId];
@@ -79,7 +85,7 @@ function hostRequest(server: Server, extra: Extra): HostRequest {
   return {
     signal: extra.signal,
     meta: extra._meta ?? {},
-    ask: canAsk ? (message, previewId) => elicitApproval(message, previewId, extra) : undefined,
+    ask: canAsk ? (message, about) => elicitApproval(message, about, extra) : undefined,
     progress(message) {
       if (progressToken === undefined) return;
       progress++;

@@ -8,7 +8,7 @@ export interface HostRequest {
   meta: Readonly<Record<string, unknown>>;
   progress: (message: string) => void;
   /** Puts a question to the person at the client. Absent if the client cannot ask. */
-  ask?: ((message: string, previewId?: string) => Promise<boolean>) | undefined;
+  ask?: ((message: string, about: Pick<Preview, 'id' | 'action'>) => Promise<boolean>) | undefined;
 }
 
 /** The tools as one client has them. It knows nothing of MCP. What it throws becomes a failed result, unredacted. */

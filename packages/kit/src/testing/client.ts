@@ -38,6 +38,7 @@ export interface TestClient {
 const previewReply = z.object({
   text: z.string(),
   question: z.string().optional(),
+  action: z.string().optional(),
   id: z.string().optional(),
   targets: z.array(z.string()).optional(),
 });

@@ -1,6 +1,6 @@
 // A preview has two readers. The record, which a model may read, gets it masked. The person who is asked gets it with
 // the caller's own words left in, since whatever is masked there would run or be saved unseen.
-import { indent } from '../text/columns.ts';
+import { indent, oneLine } from '../text/columns.ts';
 import type { Preview } from './protocol.ts';
 import { REDACTED } from '../redaction/mark.ts';
 import type { Redactor } from '../redaction/redactor.ts';
@@ -89,6 +89,7 @@ export function previewForReaders(
   const question = preview.question ?? questionFrom(preview.text, args, redactor);
   return {
     ...preview,
+    ...(preview.action && { action: oneLine(redactor.redact(preview.action)) }),
     text: redactor.redact(preview.text),
     question: withNotes(redactor.redactConfigured(question), question),
   };

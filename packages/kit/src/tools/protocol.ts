@@ -91,6 +91,11 @@ export interface Preview {
    * itself, as for a diff: see `Redactor.forApprover`. A server leaves it out of its reply if it equals `text`.
    */
   question?: string;
+  /**
+   * What the call would do, in one line that a question mark can follow: "Scale web from 2 to 3 in staging". It is
+   * shown as Bowline's own words, so names go through `nameInAction`. It is masked as `text` is.
+   */
+  action?: string | undefined;
   /** Stands for what was shown. The call gets it back, and runs only if that still holds. */
   id?: string;
   /** Whether the first line says where the call goes, such as to which cluster. A terminal shows that as a banner. */

@@ -5,6 +5,8 @@ import {
   formatDuration,
   formatTime,
   messageOf,
+  listSome,
+  nameInAction,
   newChangeId,
   plural,
   RefusedError,
@@ -92,6 +94,14 @@ async function plan({ alertmanager, maxHours }: Silencer, args: SilenceArguments
   return { matchers, milliseconds, matched, total, id };
 }
 
+/** As "Silence 2 alerts (DiskFull) for 2h". */
+function actionOf({ matched, milliseconds }: Pick<Plan, 'matched' | 'milliseconds'>): string {
+  const length = formatDuration(milliseconds);
+  if (matched.length === 0) return `Add a silence for ${length}, which matches no alert now`;
+  const names = [...new Set(matched.map(alertName))].map(nameInAction);
+  return `Silence ${plural(matched.length, 'alert')} (${listSome(names, 2)}) for ${length}`;
+}
+
 export async function previewSilence(
   silencer: Silencer,
   args: SilenceArguments,
@@ -112,7 +122,8 @@ export async function previewSilence(
     lines.push(`! It names no alert, so it covers any with these labels${share}.`);
   }
   lines.push('Alerts that match later are silenced too. An undo ends the silence early.');
-  return { text: lines.join('\n'), id, startsWithTarget: true, targets: [] };
+  const action = actionOf({ matched, milliseconds });
+  return { action, text: lines.join('\n'), id, startsWithTarget: true, targets: [] };
 }
 
 export async function silence(

@@ -52,7 +52,8 @@ export async function previewUnsilence(
     );
   }
   if (silences.length === 0) lines.push(`${notInForce(record)} The change will only be marked as undone.`);
-  return { text: lines.join('\n'), id, startsWithTarget: true, targets: [] };
+  const action = silences.length > 0 ? 'End this silence now' : 'Mark this silence as undone';
+  return { action, text: lines.join('\n'), id, startsWithTarget: true, targets: [] };
 }
 
 export async function unsilence(

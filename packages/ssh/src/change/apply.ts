@@ -8,7 +8,7 @@ import { slowHash } from '../slow-hash.ts';
 import { routeOf } from '../target.ts';
 import { type Access, type ChangeContext, type Look, lookAt } from './look.ts';
 import { type ChangeRequest, type Plan, planChange } from './plan.ts';
-import { changedSinceShown, previewIdOf, whereOf } from './question.ts';
+import { actionOn, changedSinceShown, previewIdOf, whereOf } from './question.ts';
 import { sendWrite } from './send-write.ts';
 import { type FileChange, FORMAT_VERSION, storeOf } from './store.ts';
 import { verdictOnUndo } from './verdict.ts';
@@ -51,12 +51,14 @@ export async function previewChange(
     // "`old` is not in the file" is a fact about the file. By trying many edits, a model could read it with nobody asked.
     const heading = `This change to ${request.path} ${whereOf(access)} cannot be made:`;
     const text = `${heading}\n  ${messageOf(error)}\nNothing will be changed. A yes only tells the caller why.`;
-    return { id: IMPOSSIBLE, text, targets, isForApprovers };
+    const action = 'Tell the caller why this change cannot be made';
+    return { id: IMPOSSIBLE, action, text, targets, isForApprovers };
   }
   const { heading, notes, id } = await frameOf(request, plan, access, context);
   const diff = diffOf(plan.change, context.redactor);
   const around = (text: string): string => [heading, text, ...notes].join('\n');
-  return { id, text: around(diff.text), question: around(diff.question), targets, isForApprovers };
+  const action = actionOn(look.bytes ? 'Change' : 'Create', look.real, access);
+  return { id, action, text: around(diff.text), question: around(diff.question), targets, isForApprovers };
 }
 
 /** The plan for the file as it is now. Throws unless that is the one that was approved. */

@@ -13,7 +13,7 @@ import { sudoOn } from '../command/sudo.ts';
 import { slowHash } from '../slow-hash.ts';
 import { routeOf } from '../target.ts';
 import { type Access, type ChangeContext, checkCanReplace, lookAt } from './look.ts';
-import { changedSinceShown, whereOf } from './question.ts';
+import { actionOn, changedSinceShown, whereOf } from './question.ts';
 import { sendWrite } from './send-write.ts';
 import { type FileChange, storeOf } from './store.ts';
 
@@ -136,11 +136,11 @@ export async function previewUndo(id: string | undefined, context: ChangeContext
     { name, maskedAs: change.maskedAs, before, after, replacements, written: [] },
     context.redactor,
   ).text;
-  const action = restored ? 'Restore' : 'Delete';
-  const heading = `Undo the change ${change.id}, made at ${formatTime(Date.parse(change.time))}.\n${action} ${change.path} ${whereOf(access)}:`;
+  const action = actionOn(restored ? 'Restore' : 'Delete', change.path, access);
+  const heading = `Undo the change ${change.id}, made at ${formatTime(Date.parse(change.time))}.\n${action}:`;
   const text = [heading, diff, 'An undo cannot itself be undone.'].join('\n');
   const targets = await context.hosts.targetsOf([access.host]);
-  return { id: idOf(plan), text, question: text, targets, isForApprovers: true };
+  return { id: idOf(plan), action, text, question: text, targets, isForApprovers: true };
 }
 
 export async function undo(id: string | undefined, context: ChangeContext): Promise<ToolResult> {

@@ -1,7 +1,7 @@
 // What a copy would do. It is worked out for the question, again for the call, and once more before the last step.
 import { createHash, type Hash } from 'node:crypto';
 import { posix } from 'node:path';
-import { formatBytes, formatTime, UsageError } from '@bowline/kit';
+import { formatBytes, formatTime, UsageError, nameInAction } from '@bowline/kit';
 import { slowHash } from '../slow-hash.ts';
 import type { FileFacts, Side } from './side.ts';
 
@@ -82,6 +82,13 @@ export function idOf({ source, target }: Plan, route: string): Promise<string> {
 
 export const describeFile = ({ size, mtimeMs }: FileFacts): string =>
   `${formatBytes(size)}, changed ${formatTime(mtimeMs)}`;
+
+/** As "Copy web1:/var/log/app.log to /home/ops/app.log". */
+export function actionOf({ source, target }: Plan): string {
+  const from = nameInAction(source.side.nameOf(source.path));
+  const to = nameInAction(target.side.nameOf(target.path));
+  return target.existing ? `Replace ${to} with ${from}` : `Copy ${from} to ${to}`;
+}
 
 export function describePlan({ source, target }: Plan): string {
   const effect = target.existing ? `REPLACES the file there: ${describeFile(target.existing)}` : 'a new file';

@@ -47,3 +47,10 @@ export function onEachHost<Job, Result>(
   }
   return mapInParallel(jobs, counted, HOSTS_AT_ONCE);
 }
+
+/** As "web1, web2 AS ROOT" or "40 hosts", for a question's action. */
+export function hostsInAction(hosts: readonly Host[], asRoot = false): string {
+  const names = hosts.map(({ target }) => target.name);
+  const which = names.length > 3 ? plural(names.length, 'host') : names.join(', ');
+  return asRoot ? `${which} AS ROOT` : which;
+}

@@ -1,3 +1,4 @@
+import { nameInAction } from '@bowline/kit';
 import { z } from 'zod';
 import { hostName, userName } from '../config.ts';
 import { ADDRESS_FORMS } from '../addresses/address.ts';
@@ -58,7 +59,8 @@ export const sshConnect = defineTool({
       lines.push('ssh.allow_reads covers that name, so the host’s files can then be READ UNASKED.');
     }
     // It gives no targets: under a name of the caller's choice, this could be any machine.
-    return { id: keysOf(target), text: lines.join('\n') };
+    const action = `Log in as ${nameInAction(loginOf(target))}${args.accept_host_key ? ', trusting an unknown host key' : ''}`;
+    return { id: keysOf(target), action, text: lines.join('\n') };
   },
   async run(args, { hosts, config, env, previewId, signal }) {
     await hosts.checkCanAdd(args.name);

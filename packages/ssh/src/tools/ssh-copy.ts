@@ -2,7 +2,7 @@ import { type CallContext, RefusedError, UsageError } from '@bowline/kit';
 import { z } from 'zod';
 import { copyFile } from '../copy/copy-file.ts';
 import { localSide } from '../copy/local-side.ts';
-import { describeFile, describePlan, idOf, type Plan, planCopy } from '../copy/plan.ts';
+import { actionOf, describeFile, describePlan, idOf, type Plan, planCopy } from '../copy/plan.ts';
 import { remoteSide } from '../copy/remote-side.ts';
 import type { Host } from '../hosts/hosts.ts';
 import { checkRemotePath } from '../places/credential-places.ts';
@@ -79,6 +79,7 @@ export const sshCopy = (configFile: string | undefined) =>
     preview: (ends, context) =>
       withPlan(ends, context, configFile, async (plan, route, host) => ({
         id: await idOf(plan, route),
+        action: actionOf(plan),
         targets: await context.hosts.targetsOf([host]),
         text: `Copy a file, logged in to ${route}:\n${describePlan(plan)}`,
       })),

@@ -62,10 +62,10 @@ export function sshDiagnose(config: SshConfig) {
     deadlineSeconds: () => MOST_TURNS * (SECONDS_FOR_A_HOST + WIND_UP_SECONDS),
     async preview({ hosts, sudo }, context) {
       const { jobs, routes } = await planOf(hosts, sudo, context);
-      const start = `Diagnose ${plural(jobs.length, 'host')}${sudo ? ', AS ROOT through sudo' : ''}:`;
+      const action = `Diagnose ${plural(jobs.length, 'host')}${sudo ? ', AS ROOT through sudo' : ''}`;
       const promise = 'This runs Bowline’s own fixed script, which only reads.\nNothing will be changed.';
       const targets = await context.hosts.targetsOf(jobs.map(({ host }) => host));
-      return { id: routes, text: `${start}\n${indent(routes)}\n${promise}`, targets };
+      return { id: routes, action, text: `${action}:\n${indent(routes)}\n${promise}`, targets };
     },
     async run({ hosts, sudo }, context): Promise<ToolResult> {
       const { maxBytes, dataBytes, redactor } = context;

@@ -1,4 +1,4 @@
-import { plural, visible } from '@bowline/kit';
+import { nameInAction, plural, visible } from '@bowline/kit';
 import { z } from 'zod';
 import type { SshConfig } from '../config.ts';
 import { listFolder } from '../read/list-folder.ts';
@@ -50,7 +50,8 @@ export const sshRead = (config: SshConfig) =>
       checkRemotePath(path);
       const what = visible(path) + describePart(offset, limit, filter);
       const text = `Read on ${host} as ${route}:\n  ${what}\nNothing will be changed.`;
-      return { id: route, text, targets: await hosts.targetsOf([found]) };
+      const action = `Read ${nameInAction(path)} on ${host}`;
+      return { id: route, action, text, targets: await hosts.targetsOf([found]) };
     },
     async run({ host: name, path, offset, limit, filter }, { hosts, previewId, redactor, maxBytes, signal }) {
       checkMayRead(config, name);

@@ -1,9 +1,16 @@
-import { indent, mapInParallel, plural, UsageError } from '@bowline/kit';
+import { commandInAction, indent, mapInParallel, plural, UsageError } from '@bowline/kit';
 import { z } from 'zod';
 import { checkCanBeSent, MAX_COMMAND_BYTES } from '../command/execution.ts';
 import { type Job, runOnHost, runOnHosts } from '../command/on-hosts.ts';
 import { sudoOn } from '../command/sudo.ts';
-import { describeRoutes, expandPatterns, hostPatterns, HOSTS_AT_ONCE, MOST_TURNS } from '../hosts/select.ts';
+import {
+  describeRoutes,
+  hostsInAction,
+  expandPatterns,
+  hostPatterns,
+  HOSTS_AT_ONCE,
+  MOST_TURNS,
+} from '../hosts/select.ts';
 import { routeOf } from '../target.ts';
 import { checkStillAsShown, defineTool, type SshContext } from './context.ts';
 
@@ -76,8 +83,10 @@ export const ssh = defineTool({
   },
   async preview(args, context) {
     const jobs = await jobsOf(args, context);
-    const targets = await context.hosts.targetsOf(jobs.map(({ host }) => host));
-    return { id: routesOf(jobs), text: questionFor(args, jobs), targets };
+    const hosts = jobs.map(({ host }) => host);
+    const targets = await context.hosts.targetsOf(hosts);
+    const action = `Run ${commandInAction(args.command, context.redactor)} on ${hostsInAction(hosts, args.sudo)}`;
+    return { id: routesOf(jobs), action, text: questionFor(args, jobs), targets };
   },
   async run(args, context) {
     const jobs = await jobsOf(args, context);

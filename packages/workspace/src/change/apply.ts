@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
-import { type CallContext, type Preview, RefusedError } from '@bowline/kit';
+import { type CallContext, nameInAction, type Preview, RefusedError } from '@bowline/kit';
 import { contentOf, diffOf } from '@bowline/kit/edits';
 import type { Boundary } from '../boundary/boundary.ts';
 import type { Coverage, NoCheckpoint } from '../checkpoints/coverage.ts';
@@ -58,7 +58,8 @@ export function previewChange(request: ChangeRequest, context: Context): Promise
     const warnings = warningsAbout(change, await workspace.coverage(boundary, signal));
     const { text, question } = diffOf(change, redactor);
     const notes = warnings.map((warning) => `\n! ${warning}`).join('');
-    return { text: text + notes, question: question + notes, id: previewIdOf(change, warnings) };
+    const action = `${change.before ? 'Change' : 'Create'} ${nameInAction(change.name)} in the workspace`;
+    return { action, text: text + notes, question: question + notes, id: previewIdOf(change, warnings) };
   });
 }
 

@@ -2,7 +2,16 @@ import { existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { chmod } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { formatBytes, messageOf, oneLine, type Preview, type Redactor, RefusedError, shorten } from '@bowline/kit';
+import {
+  formatBytes,
+  messageOf,
+  oneLine,
+  plural,
+  type Preview,
+  type Redactor,
+  RefusedError,
+  shorten,
+} from '@bowline/kit';
 import type { Boundary } from '../boundary/boundary.ts';
 import { ifThere, realPath } from '../boundary/paths.ts';
 import type { SecretFiles } from '../secrets/secret-files.ts';
@@ -116,7 +125,8 @@ export class Checkpoints {
         patch.length <= MAX_DIFF_BYTES
           ? await maskDiff(patch, git, plan, masking)
           : `The diff is larger than ${formatBytes(MAX_DIFF_BYTES)}. Lines added and removed in each file:\n${await show('--numstat')}`;
-      return { text: describePreview(note, plan, secretNames, diff), id: `${from}..${to}` };
+      const action = `Rewind ${plural(restored.length + removed.length, 'file')} in the workspace`;
+      return { action, text: describePreview(note, plan, secretNames, diff), id: `${from}..${to}` };
     });
   }
 

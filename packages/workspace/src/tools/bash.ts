@@ -1,4 +1,4 @@
-import { type CallContext, listSome, RefusedError } from '@bowline/kit';
+import { type CallContext, commandInAction, listSome, RefusedError } from '@bowline/kit';
 import { z } from 'zod';
 import type { Boundary } from '../boundary/boundary.ts';
 import { runCommand } from '../command/run.ts';
@@ -72,7 +72,8 @@ export function bash(shell: OpenShell, { network, hostGuards }: Settings) {
         ? `Runs in ${session.workspace.root}, in a sandbox that ${limits}.`
         : `Runs in ${session.workspace.root} with NO SANDBOX (${shell.fault}). It can read your credentials, change any of your files and use the network, and rewind restores nothing outside the workspace.`;
       const guardReason = decision === 'ask' && !hostGuards ? [reason] : [];
-      return { text: [`$ ${command}`, '', ...guardReason, where, ...cautions].join('\n') };
+      const action = `Run ${commandInAction(command, session.redactor)} ${shell.sandbox ? 'in the workspace' : 'with NO SANDBOX'}`;
+      return { action, text: [`$ ${command}`, '', ...guardReason, where, ...cautions].join('\n') };
     },
     run({ command, timeout_seconds: seconds }, context) {
       const { readOnly } = verdictOn(command, context);

@@ -64,10 +64,9 @@ function Incidents({ incidents, status }: { incidents: IncidentSummary[]; status
   );
 }
 
-/** The preview's first line that says what would be done. */
-function titleOf({ preview, starts_with_target: startsWithTarget, tool }: AskedQuestion): string {
-  const lines = preview.split('\n').filter((line) => line.trim() !== '');
-  const title = lines[startsWithTarget ? 1 : 0] ?? tool;
+/** What would be done or, for a tool that does not say so, its name. */
+function titleOf({ action, tool }: AskedQuestion): string {
+  const title = action ?? tool;
   return title.length > MOST_TITLE_CHARACTERS ? `${title.slice(0, MOST_TITLE_CHARACTERS)}…` : title;
 }
 

@@ -1,5 +1,6 @@
 // Previews, diffs and logs. Each is framed, so that none of its lines can pass for Bowline's own words. The marks with
 // which a line begins decide only how it looks: every line is shown.
+import { withoutTitle } from '@bowline/kit';
 import type { ComponentChildren } from 'preact';
 
 type Looks = [RegExp, string][];
@@ -8,7 +9,7 @@ const DIFF_LOOKS: Looks = [
   [/^! /, 'warning'],
   [/^\+/, 'added'],
   [/^-/, 'removed'],
-  [/^@@|^plan: /, 'minor'],
+  [/^@@/, 'minor'],
   [/^This can be undone\.$/, 'major'],
 ];
 
@@ -47,9 +48,16 @@ export function Diff({ lines }: { lines: string[] }) {
   return <Lines lines={lines} looks={DIFF_LOOKS} />;
 }
 
+interface PreviewProps {
+  text: string;
+  startsWithTarget?: boolean;
+  /** The action, if it stands above as a heading, and so need not be repeated. */
+  heading?: string | undefined;
+}
+
 /** What a call would do, always whole. */
-export function Preview({ text, startsWithTarget = false }: { text: string; startsWithTarget?: boolean }) {
-  const lines = linesOf(text);
+export function Preview({ text, startsWithTarget = false, heading }: PreviewProps) {
+  const lines = withoutTitle(linesOf(text), heading);
   const target = startsWithTarget ? lines.shift() : undefined;
   return <Lines lines={lines} looks={DIFF_LOOKS} target={target} />;
 }

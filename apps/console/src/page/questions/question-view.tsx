@@ -44,8 +44,8 @@ function Question({ question, reload }: { question: AskedQuestion; reload: () =>
         <ViewHead title={`A question from ${personOf(question.caller.name)}`} aside={status} />
         {isWaiting ? (
           <div class="card asks stack">
-            <h2>Go ahead with this?</h2>
-            <WaitingQuestion question={question} onSent={reload} />
+            <h2>{question.action ?? 'Go ahead with this'}?</h2>
+            <WaitingQuestion question={question} heading={question.action} onSent={reload} />
           </div>
         ) : (
           <div class="card stack">

@@ -23,8 +23,15 @@ export function askingFacts({ caller, expires_at: expiry }: AskedQuestion) {
   ];
 }
 
+interface WaitingProps {
+  question: AskedQuestion;
+  /** The action, if the page shows it above. */
+  heading?: string | undefined;
+  onSent: () => void;
+}
+
 /** The whole preview and, only below it, the buttons. */
-export function WaitingQuestion({ question, onSent }: { question: AskedQuestion; onSent: () => void }) {
+export function WaitingQuestion({ question, heading, onSent }: WaitingProps) {
   return (
     <>
       {question.replaces && (
@@ -35,7 +42,7 @@ export function WaitingQuestion({ question, onSent }: { question: AskedQuestion;
           </Notice>
         </div>
       )}
-      <Preview text={question.preview} startsWithTarget={question.starts_with_target} />
+      <Preview text={question.preview} startsWithTarget={question.starts_with_target} heading={heading} />
       <Facts facts={askingFacts(question)} />
       <AnswerForm key={question.id} question={question} onSent={onSent} />
     </>

@@ -8,6 +8,7 @@ import { readManifestFiles } from '../manifests/files.ts';
 import { asList, fieldAt, fieldOf, without } from '../../objects/json.ts';
 import { groupOf, type KubeObject } from '../../objects/object.ts';
 import { namespaceForWrite } from '../steps/permission.ts';
+import { applyAction } from '../plan/action.ts';
 import type { Proposal } from '../plan/plan.ts';
 import { titleOfSubject, type WriteContext } from '../steps/step.ts';
 import type { Subject } from '../steps/send-request.ts';
@@ -103,5 +104,11 @@ export async function proposeApply(writeContext: WriteContext, args: ApplyArgume
     2,
   );
   const summary = `apply ${requestedChanges.length > 2 ? `${plural(requestedChanges.length, 'object')}: ` : ''}${titles}`;
-  return { summary, requestedChanges, warnings, planStep: manifestPlanner(writeContext, requestedChanges) };
+  return {
+    summary,
+    actionOf: applyAction,
+    requestedChanges,
+    warnings,
+    planStep: manifestPlanner(writeContext, requestedChanges),
+  };
 }

@@ -59,6 +59,7 @@ export async function proposeDrain(
   const withEmptyDir = running.filter(({ spec }) => spec?.volumes?.some(({ emptyDir }) => emptyDir));
   return {
     ...cordon,
+    actionOf: (steps) => `${cordon.actionOf(steps)} and evict ${plural(pods.length, 'pod')}`,
     warnings: [
       ...obstacles.flat(),
       ...(bare ? [bare] : []),

@@ -3,6 +3,7 @@ import { UsageError } from '@bowline/kit';
 import { NODES } from '../../objects/kinds.ts';
 import { isSameResource } from '../../objects/resource.ts';
 import { mapFields, type Fields } from '../../objects/json.ts';
+import { scaleAction } from '../plan/action.ts';
 import type { Proposal } from '../plan/plan.ts';
 import type { WriteContext } from '../steps/step.ts';
 import { proposeEdit, subjectOf, type Edit, type NamedArguments } from './named.ts';
@@ -25,13 +26,14 @@ export async function proposeScale(
   const subject = await subjectOf(writeContext, args);
   if (!subject.resource.subresources.includes('scale'))
     throw new UsageError(`A ${subject.resource.kind} cannot be scaled.`);
-  return proposeEdit(
+  const proposal = proposeEdit(
     writeContext,
     'scale',
     { ...subject, subresource: 'scale' },
     mergeEdit({ spec: { replicas } }),
     ` to ${replicas}`,
   );
+  return { ...proposal, actionOf: ([step]) => scaleAction(subject.name, step) };
 }
 
 /** For cordon, uncordon and drain. */

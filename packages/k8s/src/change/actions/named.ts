@@ -4,6 +4,7 @@ import type { ServedKind } from '../../cluster/api/catalogue.ts';
 import { notFound } from '../../cluster/places.ts';
 import type { KubeObject } from '../../objects/object.ts';
 import { namespaceForWrite } from '../steps/permission.ts';
+import { capitalised, titleInAction } from '../plan/action.ts';
 import type { Proposal } from '../plan/plan.ts';
 import { titleOfSubject, type RequestedChange, type WriteContext } from '../steps/step.ts';
 import type { WriteResult, Subject, Write } from '../steps/send-request.ts';
@@ -41,6 +42,7 @@ export function proposeEdit(
   };
   return {
     summary: `${action} ${titleOfSubject(subject)}${detail}`,
+    actionOf: () => `${action === 'rollback' ? 'Roll back' : capitalised(action)} ${titleInAction(subject)}${detail}`,
     requestedChanges: [{ ...edit, subject, chooseWrite }],
   };
 }

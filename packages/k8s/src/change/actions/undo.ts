@@ -7,6 +7,7 @@ import { storedChangeId } from '../undo/find.ts';
 import type { Reversal } from '../undo/record.ts';
 import { reverseOf } from '../undo/reverse.ts';
 import type { ChangeStore } from '../undo/store.ts';
+import { undoAction } from '../plan/action.ts';
 import type { Proposal } from '../plan/plan.ts';
 import { titleOfSubject, type RequestedChange, type WriteContext } from '../steps/step.ts';
 
@@ -66,6 +67,7 @@ export async function proposeUndo(
     warnings.push("undo sets a custom object's fields back, not what its operator has done meanwhile");
   return {
     summary: `undo ${change.id} (${change.undoes ? `the undo of ${change.undoes}` : change.summary})`,
+    actionOf: undoAction,
     undoes: change.id,
     notTakenBack: staying,
     requestedChanges,

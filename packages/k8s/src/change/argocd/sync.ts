@@ -100,7 +100,8 @@ async function proposeSync(writeContext: WriteContext, args: SyncArguments): Pro
     },
   });
   const warnings: string[] = [];
-  if (prune && drift.extra.length > 0) warnings.push(`pruning deletes ${plural(drift.extra.length, 'object')}`);
+  const pruned = prune && drift.extra.length > 0 ? plural(drift.extra.length, 'object') : undefined;
+  if (pruned) warnings.push(`pruning deletes ${pruned}`);
   if (windows.whyUnread) {
     warnings.push(
       `not all sync windows could be read, so the sync is withdrawn if Argo CD holds it back: ${windows.whyUnread}`,
@@ -109,6 +110,7 @@ async function proposeSync(writeContext: WriteContext, args: SyncArguments): Pro
   warnings.push(...errorsOf(application));
   return {
     ...proposal,
+    actionOf: (steps) => proposal.actionOf(steps) + (pruned ? ` and prune ${pruned}` : ''),
     reachesElsewhere: !deploysInCluster(application),
     warnings: warnings.map((warning) => shorten(redactor.redact(warning), 400)),
     followUp: {

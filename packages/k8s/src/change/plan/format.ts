@@ -89,24 +89,41 @@ function fitBlocks(blocks: readonly string[][], maxBytes: number): string[] {
   ];
 }
 
-/** The plan as text. With `maxBytes`, the diffs are shortened first, to leave room for the warnings and the ID. */
-export function formatPlan(plan: Plan, redactor: Redactor, maxBytes = Infinity): string {
-  const { steps, followUp } = plan;
+/** The lines for each object, and for what follows. `action` is the title that stands above them in a question. */
+function blocksOf({ steps, followUp }: Plan, redactor: Redactor, action = ''): string[][] {
   const left = steps
     .filter((step) => verbOf(step) === 'leave')
     .map(({ requested }) => titleOfSubject(requested.subject));
   const knowing = knowingSecretsAmong(objectsIn(steps), redactor);
   const writes = steps.filter((step) => verbOf(step) !== 'leave');
   const blocks = writes.map((step) => {
-    const title = `${verbOf(step)} ${titleOfSubject(step.requested.subject)}`;
-    return ['', title, ...diffLines(step, knowing)];
+    const title = titleOfSubject(step.requested.subject);
+    const isNamedAbove = steps.length === 1 && action.includes(title);
+    const heading = isNamedAbove ? [] : [`${verbOf(step)} ${title}`];
+    return ['', ...heading, ...diffLines(step, knowing)];
   });
   if (followUp) blocks.push(['', ...followUp.lines]);
   if (left.length > 0) blocks.push(['', `unchanged: ${listSome(left)}`]);
+  return blocks;
+}
+
+/** The plan for a model. With `maxBytes`, the diffs are shortened first, to leave room for the warnings and the ID. */
+export function formatPlan(plan: Plan, redactor: Redactor, maxBytes = Infinity): string {
   const redactLine = (line: string): string => redactor.redact(line);
   const heading = [contextLine(plan.identity), oneLine(plan.summary)].map(redactLine);
   const room = maxBytes - FRAME_BYTES - byteLength(heading.join('\n'));
   const warnings = fit(warningsOf(plan).map(redactLine), room / 2, 'warning');
-  const diffs = fitBlocks(blocks, room - byteLength(warnings.join('\n')));
+  const diffs = fitBlocks(blocksOf(plan, redactor), room - byteLength(warnings.join('\n')));
   return [...heading, ...diffs, '', ...warnings, verdictOf(plan), `plan: ${plan.id}`].join('\n');
+}
+
+/** The whole plan for the person who is asked. Its title is the action, and its ID travels beside it as data. */
+export function formatQuestion(plan: Plan, redactor: Redactor): string {
+  const redactLine = (line: string): string => redactor.redact(line);
+  const heading = [contextLine(plan.identity), plan.action];
+  // Only the summary says which change an undo takes back.
+  if (plan.undoes) heading.push(oneLine(plan.summary));
+  const diffs = blocksOf(plan, redactor, plan.action).flat();
+  const warnings = warningsOf(plan).map(redactLine);
+  return [...heading.map(redactLine), ...diffs, '', ...warnings, verdictOf(plan)].join('\n');
 }

@@ -13,7 +13,7 @@ import {
 import type { Clusters } from '../../cluster/reachable-clusters.ts';
 import { ChangeStore } from '../undo/store.ts';
 import { execute } from './execute.ts';
-import { formatPlan } from './format.ts';
+import { formatPlan, formatQuestion } from './format.ts';
 import { openForWrites } from '../steps/permission.ts';
 import { PlanKey } from './plan-key.ts';
 import { makePlan, type Plan, type Proposal } from './plan.ts';
@@ -96,10 +96,11 @@ async function previewIdOf({ id, lastingBreakage }: Plan, key: PlanKey): Promise
 export async function previewWrite(request: WriteRequest, call: Call): Promise<Preview> {
   const { plan } = await approvedPlan(request, call);
   const written = request.isWrittenInCall ? textsAskedFor(plan) : [];
-  const question = formatPlan(plan, call.redactor.forApprover(written));
+  const question = formatQuestion(plan, call.redactor.forApprover(written));
   const id = await previewIdOf(plan, call.writeState.key);
   const targets = plan.reachesElsewhere ? undefined : await call.clusters.targetsOf(plan.identity.server);
-  return { text: formatPlan(plan, call.redactor), question, id, startsWithTarget: true, targets };
+  const text = formatQuestion(plan, call.redactor);
+  return { action: plan.action, text, question, id, startsWithTarget: true, targets };
 }
 
 export async function runWrite(request: WriteRequest, call: Call): Promise<ToolResult> {

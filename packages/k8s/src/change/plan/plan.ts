@@ -1,4 +1,4 @@
-import { failureKind, mapInParallel, messageOf } from '@bowline/kit';
+import { failureKind, mapInParallel, messageOf, nameInAction } from '@bowline/kit';
 import { CLAIMS, PODS } from '../../objects/kinds.ts';
 import { isSameResource } from '../../objects/resource.ts';
 import { identify, runsAs, type Identity } from '../../cluster/identity.ts';
@@ -42,6 +42,8 @@ export interface FollowUp {
 export interface Proposal {
   /** "scale Deployment shop/web to 3". It is stored, so it holds no value. */
   summary: string;
+  /** Names the write for its question, once the dry runs are known: "Scale web from 2 to 3". */
+  actionOf: (steps: readonly Step[]) => string;
   requestedChanges: RequestedChange[];
   /** Plans one change, for an action that needs more than the usual dry run. */
   planStep?: (requested: RequestedChange) => Promise<Step>;
@@ -68,6 +70,8 @@ export interface PlannedStep extends Step {
 
 export interface Plan extends Pick<Proposal, 'summary' | 'followUp' | 'undoes' | 'notTakenBack' | 'reachesElsewhere'> {
   id: string;
+  /** "Scale web from 2 to 3 in staging" */
+  action: string;
   identity: Identity;
   steps: PlannedStep[];
   warnings: string[];
@@ -193,6 +197,7 @@ export async function makePlan(
     id,
     identity,
     summary,
+    action: `${proposal.actionOf(steps)} in ${nameInAction(identity.context)}`,
     steps,
     warnings,
     ...breakage,

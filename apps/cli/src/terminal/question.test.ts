@@ -1,22 +1,11 @@
 import { expect, it } from 'vitest';
-import { MarkdownStream } from './markdown.ts';
 import { layOut } from './question.ts';
 import { widthOf } from './style.ts';
 
 const plain = (text) => text;
 
-it.each([1, 3, 1000])('renders Markdown the same in pieces of %i', (size) => {
-  const text =
-    '## Café\r\n- **web** is out of `memory` again\n| pod | n |\n|--|--|\n| `web-1` | 2 |\n\n```\n# a **b** \x1b[2J\n```';
-  const stream = new MarkdownStream(plain, 20);
-  const pieces = text.match(new RegExp(`[^]{1,${size}}`, 'g'));
-  expect(pieces.map((piece) => stream.push(piece)).join('') + stream.flush()).toBe(
-    'Café\n• web is out of \n  memory again\npod    n\nweb-1  2\n\n```\n# a **b** \\x1b[2J\n```',
-  );
-});
-
-const question = (preview, startsWithTarget = false) =>
-  layOut({ tool: 'write', preview, startsWithTarget, reason: 'Why.' }, plain, { columns: 40, rows: 20 });
+const question = (preview, startsWithTarget = false, action = undefined) =>
+  layOut({ tool: 'write', action, preview, startsWithTarget, reason: 'Why.' }, plain, { columns: 40, rows: 20 });
 
 it('makes no banner of a line that only looks like a target', () => {
   expect(question('context: staging  server: https://a').footer.join('\n')).not.toContain('staging');
@@ -35,5 +24,18 @@ it('says that a preview is taller than the screen, and repeats its context and w
     true,
   );
   expect(body).toHaveLength(54);
-  expect(footer.join('\n')).toMatch(/52 lines.*\n│ ! It cannot be undone\.\n context: prod/);
+  expect(footer.join('\n')).toMatch(/52 lines.*\n│  context: prod.*\n│ ! It cannot be undone\./);
+});
+
+it('asks with the action, and shows the context and the title once', () => {
+  const action = 'Patch ConfigMap a/b in prod';
+  const { body, footer, prompt } = question(`context: prod\n${action}\n+ ${action}`, true, action);
+  expect(body).toEqual(['┌ write', '│  context: prod ', `│ + ${action}`, '└']);
+  expect(footer.join('\n')).not.toContain('prod');
+  expect(prompt).toBe(`${action}?`);
+});
+
+it('names the tool if there is no action, and keeps an action to one line of plain text', () => {
+  expect(question('Scale web').prompt).toBe('Approve write?');
+  expect(question('', false, 'Read a\nb\x1b[2K').prompt).toBe('Read a b\\x1b[2K?');
 });
