@@ -1,24 +1,50 @@
+// The parser wants a whole document, and a reply arrives in pieces. So the parser is given the least that settles a
+// question: the start of a line, the words between two marks, or a table.
+import { stripVTControlCharacters } from 'node:util';
 import { visible } from '@bowline/kit';
-import { widthOf, type Look, type Paint } from './style.ts';
+import { lineStartOf } from './markdown/line-start.ts';
+import { ProseLine } from './markdown/prose.ts';
+import { parseTable, renderTable } from './markdown/table.ts';
+import { splitWords, WordSplitter } from './markdown/words.ts';
+import { widthOf, type Paint } from './style.ts';
+import { LineWrapper } from './wrap.ts';
 
-const INLINE_MARK = /(`|(?<![/*])\*\*(?![/*]))/;
-const TABLE_RULE = /^[\s|:-]+$/;
+const RULE_COLUMNS = 40;
+const INDENTED = /^(?: {4}|\t)/;
 
-type LineKind = 'new' | 'text' | 'heading' | 'fence' | 'row';
+/** One line of the reply. */
+interface Line {
+  source: string;
+  /** Set once its first words are shown. */
+  prose?: ProseLine;
+  shown: string;
+  /** The part of the source that is not shown, and that `prose` has not got. */
+  held: string;
+  /** It may be a fence, code or part of a table, so no more of it is shown until it ends. */
+  waitsForEnd: boolean;
+}
 
-/** Styles and wraps Markdown as it streams, holding back only the word, or the table, that is being written. */
+interface Fence {
+  /** Its backticks or tildes. */
+  mark: string;
+  /** Matches the indent and the quote marks that its lines share with it. */
+  margin: RegExp;
+  isInQuote: boolean;
+}
+
+const newLine = (): Line => ({ source: '', shown: '', held: '', waitsForEnd: false });
+
+/** Renders Markdown as it streams. It holds back only a word, a marked phrase, a line of code, or a table. */
 export class MarkdownStream {
   readonly #paint: Paint;
   readonly #columns: number;
-  #unfinished = '';
-  #table = '';
-  #line: LineKind = 'new';
-  #column = 0;
-  /** How far a wrapped line is indented, so that it stands under the text of its list item. */
-  #wrapIndent = 0;
-  #inFence = false;
-  #inCode = false;
-  #inBold = false;
+  readonly #words = new WordSplitter();
+  #line = newLine();
+  /** The lines of a table so far. A single line may yet turn out to be none. */
+  #table: Line[] = [];
+  #fence: Fence | undefined;
+  /** What an indented line continues. After nothing, it is code. */
+  #above: 'nothing' | 'paragraph' | 'list' = 'nothing';
 
   constructor(paint: Paint, columns: number) {
     this.#paint = paint;
@@ -27,99 +53,132 @@ export class MarkdownStream {
 
   /** Takes the next piece of text, and gives what can be shown by now. */
   push(text: string): string {
-    const words = (this.#unfinished + text.replaceAll('\r', '')).split(/(?<=\s)/);
-    // Chinese and Japanese have no spaces to wait for.
-    const isLastWordWhole = /[\s\u2e80-\uffff]$/.test(words.at(-1) ?? '');
-    this.#unfinished = isLastWordWhole ? '' : (words.pop() ?? '');
-    return words.map((word) => this.#render(word)).join('');
-  }
-
-  /** Gives what was held back. */
-  flush(): string {
-    const rest = this.#unfinished;
-    this.#unfinished = '';
-    return (rest && this.#render(rest)) + this.#endTable();
-  }
-
-  #render(piece: string): string {
-    const word = visible(piece.trimEnd());
-    const space = visible(piece.slice(piece.trimEnd().length));
-    const opensLine = this.#line === 'new' && word !== '';
-    if (opensLine) this.#startLine(word);
-
     let shown = '';
-    if (this.#line === 'row') this.#table += word + space;
-    else shown = this.#endTable() + this.#word(word, space, opensLine);
-    if (space === '\n') this.#endLine();
+    for (const word of this.#words.push(text)) {
+      shown += word.endsWith('\n') ? this.#addWord(word.slice(0, -1)) + this.#endLine() : this.#addWord(word);
+    }
     return shown;
   }
 
-  #startLine(firstWord: string): void {
-    if (firstWord.startsWith('```')) {
-      this.#line = 'fence';
-      this.#inFence = !this.#inFence;
-    } else if (firstWord.startsWith('|') && !this.#inFence) {
-      this.#line = 'row';
-    } else {
-      this.#line = 'text';
-    }
+  /** Gives what was held back. It ends in a line end only if the text did. */
+  flush(): string {
+    const shown = this.#addWord(this.#words.end());
+    if (this.#line.source === '') return shown + this.#endTable();
+    return shown + (this.#endLine() + this.#endTable()).replace(/\n$/, '');
   }
 
-  #endLine(): void {
-    this.#line = 'new';
-    this.#column = 0;
-    this.#wrapIndent = 0;
-    this.#inCode = false;
-    this.#inBold = false;
-  }
+  #addWord(word: string): string {
+    const line = this.#line;
+    line.source += word;
+    line.held += word;
+    const mayBeRow = word.includes('|') && !line.prose?.isWaiting;
+    const mayBeFence = !line.prose && /```|~~~/.test(word);
+    if (mayBeRow || mayBeFence || this.#fence || this.#table.length > 0) line.waitsForEnd = true;
+    if (line.waitsForEnd) return '';
 
-  #word(word: string, space: string, opensLine: boolean): string {
-    if (this.#line === 'fence') return this.#paint(word, 'dim') + space;
-    if (this.#inFence) return this.#paint(word, 'cyan') + space;
-    if (opensLine && space === ' ' && /^#{1,6}$/.test(word)) {
-      this.#line = 'heading';
+    // The marks of a list, a heading or a rule have no letter. With the first letter, they are complete.
+    if (!line.prose && !/\p{L}/u.test(word)) return '';
+    if (!line.prose && this.#isIndentedCode(line)) {
+      line.waitsForEnd = true;
       return '';
     }
-    const opensItem = opensLine && space === ' ' && /^(?:[-*]|\d+\.)$/.test(word);
-    // A command that is to be copied must not gain a line end.
-    const mayBreak = !this.#inCode && this.#column > this.#wrapIndent;
-    const styled = opensItem ? word.replace(/^[-*]$/, '•') : this.#inline(word);
-    const breaks = mayBreak && word !== '' && this.#column + widthOf(styled) >= this.#columns;
-    const lineBreak = breaks ? `\n${' '.repeat(this.#wrapIndent)}` : '';
-    if (breaks) this.#column = this.#wrapIndent;
-    this.#column += widthOf(styled) + space.length;
-    if (opensItem) this.#wrapIndent = this.#column;
-    return lineBreak + styled + space;
+    const shown = this.#release(line);
+    line.shown += shown;
+    return shown;
   }
 
-  #inline(word: string): string {
+  #isIndentedCode({ source }: Line): boolean {
+    return this.#above === 'nothing' && INDENTED.test(source);
+  }
+
+  /** Shows what can be shown of the text that a line holds. */
+  #release(line: Line): string {
+    let text = line.held;
     let shown = '';
-    for (const part of word.split(INLINE_MARK)) {
-      if (part === '`') this.#inCode = !this.#inCode;
-      else if (part === '**' && !this.#inCode) this.#inBold = !this.#inBold;
-      else {
-        const looks: Look[] = [];
-        if (this.#inBold || this.#line === 'heading') looks.push('bold');
-        if (this.#inCode) looks.push('cyan');
-        shown += this.#paint(part, ...looks);
-      }
+    line.held = '';
+    if (!line.prose) {
+      const { kind, lead, margin, looks, rest } = lineStartOf(text, this.#paint);
+      const staysInList = this.#above === 'list' && /^\s|^$/.test(text);
+      const isParagraph = rest !== '' && looks.length === 0;
+      if (kind === 'item' || staysInList) this.#above = 'list';
+      else this.#above = isParagraph ? 'paragraph' : 'nothing';
+      // A margin that leaves little room would put each word on a row of its own.
+      const hasRoom = widthOf(margin) <= this.#columns / 2;
+      line.prose = new ProseLine(new LineWrapper(this.#paint, this.#columns, hasRoom ? margin : ''), looks);
+      shown = lead;
+      text = rest;
     }
+    for (const word of splitWords(text)) shown += line.prose.add(word);
+    return shown;
+  }
+
+  #endLine(): string {
+    const line = this.#line;
+    this.#line = newLine();
+    const hasBar = line.held.includes('|');
+    const [header, rule] = this.#table;
+    const continuesTable = header && hasBar && (rule ?? parseTable([header.source, line.source]));
+    if (continuesTable) {
+      this.#table.push(line);
+      return '';
+    }
+    const shown = this.#endTable();
+    if (!hasBar || this.#fence || (!line.prose && this.#isIndentedCode(line))) return shown + this.#finish(line);
+    this.#table = [line];
     return shown;
   }
 
   #endTable(): string {
-    if (!this.#table) return '';
-    const lines = this.#table.split('\n').filter((line) => line && !TABLE_RULE.test(line));
-    const end = this.#table.endsWith('\n') ? '\n' : '';
-    this.#table = '';
-    const cellsOf = (line: string): string[] => line.replace(/^\||\|\s*$/g, '').split(/(?<!\\)\|/);
-    const rows = lines.map((line) => cellsOf(line).map((cell) => this.#inline(cell.trim())));
-    const widths: number[] = [];
-    for (const row of rows) {
-      for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, widthOf(cell));
+    const lines = this.#table;
+    this.#table = [];
+    const [header] = lines;
+    if (!header) return '';
+    const table = parseTable(lines.map(({ source }) => source));
+    if (!table) return lines.map((line) => this.#finish(line)).join('');
+
+    const rendered = `${renderTable(table, this.#paint, this.#columns)}\n`;
+    // If the header does not begin with a bar, its first words are on the screen already.
+    const { shown } = header;
+    const goesOn = stripVTControlCharacters(rendered).startsWith(shown) && shown !== '';
+    if (!goesOn) return shown === '' ? rendered : `\n${rendered}`;
+    const [firstRow = '', ...rows] = rendered.split('\n');
+    return [this.#paint(stripVTControlCharacters(firstRow).slice(shown.length), 'bold'), ...rows].join('\n');
+  }
+
+  /** Shows the rest of a line that has ended, and that is no part of a table. */
+  #finish(line: Line): string {
+    if (this.#fence?.isInQuote && !/^\s*>/.test(line.source)) this.#fence = undefined;
+    if (this.#fence) return this.#fencedLine(line.source, this.#fence);
+    if (!line.prose) {
+      if (this.#isIndentedCode(line)) return this.#code(line.source);
+      const { kind, lead, rest } = lineStartOf(line.source, this.#paint);
+      if (kind === 'fence') return this.#openFence(line.source, rest);
+      if (kind === 'rule') return `${lead}${this.#paint('─'.repeat(Math.min(RULE_COLUMNS, this.#columns)), 'dim')}\n`;
     }
-    const padded = (cell: string, at: number): string => cell + ' '.repeat((widths[at] ?? 0) - widthOf(cell));
-    const [head = '', ...body] = rows.map((row) => row.map(padded).join('  ').trimEnd());
-    return [this.#paint(head, 'bold'), ...body].join('\n') + end;
+    return `${this.#release(line)}${line.prose?.end() ?? ''}\n`;
+  }
+
+  /** Shows the fence's language, if it names one. */
+  #openFence(source: string, fenceLine: string): string {
+    const before = source.slice(0, -fenceLine.length);
+    const [mark = ''] = /^(?:`+|~+)/.exec(fenceLine) ?? [];
+    const isInQuote = before.includes('>');
+    const margin = new RegExp(`^[ \\t${isInQuote ? '>' : ''}]{0,${before.length}}`);
+    this.#fence = { mark, margin, isInQuote };
+    const label = visible(fenceLine.slice(mark.length).trim());
+    return label && `${this.#paint(label, 'dim')}\n`;
+  }
+
+  #fencedLine(source: string, { mark, margin }: Fence): string {
+    const code = source.replace(margin, '');
+    const isOnlyMarks = /^ {0,3}(?:`+|~+)\s*$/.test(code);
+    if (!isOnlyMarks || !code.includes(mark)) return this.#code(code);
+    this.#fence = undefined;
+    return '';
+  }
+
+  /** Code gets no margin and is not wrapped, so that a copy of it runs. */
+  #code(code: string): string {
+    return `${this.#paint(visible(code), 'cyan')}\n`;
   }
 }
