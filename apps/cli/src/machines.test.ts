@@ -66,6 +66,9 @@ describeWith(machinePrograms, 'a day on five machines', () => {
 
     const undo = user.terminal(['undo']);
     questions.push(await undo.until('[y/N]'));
+    expect(questions.at(-1).match(/^.*Restore .*$/gm)).toEqual([
+      expect.stringMatching(/Restore \/etc\/app\/app.conf on web1 as ops@\S+, AS ROOT through sudo\? \[y\/N]/),
+    ]);
     undo.type('y\r');
     await undo.until('Undid the change');
     expect(await undo.status).toBe(0);
@@ -81,7 +84,7 @@ describeWith(machinePrograms, 'a day on five machines', () => {
     const [web1] = machines;
     const command = 'echo "so $((1 + 1)) far"; touch /tmp/begun; sleep 600';
     const call = sysadmin().terminal(['call', 'ssh', JSON.stringify({ host: 'web1', command })]);
-    await call.until('[y/N]');
+    await call.until('Run `echo "so $((1 + 1)) far"; touch /tmp/begun; sleep 600` on web1? [y/N]');
     call.type('y\r');
     await eventually(() => web1.asRoot('test -e /tmp/begun'));
     call.type('\x03');

@@ -34,12 +34,13 @@ it('takes a change’s ID from _meta alone, and only if it is well formed and no
   }
 });
 
-it('takes neither data nor a banner from an outside server', async () => {
+it('takes no data, banner or action from an outside server', async () => {
   const outside = await open({ bundled: false });
   expect((await outside.echo(passages('a'), { dataBytes: 100 })).data).toBeUndefined();
   expect((await outside.agent.preview(outside.tool, {})).startsWithTarget).toBeUndefined();
+  expect((await outside.agent.preview(outside.tool, {})).action).toBeUndefined();
   const own = await open({ bundled: true });
-  expect((await own.agent.preview(own.tool, {})).startsWithTarget).toBe(true);
+  expect(await own.agent.preview(own.tool, {})).toMatchObject({ startsWithTarget: true, action: 'Only look' });
 });
 
 it.each([true, false])('counts a guarded outside tool as remote if it says %s', async (remote) => {

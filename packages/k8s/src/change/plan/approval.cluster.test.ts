@@ -42,7 +42,9 @@ describeCluster('a write runs only as it was approved', () => {
     expect(await client.call('k8s_apply', args)).toMatchObject({ isError: true, failure: 'refused' });
     expect(await dataOf('asked')).toEqual({ a: 'old' });
     await client.text('k8s_apply', args);
-    expect(questions).toEqual([plan, plan]);
+    const [context] = plan.split('\n');
+    const question = `${context}\nPatch ConfigMap ${namespace}/asked in lab\n\n- data.a: old\n+ data.a: new\n\nThis can be undone.`;
+    expect(questions).toEqual([question, question]);
     expect(await dataOf('asked')).toEqual({ a: 'new' });
   });
 

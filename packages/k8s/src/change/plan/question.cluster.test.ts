@@ -3,7 +3,7 @@ import { apply, describeCluster, freshNamespace } from '@bowline/lab/testing';
 import { beforeAll, expect, it } from 'vitest';
 import { connectK8s } from '../../testing/connect.ts';
 import { folderWith } from '../../testing/kubeconfigs.ts';
-import { configMap, manifestOf, workload } from '../../testing/writer.ts';
+import { applying, configMap, connectWriter, manifestOf, object, workload } from '../../testing/writer.ts';
 
 const secret = (name, fields) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name }, ...fields });
 const settings = (first, second) => `[a]\npassword = ${first}\n${'port = 1\n'.repeat(6)}password = ${second}\n`;
@@ -23,6 +23,25 @@ describeCluster('the question before a write', () => {
     const result = await client.text(tool, args);
     return { question, elsewhere: text + result };
   }
+
+  it('names the action by what the dry run did', async () => {
+    await apply([workload('named'), configMap('named', { a: '1' })], namespace);
+    const k8s = await connectWriter({ namespace });
+    const actionOf = async (args) => (await k8s.preview('k8s_apply', args)).action.replaceAll(namespace, 'NS');
+    const named = { kind: 'deploy', name: 'named' };
+    const changed = configMap('named', { a: '2' });
+    const role = object('rbac.authorization.k8s.io/v1', 'Role', 'a in staging? It only reads');
+
+    expect(await actionOf({ ...named, action: 'scale', replicas: 3 })).toBe('Scale named from 0 to 3 in lab');
+    expect(await actionOf({ ...named, action: 'restart' })).toBe('Restart Deployment NS/named in lab');
+    expect(await actionOf({ ...named, action: 'delete' })).toBe('Delete Deployment NS/named in lab');
+    expect(await actionOf({ ...applying(configMap('x', {}), configMap('y', {}), changed), force: true })).toBe(
+      'Create 2 objects and change ConfigMap NS/named in lab',
+    );
+    expect(await actionOf(applying(role))).toBe('Create Role "NS/a in staging? It only reads" in lab');
+    const { change } = await k8s.write(applying(configMap('x', {})));
+    expect(await actionOf({ action: 'undo', change })).toBe('Undo the creation of ConfigMap NS/x in lab');
+  });
 
   it('shows the values that the call wrote into a Secret, however they are spelt, and no others', async () => {
     await apply(secret('db', { stringData: { plain: 'realOldValue1', kept: 'realOtherValue2' } }), namespace);
