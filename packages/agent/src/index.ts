@@ -7,7 +7,7 @@ export type { Answer, Approver, CallEvent, CallOptions, CallResult, Elicitor, Qu
 export { mcpServer, type McpServerOptions } from './mcp/source.ts';
 export { listModels, type ModelList, type ModelServer } from './model/list-models.ts';
 export { MODEL_KEY_VARIABLES, PROVIDER_DEFAULTS, PROVIDERS, type ModelSettings } from './model/providers.ts';
-export { modelLabel } from './model/settings.ts';
+export { detectModel, modelLabel } from './model/settings.ts';
 export type { AgentEvent, StopReason } from './model/events.ts';
 export type { AgentOptions, ToolInfo } from './options.ts';
 export { MODES, type Decision, type GuardOptions, type Mode, type Permissions } from './policy/policy.ts';

@@ -1,5 +1,14 @@
 export * from './account.ts';
-export { checkConfig, INLINE_CONFIG_VARIABLE, loadConfigFile, parseConfig, type ConfigFile } from './config/file.ts';
+export { setInConfig } from './config/edit.ts';
+export {
+  checkConfig,
+  configPath,
+  MAX_CONFIG_BYTES,
+  INLINE_CONFIG_VARIABLE,
+  loadConfigFile,
+  parseConfig,
+  type ConfigFile,
+} from './config/file.ts';
 export { MODEL_KEYS } from './config/model-keys.ts';
 export { check, formatPath } from './config/problems.ts';
 export * from './config/section.ts';

@@ -114,7 +114,7 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
     },
     init: {
       usage: '',
-      help: 'Write a first config, or print the lines for another MCP host.',
+      help: 'Find clusters, hosts and a model, and write the config; or print the lines for another MCP host.',
       flags: {
         host: { value: 'NAME', help: 'Print the lines that add Bowline to this host.' },
         url: { value: 'URL', help: 'With --host: connect it to the shared Bowline at this address.' },

@@ -14,7 +14,7 @@ import { configDirectory, expandHome } from '../files/places.ts';
 import { readTextFile } from '../files/text-file.ts';
 import { check, type KeyPath } from './problems.ts';
 
-const MAX_CONFIG_BYTES = 1024 * 1024;
+export const MAX_CONFIG_BYTES = 1024 * 1024;
 const MOST_PROBLEMS_SHOWN = 10;
 
 /** How the app hands a server its part of the config that it has already composed and checked. */
@@ -73,16 +73,22 @@ export function parseConfig(text: string, path: string, directory = dirname(path
   return { path, exists: true, directory, data, placeOf };
 }
 
-/** Reads the file given, else the one in `BOWLINE_CONFIG`, else the user's own. Only the last may be missing. */
-export async function loadConfigFile(given: string | undefined, env: Environment): Promise<ConfigFile> {
+/** The file given, else the one in `BOWLINE_CONFIG`, else the user's own. `isNamed` is false for the last. */
+export function configPath(given: string | undefined, env: Environment): { path: string; isNamed: boolean } {
   const named = given ?? (env.BOWLINE_CONFIG || undefined);
   const path = resolve(named === undefined ? join(configDirectory(env), 'config.json') : expandHome(named, env));
+  return { path, isNamed: named !== undefined };
+}
+
+/** Reads the file of `configPath`. Only the user's own may be missing. */
+export async function loadConfigFile(given: string | undefined, env: Environment): Promise<ConfigFile> {
+  const { path, isNamed } = configPath(given, env);
   try {
     return parseConfig(await readTextFile(path, MAX_CONFIG_BYTES), path);
   } catch (error) {
     if (error instanceof ConfigError) throw error;
     if (codeOf(error) !== 'ENOENT') throw new ConfigError(`Cannot read the config ${path}: ${messageOf(error)}`);
-    if (named !== undefined) throw new ConfigError(`The config ${path} does not exist.`);
+    if (isNamed) throw new ConfigError(`The config ${path} does not exist.`);
     return { ...parseConfig('', path), exists: false };
   }
 }

@@ -4,9 +4,9 @@ import { filesMatching } from './files.ts';
 
 const SDK = /^@modelcontextprotocol\/sdk/;
 const SDK_USERS = /^packages\/(?:kit\/src\/serve|agent\/src\/mcp)\//;
-/** Beside kit, which all may import. The app reads only the servers' light entries. */
+/** Beside kit, which all may import. The app reads only the servers' light entries, and what `init` needs of them. */
 const MAY_IMPORT = {
-  'apps/cli': /^@bowline\/(?:agent|console|guard|\w+\/config)$/,
+  'apps/cli': /^@bowline\/(?:agent|console|guard|\w+\/(?:config|setup))$/,
   'apps/console': /^@bowline\/agent$/,
   'packages/agent': /^@bowline\/guard$/,
   'packages/workspace': /^@bowline\/guard(?:\/config)?$/,
@@ -39,7 +39,7 @@ const links = imports
 /** The Kubernetes server's rooms, from the top. A room may import only those in the rows below its own. */
 const K8S_ROOMS = [
   ['main.ts'],
-  ['server.ts'],
+  ['server.ts', 'setup.ts'],
   ['tools', 'doctor.ts'],
   ['read', 'diagnose', 'change'],
   ['relations'],

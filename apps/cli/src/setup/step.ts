@@ -1,0 +1,20 @@
+import type { Environment } from '@bowline/kit';
+import { spinner } from '../terminal/spinner.ts';
+import type { Dialogue } from './dialogue.ts';
+import type { Places } from './local-servers.ts';
+
+/** What each step of `bowline init` works with. */
+export interface Step {
+  dialogue: Dialogue;
+  env: Environment;
+  places: Places;
+}
+
+/** The end of a line about what was not found. */
+export const AGAIN = 'then run "bowline init" again';
+
+/** Shows what is being waited for. */
+export function withSpinner<Result>(text: string, work: Promise<Result>): Promise<Result> {
+  spinner.show(text);
+  return work.finally(() => spinner.stop());
+}
