@@ -25,8 +25,8 @@ const settingsWith = (section: object, env: Environment): K8sConfig =>
   k8sSection.schema(schemaParts(process.cwd(), env)).parse(section);
 
 /** The contexts of the user's kubeconfig. It reaches no cluster, and runs no credential helper. */
-export async function findContexts(env: Environment): Promise<FoundContexts> {
-  const { origin, current, contexts } = await kubeconfigSource(settingsWith({}, env), env)();
+export async function findContexts(env: Environment, settings = settingsWith({}, env)): Promise<FoundContexts> {
+  const { origin, current, contexts } = await kubeconfigSource(settings, env)();
   return { origin, current, contexts: [...contexts.values()].map(({ name, fault }) => ({ name, fault })) };
 }
 

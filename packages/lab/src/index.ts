@@ -20,6 +20,7 @@ export { fromNpm } from './programs/npm.ts';
 export { helm3Path, helmPath } from './programs/helm.ts';
 export { kubectlPath } from './programs/kubectl.ts';
 export { kustomizePath } from './programs/kustomize.ts';
+export { shellPaths } from './programs/shells.ts';
 export { Unavailable } from './unavailable.ts';
 export { peakResidentMb } from './measure/memory.ts';
 export { type SeededCluster, startSeededCluster } from './seed/seed.ts';

@@ -25,6 +25,8 @@ export interface Description {
   /** Its arguments, without the flags. */
   usage: string;
   help: string;
+  /** What a shell offers for its first argument. */
+  choices?: readonly string[];
   /** Its own flags, which it also has in the chat. */
   flags?: FlagTable;
   /** The flags that set up the whole run, and so are only for the command line. */

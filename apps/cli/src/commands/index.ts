@@ -1,6 +1,7 @@
-import { didYouMean, TRANSPORT_FLAGS, UsageError, type Flag, type FlagTable } from '@bowline/kit';
+import { TRANSPORT_FLAGS, type Flag } from '@bowline/kit';
+import { HOSTS } from '../serve/host-formats.ts';
 import type { Description, Listing } from './command.ts';
-import { CLUSTER_FLAGS, GENERAL_FLAGS } from './run-flags.ts';
+import { CLUSTER_FLAGS } from './run-flags.ts';
 
 const json: Flag = { help: 'Print JSON.' };
 
@@ -116,7 +117,7 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       usage: '',
       help: 'Find clusters, hosts and a model, and write the config; or print the lines for another MCP host.',
       flags: {
-        host: { value: 'NAME', help: 'Print the lines that add Bowline to this host.' },
+        host: { value: 'NAME', choices: Object.keys(HOSTS), help: 'Print the lines that add Bowline to this host.' },
         url: { value: 'URL', help: 'With --host: connect it to the shared Bowline at this address.' },
       },
       load: () => import('./init.ts'),
@@ -133,26 +134,5 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       help: 'Accept this project’s .bowline/config.json and AGENTS.md.',
       load: () => import('./trust.ts'),
     },
-    help: {
-      usage: '[COMMAND]',
-      help: 'Show this, or a command’s options.',
-      load: () => import('./help.ts'),
-    },
   }),
-);
-
-/** The command of this name. */
-export function listingOf(name: string): Listing {
-  const listing = COMMANDS.get(name);
-  if (listing) return listing;
-  const advice = didYouMean(name, COMMANDS.keys()) || ' A prompt goes after -p.';
-  throw new UsageError(`There is no command "${name}".${advice} See bowline --help.`);
-}
-
-/** All the flags that a command takes on the command line. */
-export const flagsOf = ({ flags, runFlags }: Description): FlagTable => ({ ...flags, ...runFlags, ...GENERAL_FLAGS });
-
-/** The flags of all commands. A name is a switch in all of them, or takes a value in all. */
-export const EVERY_FLAG: FlagTable = Object.fromEntries(
-  [CHAT, PROMPT, ...COMMANDS.values()].flatMap((description) => Object.entries(flagsOf(description))),
 );

@@ -1,8 +1,9 @@
 import { columns, flagRows, indent } from '@bowline/kit';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Description } from './command.ts';
-import { CHAT, COMMANDS, PROMPT } from './index.ts';
-import { GENERAL_FLAGS } from './run-flags.ts';
+import type { Description } from '../commands/command.ts';
+import { CHAT, PROMPT } from '../commands/index.ts';
+import { GENERAL_FLAGS } from '../commands/run-flags.ts';
+import { DESCRIPTIONS } from './descriptions.ts';
 
 const EXIT_STATUSES = 'Exit status: 0 done, 1 failed, 2 bad usage or config, 3 refused.';
 
@@ -12,11 +13,15 @@ const section = (title: string, lines: readonly string[]): string =>
 const paragraphs = (...texts: string[]): string => texts.filter(Boolean).join('\n\n');
 
 /** As "bowline undo [ID] [OPTIONS]". `word` is what chooses the command: its name, "-p", or nothing for the chat. */
-export const usageOf = (word: string, { usage }: Description): string => spaced('bowline', word, usage, '[OPTIONS]');
+const usageOf = (word: string, { usage }: Description): string => spaced('bowline', word, usage, '[OPTIONS]');
+
+/** What a mistake in a command's arguments is answered with. */
+export const usageHint = (word: string, description: Description): string =>
+  `${usageOf(word, description)}\nSee ${spaced('bowline', word, '--help')}.`;
 
 /** What `bowline --help` prints. */
 export function generalHelp(): string {
-  const all: [string, Description][] = [['', CHAT], ['-p', PROMPT], ...COMMANDS];
+  const all: [string, Description][] = [['', CHAT], ['-p', PROMPT], ...DESCRIPTIONS];
   const commands = all.map(([word, { usage, help }]) => [spaced('bowline', word, usage), help]);
   return paragraphs(
     manifest.description,
