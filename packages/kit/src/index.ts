@@ -54,6 +54,7 @@ export { replaceSpans } from './redaction/spans.ts';
 export { textsIn } from './redaction/written-text.ts';
 export * from './results/excerpts.ts';
 export * from './results/output-buffer.ts';
+export { streamOutput, type OutputListener } from './results/stream-output.ts';
 export * from './run-program.ts';
 export * from './text/bounded.ts';
 export * from './text/columns.ts';

@@ -71,7 +71,9 @@ export class CallRecord {
   }
 
   progress(text: string): void {
-    this.#onEvent?.({ type: 'progress', id: this.id, tool: this.tool, message: this.#services.secrets.redact(text) });
+    const { secrets } = this.#services;
+    const message = secrets.redactKnownLines(secrets.redact(text));
+    this.#onEvent?.({ type: 'progress', id: this.id, tool: this.tool, message });
   }
 
   /** Waits for a person, and leaves that time out of the call's duration. */

@@ -52,6 +52,7 @@ export interface CallResult extends ToolResult {
 
 export type CallEvent =
   | { type: 'call'; id: string; tool: string; arguments: unknown }
+  /** The first line says how the call is going. Any others are the last lines of a command's output so far. */
   | { type: 'progress'; id: string; tool: string; message: string }
   | ({ type: 'result'; id: string; tool: string } & CallResult);
 

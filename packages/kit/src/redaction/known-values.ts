@@ -85,6 +85,15 @@ export class KnownValues {
     while (this.#entriesByValue.size > this.#mostValues) this.#forgetOldest();
   }
 
+  /** Whether a line is, or holds, one line of a value that has several. */
+  holdsLineOfValue(line: string): boolean {
+    const values = [...this.#entriesByValue.keys()].filter((value) => value.includes('\n'));
+    const parts = values.flatMap((value) => value.split('\n')).map((part) => part.trim());
+    return parts.some((part) =>
+      part.length < SHORTEST_KNOWN ? part !== '' && line.trim() === part : line.includes(part),
+    );
+  }
+
   /** Adds to `found` each place where the text holds one of the values. */
   findIn(text: string, found: Span[]): void {
     if (this.isEmpty || text.length < this.#shortest) return;

@@ -3,6 +3,7 @@ import { DataMasker } from './data-masker.ts';
 import { formatOf, formatOfText } from './file-formats.ts';
 import { findSecrets, isPlain, type Search } from './find-secrets.ts';
 import { findTokens } from './finders/tokens.ts';
+import { findUndecided } from './finders/unfinished.ts';
 import { isJsonDocument, isJsonNumber, replaceInJson } from './json.ts';
 import type { Place } from './judge/places.ts';
 import { KnownValues } from './known-values.ts';
@@ -112,10 +113,20 @@ export class Redactor {
 
   /** Gives only a part of the text, masked with all that the rest tells about it. */
   redactPart(text: string, part: Span): string {
-    const spans = this.#find(text, formatOfText(text))
-      .filter(({ start, end }) => end > part.start && start < part.end)
-      .map(({ start, end }) => ({ start: Math.max(start - part.start, 0), end: end - part.start }));
-    return replaceSpans(text.slice(part.start, part.end), spans);
+    return replaceInPart(text, part, this.#find(text, formatOfText(text)));
+  }
+
+  /** Gives the end of a text that is still being written, masked also for what its next lines could show to be secret. */
+  redactUnfinished(text: string, start: number): string {
+    const spans = mergeSpans([...this.#find(text, formatOfText(text)), ...findUndecided(text)]);
+    return this.redactKnownLines(replaceInPart(text, { start, end: text.length }, spans));
+  }
+
+  /** For a few lines out of a longer text: masks each that is part of a known secret of several lines. */
+  redactKnownLines(text: string): string {
+    return text.replace(/.+/g, (line) =>
+      this.#known.some((values) => values.holdsLineOfValue(line)) ? REDACTED : line,
+    );
   }
 
   /**
@@ -174,6 +185,13 @@ export class Redactor {
 }
 
 const withMarksHidden = (text: string): string => text.replaceAll(REDACTED, ALREADY_MASKED);
+
+function replaceInPart(text: string, part: Span, spans: readonly Span[]): string {
+  const within = spans
+    .filter(({ start, end }) => end > part.start && start < part.end)
+    .map(({ start, end }) => ({ start: Math.max(start - part.start, 0), end: end - part.start }));
+  return replaceSpans(text.slice(part.start, part.end), within);
+}
 
 function replace(text: string, spans: readonly Span[]): string {
   if (spans.length === 0) return text;

@@ -10,6 +10,8 @@ import { describeBinary, HAD_NULS, isBinary, isUtf8ButForEnds, NOT_UTF8, without
 const KEPT_BYTES = 2 * 1024 * 1024;
 /** Of a kept end, only this much can be shown. The rest is there to mask it by. */
 const SHOWN_CHARACTERS = 256 * 1024;
+/** A longer line is left out of the last lines. If it were cut, a later reader would not know half a secret. */
+const LONGEST_LAST_LINE = 2000;
 const ADVICE = 'Filter the output to see them.';
 
 /** Output that is masked, and so can be cut. Without a tail, the head is all of it. */
@@ -64,11 +66,34 @@ export class OutputBuffer {
     this.#tailLength += rest.length;
   }
 
-  #mask(redactor: Redactor): Masked {
+  #ends() {
     const head = Buffer.concat(this.#head);
     const tail = this.#tail?.subarray(0, this.#tailLength).subarray(-KEPT_BYTES) ?? Buffer.alloc(0);
     const kept = Buffer.concat([head, tail]);
-    const isWhole = this.#size === kept.length;
+    return { head, tail, kept, isWhole: this.#size === kept.length };
+  }
+
+  /** The last whole lines of output that is still coming, masked by all that came before. Only plain text has any. */
+  lastLines(redactor: Redactor, count: number): string[] {
+    const { tail, kept, isWhole } = this.#ends();
+    const bytes = isWhole ? kept : tail;
+    if (bytes.includes(0) || isBinary(bytes, isUtf8ButForEnds(bytes))) return [];
+    // A line that has not ended may stop in the middle of a secret. So may the first line of a tail begin.
+    const text = bytes.toString('utf8', isWhole ? 0 : bytes.indexOf('\n') + 1, bytes.lastIndexOf('\n') + 1);
+    if (text === '') return [];
+    const shown = text
+      .split('\n')
+      .slice(-count - 1)
+      .join('\n');
+    const lines = redactor
+      .redactUnfinished(text, text.length - shown.length)
+      .replace(/\r*\n$/, '')
+      .split(/\r*\n/);
+    return lines.map((line) => (line.length > LONGEST_LAST_LINE ? '[a long line]' : line));
+  }
+
+  #mask(redactor: Redactor): Masked {
+    const { head, tail, kept, isWhole } = this.#ends();
     // Where the middle was dropped, a character may have been cut in two.
     const isText = isWhole ? isUtf8(kept) : [head, tail].every(isUtf8ButForEnds);
     if (isBinary(kept, isText)) return { note: '', head: describeBinary(this.#size) };

@@ -13,6 +13,8 @@ import {
   plural,
   shorten,
   sumOf,
+  type OutputListener,
+  streamOutput,
 } from '@bowline/kit';
 import type { Host } from '../hosts/hosts.ts';
 import { onEachHost } from '../hosts/select.ts';
@@ -24,7 +26,7 @@ const LEAST_BYTES_OF_A_GROUP = 200;
 const NAMES_OF_A_GROUP = 30;
 const FRAME_BYTES = 1000;
 
-type Context = Pick<CallContext, 'signal' | 'redactor' | 'maxBytes' | 'progress'>;
+type Context = Pick<CallContext, 'signal' | 'maxBytes'> & OutputListener;
 
 export interface Job {
   host: Host;
@@ -61,7 +63,8 @@ export async function runOnHost(
     observer?.[stream](chunk);
   };
   const output = { stdout: into('stdout'), stderr: into('stderr') };
-  const { ending, succeeded } = await runCommand(host, request, output, { seconds, signal });
+  const running = runCommand(host, request, output, { seconds, signal });
+  const { ending, succeeded } = await streamOutput(running, Object.values(buffers), context);
 
   const streams = request.pty ? { terminal: buffers.stdout, stderr: buffers.stderr } : buffers;
   const fit = fitOutput(ending, streams, redactor, maxBytes);
@@ -142,9 +145,11 @@ function formatGroups(groups: Group[], maxBytes: number): string {
 export async function runOnHosts(
   jobs: Job[],
   seconds: number,
-  context: Context,
+  context: CallContext,
 ): Promise<{ text: string; succeeded: boolean }> {
-  const results = await onEachHost(jobs, context.progress, (job) => runToCompare(job, seconds, context));
+  // The lines of many hosts would be a blur, so only the count of hosts is reported.
+  const quiet = { ...context, progress: undefined };
+  const results = await onEachHost(jobs, context.progress, (job) => runToCompare(job, seconds, quiet));
   const succeeded = results.every((result) => result.succeeded);
   return { text: formatGroups(groupsOf(results), context.maxBytes), succeeded };
 }

@@ -77,11 +77,15 @@ export function runCommand(command: Command, shell: Shell, context: Context): Pr
     let view: MaskedView | undefined;
     let timeout: AbortSignal;
     let outcome: Outcome;
+    function progress(message: string): void {
+      const isWithheld = view !== undefined && replacedFiles(view).length > 0;
+      if (!isWithheld) context.progress(message);
+    }
     try {
       if (isMasked) view = await workspace.maskedViews.open(boundary, { line, readOnly, env: shell.env, signal });
       const policy = view ? withMaskedView(confinement.policy, view) : confinement.policy;
       timeout = AbortSignal.timeout(seconds * 1000);
-      outcome = await runLine(shell, line, policy, AbortSignal.any([signal, timeout]));
+      outcome = await runLine(shell, line, policy, AbortSignal.any([signal, timeout]), { redactor, progress });
     } finally {
       if (view) closeView(view);
       const tampered = confinement.release().map((path) => boundary.nameOf(path));

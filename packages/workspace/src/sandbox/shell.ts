@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
-import { type Environment, matchesAnyGlob, OutputBuffer } from '@bowline/kit';
+import { type Environment, matchesAnyGlob, OutputBuffer, type OutputListener, streamOutput } from '@bowline/kit';
 import { NETWORK_VARIABLES, PASSED_VARIABLES } from '../variables.ts';
 import type { Launch, Policy, Sandbox } from './policy.ts';
 
@@ -58,6 +58,7 @@ export async function runLine(
   line: string,
   policy: Policy,
   signal: AbortSignal,
+  listener?: OutputListener,
 ): Promise<Outcome> {
   signal.throwIfAborted();
   const launch: Launch = sandbox?.launch(policy) ?? { prefix: [], temp: tmpdir() };
@@ -94,7 +95,8 @@ export async function runLine(
   try {
     const drained = [child.stdout, child.stderr].flatMap((stream) => (stream ? once(stream, 'close') : []));
     const exited = once(child, 'exit') as Promise<[number | null, string]>;
-    const [[code, signalName]] = await Promise.all([exited, ...drained]);
+    const ended = Promise.all([exited, ...drained]);
+    const [[code, signalName]] = await (listener ? streamOutput(ended, [stdout, stderr], listener) : ended);
     return { status: code ?? signalName, stdout, stderr };
   } finally {
     clearTimeout(drain);

@@ -4,7 +4,9 @@ import {
   oneLine,
   OutputBuffer,
   plural,
-  type ResultContext,
+  type CallContext,
+  type OutputListener,
+  streamOutput,
   type ToolResult,
 } from '@bowline/kit';
 import type { Status } from 'kubernetes-types/meta/v1.d.ts';
@@ -29,7 +31,12 @@ interface Session {
   ending: 'refused' | 'closed' | 'abandoned';
 }
 
-async function runOverWebSocket({ cluster }: ExecTarget, path: string, seconds: number): Promise<Session> {
+async function runOverWebSocket(
+  { cluster }: ExecTarget,
+  path: string,
+  seconds: number,
+  listener: OutputListener,
+): Promise<Session> {
   const { WebSocket } = await import('undici');
   const dispatcher = await cluster.link.connection.socketDispatcher(cluster.signal);
   cluster.signal.throwIfAborted();
@@ -45,7 +52,7 @@ async function runOverWebSocket({ cluster }: ExecTarget, path: string, seconds: 
     else if (frame[0] === STDERR) session.stderr.write(frame.subarray(1));
     else if (frame[0] === STATUS) session.status += frame.toString('utf8', 1);
   });
-  return new Promise((resolve) => {
+  const ended = new Promise<Session>((resolve) => {
     const finish = (ending: Session['ending']): void => {
       clearTimeout(timer);
       cluster.signal.removeEventListener('abort', abandon);
@@ -59,6 +66,7 @@ async function runOverWebSocket({ cluster }: ExecTarget, path: string, seconds: 
     cluster.signal.addEventListener('abort', abandon);
     socket.addEventListener('close', () => finish(session.ending));
   });
+  return streamOutput(ended, [session.stdout, session.stderr], listener);
 }
 
 /** A refused WebSocket gives no reason. A plain request to the same URL gives the reason, and runs nothing. */
@@ -92,7 +100,7 @@ export async function runCommand(
   target: ExecTarget,
   command: string[],
   seconds: number,
-  output: ResultContext,
+  output: Pick<CallContext, 'maxBytes' | 'progress'>,
 ): Promise<ToolResult> {
   const { cluster, pod, container } = target;
   const { redactor, caveats } = await new PodMasks(cluster).forPod(pod).catch((error: unknown) => {
@@ -101,7 +109,7 @@ export async function runCommand(
   const { name, namespace } = pod.metadata;
   const route = await cluster.pathOf({ resource: PODS, namespace, name, subresource: 'exec' });
   const path = withQuery(route, { container, command, stdout: true, stderr: true });
-  const session = await runOverWebSocket(target, path, seconds);
+  const session = await runOverWebSocket(target, path, seconds, { redactor, progress: output.progress });
   if (session.ending === 'refused') throw await whyRefused(target, path);
   const { line, isSuccess } = describeEnding(session, seconds);
   const text = formatOutput(

@@ -47,3 +47,15 @@ export function findPrivateKeys(text: string): Span[] {
   }
   return found.flat();
 }
+
+/** What an END line that is yet to come would show to be a key: all after an open BEGIN, or else any line of a body. */
+export function findUnfinishedKey(text: string): Span[] {
+  const start = Math.max(text.length - LONGEST_KEY, 0);
+  const lastEdge = [...text.slice(start).matchAll(KEY_EDGE)].at(-1);
+  if (lastEdge && opens(lastEdge)) return [{ start: start + lastEdge.index, end: text.trimEnd().length }];
+  // Hashes and paths are left in: a line of a key's body ends its line, and has capitals or padding.
+  return bodyLines(text, start, text.length).filter((line) => {
+    const body = text.slice(line.start, line.end);
+    return /[\r\n]/.test(text.charAt(line.end)) && (body.endsWith('=') || /[A-Z]/.test(body));
+  });
+}

@@ -1,7 +1,7 @@
 // Elements and name-value pairs of XML. A plain attribute, `password="…"`, is an assignment.
 import { CREDENTIAL_HINT } from '../judge/names.ts';
 import { matchAt, trimEnd } from '../reading/scan.ts';
-import type { Span } from '../spans.ts';
+import { splitIntoLines, type Span } from '../spans.ts';
 import type { Finder } from './finder.ts';
 
 const OPENING_TAG = /<([A-Za-z][\w:.-]{0,80})((?:\s+[\w:.-]+=(?:"[^"\n]{0,1000}"|'[^'\n]{0,1000}')){0,20})\s*(\/?)>/g;
@@ -60,3 +60,15 @@ export const xml: Finder = {
     }
   },
 };
+
+/** The content so far of an element that may hold a secret, and has not been closed. */
+export function findUnfinishedElement(text: string): Span[] {
+  const start = Math.max(text.length - LONGEST_CONTENT, 0);
+  for (const { 0: opening, 1: tag = '', 3: isEmpty, index } of text.slice(start).matchAll(OPENING_TAG)) {
+    const contentStart = start + index + opening.length;
+    const mayBeSecret = CREDENTIAL_HINT.test(opening) || /(?:value|^string)$/.test(tag);
+    if (mayBeSecret && !isEmpty && !text.includes(`</${tag}>`, contentStart))
+      return splitIntoLines(text, { start: contentStart, end: text.length });
+  }
+  return [];
+}

@@ -26,7 +26,11 @@ export const NOWHERE: Place = { name: '' };
 const SECRET_KIND = /^secrets?(?:$|[./])/i;
 const SECRET_TYPE = /^(?:Opaque$|(?:bootstrap\.)?kubernetes\.io\/|helm\.sh\/release)/;
 const VALUE_KEY = /^(?:value|values|default|ParameterValue|defaultValue|stringValue)$/i;
+const DATA_KEY = /^(?:data|stringData|patch)$/;
 const NAME_KEYS = ['name', 'key', 'Name', 'Key', 'ParameterKey', 'OptionName', 'variable', 'path'];
+
+/** Whether the fields beside this one decide if its value is secret. */
+export const isDependentKey = (key: string): boolean => DATA_KEY.test(key) || VALUE_KEY.test(key);
 
 function placeOfData(key: string, siblings: Siblings, outer: Place): Place | undefined {
   const kind = siblings('kind')?.trim() ?? outer.kind;
@@ -57,7 +61,7 @@ export function placeOfField(key: string, siblings: Siblings, outer: Place): Pla
   // Keystores and archives: nobody can read them here, nor can the finders.
   if (key === 'binaryData') return { name: key, entries: 'secret' };
   let place: Place | undefined;
-  if (key === 'data' || key === 'stringData' || key === 'patch') place = placeOfData(key, siblings, outer);
+  if (DATA_KEY.test(key)) place = placeOfData(key, siblings, outer);
   else if (key === 'items' && siblings('kind') === 'SecretList') place = { name: key, kind: 'Secret' };
   else if (VALUE_KEY.test(key)) place = placeOfValue(siblings, outer);
   if (place) return { ...place, context: place.context ?? outer.context };
