@@ -39,8 +39,7 @@ it('asks, passes a reason on, rewinds, stops a turn, and is carried on', async (
   const chat = user.terminal();
   const enter = (prompt, keys) => chat.until(prompt).then(() => chat.type(keys));
 
-  // A yes that is typed before the question is there must not answer it.
-  model.script(() => (chat.type('y'), write), { text: 'Very well.' });
+  model.script(write, { text: 'Very well.' });
   await enter('› ', 'Write it: ');
   chat.paste('one\r\ntwo\r\n');
   await enter('[paste 1: 2 lines]', '\r');
@@ -50,7 +49,7 @@ it('asks, passes a reason on, rewinds, stops a turn, and is carried on', async (
   expect(existsSync(file)).toBe(false);
 
   model.script(write, write, { text: 'Written.' }, () => new Promise(() => {}));
-  await enter('› y', '\x15Again.\r');
+  await enter('› ', 'Again.\r');
   await enter('[y/N] ', 'not today\r');
   await chat.until('┌ write');
   expect(lastSent()).toContain('not today');

@@ -1,13 +1,15 @@
-import type { Agent } from '@bowline/agent';
 import { messageOf } from '@bowline/kit';
 import type { App } from '../app.ts';
 import type { Command } from '../commands/command.ts';
-import { ENDED, INTERRUPTED, type Keyboard } from '../terminal/keyboard.ts';
+import type { Keyboard } from '../terminal/keyboard.ts';
 import { complain, remark, warn, writeLine } from '../terminal/output.ts';
+import { spinner } from '../terminal/spinner.ts';
 import { readStdinLines } from '../terminal/stdin.ts';
-import { paint } from '../terminal/style.ts';
 import { TurnView } from '../terminal/turn-view.ts';
-import { loadHistory, saveLine, withLine } from './input-history.ts';
+import type { Completion } from './completion-menu.ts';
+import { Composer } from './composer.ts';
+import { InputHistory, loadHistory } from './input-history.ts';
+import { attachFiles, completeMention } from './mentions.ts';
 import { recap } from './recap.ts';
 import { isSlashCommand, runSlashCommand, SLASH_NAMES } from './slash.ts';
 import { statusLine } from './status.ts';
@@ -17,60 +19,75 @@ const NO_MODEL =
   'fill in "model". Meanwhile /tools lists the tools, and /call TOOL JSON runs one.';
 
 interface Chat {
-  agent: Agent;
+  app: App;
+  view: TurnView;
   signal: AbortSignal;
-  status(): string;
   /** Called when a prompt is up. The servers start only then, so that they do not delay the first one. */
-  onPrompt(): void;
+  startServers(): void;
 }
 
-/** Yields what the user types. Credentials are swapped for placeholders before the input history sees them. */
-async function* typedLines(keyboard: Keyboard, chat: Chat): AsyncGenerator<string> {
-  const { agent, signal } = chat;
-  let history = await loadHistory();
-  let leaving = false;
-  while (true) {
-    if (!leaving) writeLine(process.stderr, `\n${chat.status()}`);
-    const reading = keyboard.readLine(paint('› ', 'cyan', 'bold'), {
-      signal,
-      history,
-      completions: SLASH_NAMES,
-      typeAhead: true,
-    });
-    chat.onPrompt();
-    const typed = await reading;
-    if (typed === ENDED) return;
-    if (typed === INTERRUPTED) {
-      if (leaving) return;
-      leaving = true;
-      remark('Ctrl-C again, or Ctrl-D, leaves.');
-      continue;
+interface Message {
+  /** What the user wrote, without what they pasted. */
+  typed: string;
+  whole: string;
+  /** Aborts when the user stops the turn. */
+  signal: AbortSignal;
+}
+
+async function complete(typed: string, app: App): Promise<Completion[]> {
+  if (!/^\/[a-z]*(?:\s|$)/i.test(typed)) return (await completeMention(typed, await app.agent())) ?? [];
+  const lines = SLASH_NAMES.filter((name) => name.startsWith(typed));
+  return lines.map((text) => ({ text, label: text.trimEnd().split(' ').at(-1) ?? text }));
+}
+
+async function* typedMessages(keyboard: Keyboard, chat: Chat): AsyncGenerator<Message> {
+  const { app, view, signal } = chat;
+  const { settings } = await app.config();
+  let agent = await app.agent();
+  const history = new InputHistory(await loadHistory(), (text) => agent.redact(text));
+  const composer = new Composer(keyboard, history, (typed) => complete(typed, app));
+  let turn = new AbortController();
+  keyboard.editor = composer;
+  keyboard.onInterrupt = () => {
+    composer.unqueue();
+    turn.abort();
+  };
+  keyboard.onExpand = () => view.results.expand();
+  view.results.canExpand = true;
+  spinner.hint = 'Esc stops';
+  keyboard.hold();
+  try {
+    while (true) {
+      agent = await app.agent();
+      writeLine(process.stderr, `\n${statusLine(agent, settings, view.tokens)}`);
+      turn = new AbortController();
+      const next = composer.next(signal);
+      chat.startServers();
+      const typed = await next;
+      if (typed === undefined) return;
+      yield { typed, whole: keyboard.pastes.expand(typed), signal: AbortSignal.any([signal, turn.signal]) };
     }
-    leaving = false;
-    if (!typed.trim()) continue;
-
-    const line = agent.lift(typed.trim());
-    const kept = agent.redact(line);
-    history = withLine(history, kept);
-    const saved = saveLine(kept);
-    yield keyboard.expand(line);
-    await saved;
+  } finally {
+    await history.saved();
   }
 }
 
-async function* pipedLines(chat: Chat): AsyncGenerator<string> {
-  chat.onPrompt();
-  for await (const line of readStdinLines(chat.signal)) {
-    if (line.trim()) yield line.trim();
+async function* pipedMessages({ signal, startServers }: Chat): AsyncGenerator<Message> {
+  startServers();
+  for await (const line of readStdinLines(signal)) {
+    const typed = line.trim();
+    if (typed) yield { typed, whole: typed, signal };
   }
 }
 
-async function respond(line: string, app: App, view: TurnView, signal: AbortSignal): Promise<void> {
+async function respond({ typed, whole, signal }: Message, { app, view }: Chat): Promise<void> {
   const agent = await app.agent();
   try {
-    if (isSlashCommand(line)) await runSlashCommand(agent.lift(line), app, signal);
-    else if (agent.model) await view.show(agent.run(line, { signal }));
-    else remark(NO_MODEL);
+    if (isSlashCommand(whole)) return await runSlashCommand(agent.lift(whole), app, signal);
+    if (!agent.model) return remark(NO_MODEL);
+    view.results.startTurn();
+    await attachFiles(typed, agent, view, signal);
+    await view.show(agent.run(whole, { signal }));
   } catch (error) {
     complain(agent.redact(messageOf(error)));
   }
@@ -78,16 +95,15 @@ async function respond(line: string, app: App, view: TurnView, signal: AbortSign
 
 export const command: Command = {
   async run({ app, signal: ending }) {
-    const [agent, { settings }] = await Promise.all([app.agent(), app.config()]);
-    const view = new TurnView();
+    const agent = await app.agent();
     const cannotStart = new AbortController();
-    const signal = AbortSignal.any([ending, cannotStart.signal]);
     const chat: Chat = {
-      agent,
-      signal,
-      status: () => statusLine(agent, settings, view.tokens),
-      onPrompt() {
-        agent.start().catch((error: unknown) => cannotStart.abort(error));
+      app,
+      view: new TurnView(),
+      signal: AbortSignal.any([ending, cannotStart.signal]),
+      startServers() {
+        const started = app.agent().then((current) => current.start());
+        started.catch((error: unknown) => cannotStart.abort(error));
       },
     };
     const resumed = app.flags.continue || app.flags.resume;
@@ -97,12 +113,9 @@ export const command: Command = {
     if (app.flags['no-guard']) warn('The guard’s kubectl rules are off for this run, and the record says so.');
 
     const keyboard = app.person?.keyboard;
-    const lines = keyboard ? typedLines(keyboard, chat) : pipedLines(chat);
-    for await (const line of lines) {
-      if (/^\/(?:exit|quit)$/i.test(line) || signal.aborted) break;
-      const turn = new AbortController();
-      if (keyboard) keyboard.onInterrupt = () => turn.abort();
-      await respond(line, app, view, AbortSignal.any([signal, turn.signal]));
+    for await (const message of keyboard ? typedMessages(keyboard, chat) : pipedMessages(chat)) {
+      if (/^\/(?:exit|quit)$/i.test(message.whole) || chat.signal.aborted) break;
+      await respond(message, chat);
     }
     cannotStart.signal.throwIfAborted();
   },

@@ -1,59 +1,82 @@
-import {
-  clearScreenDown,
-  createInterface,
-  emitKeypressEvents,
-  moveCursor,
-  type Interface,
-  type Key,
-} from 'node:readline';
-import { PassThrough } from 'node:stream';
-import { routeOutput } from './output.ts';
-import { isLive } from './style.ts';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { KeyDecoder, type Key } from './keys.ts';
+import { liveArea, type Frame, type Size } from './live-area.ts';
+import { Pastes } from './pastes.ts';
+import { fitRow, splitIntoRows } from './rows.ts';
+import { isLive, paint } from './style.ts';
 
 const BRACKETED_PASTE_ON = '\x1b[?2004h';
 const BRACKETED_PASTE_OFF = '\x1b[?2004l';
-const LONGEST_INLINE_PASTE = 1000;
-export const PASTE_MARK = /\[paste (\d+): \d+ lines?\]/g;
+/** Somebody who has just queued a message may be starting on the next one, so a question waits for this pause. */
+const PAUSE_MS = 1000;
+const RECHECK_MS = 30;
+const FINISH_FIRST = 'Your keys still go to your message. Enter: queue it · Ctrl-S: set it aside and answer · Esc: no';
 
-export const INTERRUPTED = Symbol('Ctrl-C on an empty line');
-export const ENDED = Symbol('Ctrl-D, or the signal');
-
-export interface LineOptions {
-  signal: AbortSignal;
-  /** Newest first. */
-  history?: readonly string[];
-  completions?: readonly string[];
-  /** Take what was typed while nothing was being asked. Never for a question. */
-  typeAhead?: boolean;
+/** Something that takes keys, and shows itself at the bottom of the screen. */
+export interface KeyReader {
+  press(key: Key): void;
+  draw(room: Size): Frame;
 }
 
-type Stroke = [text: string | undefined, key: Key | undefined];
+/** Takes the keys for one answer. */
+export interface Dialog<Result> {
+  /** What it asks, without colours. */
+  title: string;
+  /** Gives the result once there is one. */
+  press(key: Key): { result: Result | undefined } | undefined;
+  draw(room: Size): Frame;
+  /** What stays on the screen afterwards. */
+  summary(result: Result | undefined): string;
+}
+
+/** Takes the keys while no dialog does: the chat's editor. */
+export interface MessageEditor extends KeyReader {
+  /** Whether a message has been begun, and not entered. */
+  readonly hasDraft: boolean;
+  /** When the last key was typed during a turn, by `performance.now()`. */
+  readonly lastTypedAt: number;
+  /** Keeps the draft for the next prompt. */
+  setAside(): void;
+}
+
+/** A dialog that is on the screen. */
+interface OpenDialog extends KeyReader {
+  title: string;
+  hasKeys: boolean;
+}
 
 /**
- * Reads the terminal's keys. A paste arrives whole, so that a credential in it is swapped before it is even echoed.
+ * Reads the terminal's keys, and decides who gets them. A dialog never gets a key that was meant for a message. A paste
+ * arrives whole, so that a credential in it is swapped before it is even echoed.
  */
 export class Keyboard {
-  /** Swaps the credentials in a paste for placeholders. */
+  /** Swaps the credentials in a text for placeholders. */
   lift = (text: string): string => text;
-  /** Called on Ctrl-C while no line is being read. */
+  /** Stops whatever is under way. */
   onInterrupt = (): void => {
     process.kill(process.pid, 'SIGINT');
   };
-  readonly #pastes: string[] = [];
-  /** What was typed while no line was being read. */
-  readonly #ahead: Stroke[] = [];
-  #editor: Interface | undefined;
-  #pasting: string | undefined;
+  /** Called on Ctrl-O. */
+  onExpand = (): void => {};
+  editor: MessageEditor | undefined;
+  readonly pastes = new Pastes();
+  #decoder: KeyDecoder | undefined;
+  #dialog: OpenDialog | undefined;
   #held = false;
+  /** Set while the keys are read that were typed before the terminal was taken over. */
+  #isCatchingUp = false;
 
-  /** Takes the terminal over. From here on, nothing that is typed is echoed unless a line is being read. */
+  /** Takes the terminal over. From here on, it does not echo what is typed. */
   hold(): void {
     if (this.#held) return;
     this.#held = true;
-    emitKeypressEvents(process.stdin);
-    process.stdin.setRawMode(true).on('keypress', this.#onKey).resume();
+    this.#decoder ??= new KeyDecoder(process.stdin, (key) => this.#onKey(key));
+    process.stdin.setRawMode(true).resume();
     if (isLive(process.stderr)) process.stderr.write(BRACKETED_PASTE_ON);
     process.once('exit', this.release);
+    liveArea.input = (room) => this.#draw(room);
+    this.#isCatchingUp = true;
+    void readWaitingKeys().then(() => (this.#isCatchingUp = false));
   }
 
   /** Gives the terminal back as it was. */
@@ -61,92 +84,97 @@ export class Keyboard {
     if (!this.#held) return;
     this.#held = false;
     process.off('exit', this.release);
-    process.stdin.off('keypress', this.#onKey).setRawMode(false).pause();
+    liveArea.input = () => ({ rows: [] });
+    liveArea.draw();
+    process.stdin.setRawMode(false).pause();
     if (isLive(process.stderr)) process.stderr.write(BRACKETED_PASTE_OFF);
   };
 
-  readonly #onKey = (text: string | undefined, key: Key): void => {
-    if (key.name === 'paste-start') this.#pasting = '';
-    else if (key.name === 'paste-end') this.#endPaste();
-    else if (this.#pasting !== undefined) this.#pasting += key.sequence ?? '';
-    else if (!this.#editor && key.ctrl && key.name === 'c') {
-      this.#ahead.length = 0;
-      this.onInterrupt();
-    } else this.#deliver([text, key]);
-  };
-
-  #endPaste(): void {
-    const text = this.lift((this.#pasting ?? '').replace(/\r\n?/g, '\n').replace(/\n+$/, ''));
-    this.#pasting = undefined;
-    const fitsInLine = text.length <= LONGEST_INLINE_PASTE && !/[\p{Cc}\p{Cf}]/u.test(text);
-    if (fitsInLine) return this.#deliver([text, undefined]);
-    this.#pastes.push(text);
-    const lines = text.split('\n').length;
-    const mark = `[paste ${this.#pastes.length}: ${lines} ${lines === 1 ? 'line' : 'lines'}]`;
-    this.#deliver([mark, undefined]);
-  }
-
-  #deliver(stroke: Stroke): void {
-    const [text = '', key] = stroke;
-    if (this.#editor) this.#editor.write(text, key);
-    else this.#ahead.push(stroke);
-  }
-
-  /** Puts each paste back in place of its mark. */
-  expand(line: string): string {
-    return line.replace(PASTE_MARK, (mark, number: string) => this.#pastes[Number(number) - 1] ?? mark);
-  }
-
-  /** Shows a prompt and reads one line, with editing, history and completion. */
-  readLine(prompt: string, options: LineOptions): Promise<string | typeof INTERRUPTED | typeof ENDED> {
-    const { signal, history = [], completions = [], typeAhead } = options;
-    if (signal.aborted) return Promise.resolve(ENDED);
+  /** Shows a dialog until it has a result. It gives `undefined` on Esc, on Ctrl-C, and when `signal` aborts. */
+  converse<Result>(dialog: Dialog<Result>, signal: AbortSignal): Promise<Result | undefined> {
+    if (signal.aborted) return Promise.resolve(undefined);
     this.hold();
-    const output = process.stderr;
-    const editor = createInterface({
-      input: new PassThrough(),
-      output,
-      prompt,
-      terminal: true,
-      history: [...history],
-      historySize: history.length + 1,
-      completer: (line: string) => [completions.filter((word) => line && word.startsWith(line)), line],
-    });
-    this.#editor = editor;
-    routeOutput((write) => {
-      const { rows, cols } = editor.getCursorPos();
-      moveCursor(output, -cols, -rows);
-      clearScreenDown(output);
-      write();
-      output.write('\n'.repeat(rows));
-      editor.prompt(true);
-    });
-
     return new Promise((resolve) => {
-      const finish = (answer: string | typeof INTERRUPTED | typeof ENDED): void => {
-        this.#editor = undefined;
-        routeOutput();
-        signal.removeEventListener('abort', end);
-        editor.off('close', end).close();
-        if (typeof answer !== 'string') output.write('\n');
-        resolve(answer);
+      const finish = (result: Result | undefined): void => {
+        this.#dialog = undefined;
+        signal.removeEventListener('abort', giveUp);
+        liveArea.write(process.stderr, `${dialog.summary(result)}\n`);
+        resolve(result);
       };
-      const end = (): void => finish(ENDED);
-      const interrupt = (): void => {
-        if (editor.line === '') return finish(INTERRUPTED);
-        // Clear the line: Ctrl-E goes to its end, and Ctrl-U deletes back to its start.
-        editor.write('', { ctrl: true, name: 'e' });
-        editor.write('', { ctrl: true, name: 'u' });
+      const giveUp = (): void => finish(undefined);
+      const press = (key: Key): void => {
+        const ending = isWayOut(key) ? { result: undefined } : dialog.press(key);
+        if (ending) finish(ending.result);
+        if (key.name === 'ctrl-c') this.onInterrupt();
       };
-      signal.addEventListener('abort', end);
-      editor
-        .on('line', finish)
-        .on('close', end)
-        .on('SIGINT', interrupt)
-        .on('SIGTSTP', () => {});
-      editor.prompt();
-      const typedAhead = typeAhead ? this.#ahead.splice(0) : [];
-      for (const stroke of typedAhead) this.#deliver(stroke);
+      signal.addEventListener('abort', giveUp);
+      this.#dialog = { title: dialog.title, hasKeys: false, press, draw: (room) => dialog.draw(room) };
+      void this.#giveKeysTo(this.#dialog);
     });
   }
+
+  /** Waits until nobody is in the middle of typing, since their next keys may be "y" and Enter. */
+  async #giveKeysTo(dialog: OpenDialog): Promise<void> {
+    await readWaitingKeys();
+    while (this.#dialog === dialog && this.#isTyping()) {
+      liveArea.drawSoon();
+      await sleep(RECHECK_MS);
+      await readWaitingKeys();
+    }
+    dialog.hasKeys = true;
+    liveArea.draw();
+  }
+
+  #isTyping(): boolean {
+    if (this.#decoder?.isInPaste) return true;
+    const { editor } = this;
+    return editor !== undefined && (editor.hasDraft || performance.now() - editor.lastTypedAt < PAUSE_MS);
+  }
+
+  #onKey(decoded: Key): void {
+    if (!this.#held) return;
+    const key = this.#interpret(decoded);
+    const dialog = this.#dialog;
+    if (key.name === 'ctrl-o') this.onExpand();
+    else if (key.name === 'ctrl-l') liveArea.clearScreen();
+    else if (dialog && (dialog.hasKeys || isWayOut(key))) dialog.press(key);
+    else if (dialog && key.name === 'ctrl-s') this.editor?.setAside();
+    else if (this.editor) this.editor.press(key);
+    else if (key.name === 'ctrl-c') this.onInterrupt();
+    liveArea.drawSoon();
+  }
+
+  #interpret(key: Key): Key {
+    if (key.name === 'paste') {
+      const pasted = (key.text ?? '').replace(/\r\n?/g, '\n').replace(/\n+$/, '');
+      return { name: 'text', text: this.pastes.add(this.lift(pasted)) };
+    }
+    if (key.name !== 'ctrl-j') return key;
+    // Enter arrives as Ctrl-J from a dumb terminal, and from any terminal until it has been taken over.
+    return { name: this.#isCatchingUp || !isLive(process.stderr) ? 'enter' : 'new-line' };
+  }
+
+  #draw(room: Size): Frame {
+    const dialog = this.#dialog;
+    if (dialog?.hasKeys) return dialog.draw(room);
+    if (!this.editor) return { rows: [] };
+    const notice = dialog ? this.#whyWaiting(dialog, room).slice(0, room.rows - 1) : [];
+    const { rows, cursor } = this.editor.draw({ ...room, rows: room.rows - notice.length });
+    return { rows: [...notice, ...rows], cursor: cursor && { ...cursor, row: notice.length + cursor.row } };
+  }
+
+  #whyWaiting({ title }: OpenDialog, { columns }: Size): string[] {
+    if (!this.#isTyping()) return [];
+    if (!this.editor?.hasDraft) return [paint(fitRow('The question comes when you pause.', columns), 'yellow')];
+    const advice = splitIntoRows(FINISH_FIRST, columns).map((row) => paint(row, 'yellow'));
+    return [paint(fitRow(`Waiting: ${title}`, columns), 'dim'), ...advice];
+  }
+}
+
+const isWayOut = ({ name }: Key): boolean => name === 'escape' || name === 'ctrl-c';
+
+/** Resolves once the keys that have arrived by now have been read: the event loop polls between two immediates. */
+async function readWaitingKeys(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
 }

@@ -1,27 +1,13 @@
 import { isJsonDocument, visible } from '@bowline/kit';
-import { spinner } from './spinner.ts';
+import { liveArea } from './live-area.ts';
 import { paint, paintFor, type Look } from './style.ts';
-
-type Writer = (write: () => void) => void;
 
 /** Writes lines with their control characters made visible. */
 export type Print = (text: string, ...looks: Look[]) => void;
 
-const directly: Writer = (write) => write();
-let currentWriter = directly;
-
-/**
- * Sends all output through `writer`, so that a line being typed can step aside for it. With no argument, output is
- * direct again.
- */
-export function routeOutput(writer: Writer = directly): void {
-  currentWriter = writer;
-}
-
 /** Writes a line as it is. The text must already be safe for a terminal. */
 export function writeLine(stream: NodeJS.WriteStream, text: string): void {
-  spinner.erase();
-  currentWriter(() => stream.write(`${text}\n`));
+  liveArea.write(stream, `${text}\n`);
 }
 
 function escapeForJson(character: string): string {

@@ -1,16 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer, Form, FormValues, Question } from '@bowline/agent';
 import { indent, oneLine, visible } from '@bowline/kit';
 import { formField, hintFor, valueOf, type Field } from './form.ts';
-import { INTERRUPTED, Keyboard } from './keyboard.ts';
+import { Keyboard } from './keyboard.ts';
+import { lineDialog } from './line-dialog.ts';
 import { remark, writeLine } from './output.ts';
-import type { Choice } from './picker.ts';
+import { Picker, type Choice } from './picker.ts';
 import { layOut } from './question.ts';
 import { spinner } from './spinner.ts';
-import { paint, screenOf } from './style.ts';
+import { isLive, paint, screenOf } from './style.ts';
 
-/** Time to read the keys that were typed before a question appeared, so that they cannot answer it. */
-const SETTLE_MS = 30;
 const YES = /^y(?:es)?$/i;
 const NO = /^no?$/i;
 const ALWAYS = /^a(?:lways)?$/i;
@@ -21,21 +19,19 @@ const say = (lines: string[]): void => writeLine(process.stderr, lines.join('\n'
 /** Whoever is at the terminal. */
 export class Person {
   readonly keyboard = new Keyboard();
+  #lastDialogue: Promise<unknown> = Promise.resolve();
 
-  /** Runs a dialogue with the spinner paused, and with earlier keys set aside. */
+  /** Runs a dialogue with the spinner paused. One that begins meanwhile waits its turn. */
   #converse<Result>(work: () => Promise<Result>): Promise<Result> {
-    return spinner.holdDuring(async () => {
-      this.keyboard.hold();
-      await sleep(SETTLE_MS);
-      return work();
-    });
+    const result = this.#lastDialogue.then(() => spinner.holdDuring(work));
+    this.#lastDialogue = result.catch(() => {});
+    return result;
   }
 
-  /** Gives `undefined` on Ctrl-D, and on Ctrl-C, which also stops whatever is under way. */
+  /** Gives `undefined` on Esc and Ctrl-D, and on Ctrl-C, which also stops whatever is under way. */
   async #read(prompt: string, signal: AbortSignal): Promise<string | undefined> {
-    const line = await this.keyboard.readLine(prompt, { signal });
-    if (line === INTERRUPTED) this.keyboard.onInterrupt();
-    return typeof line === 'string' ? this.keyboard.expand(line).trim() : undefined;
+    const line = await this.keyboard.converse(lineDialog(prompt), signal);
+    return line === undefined ? undefined : this.keyboard.pastes.expand(line).trim();
   }
 
   async #confirm(question: string, signal: AbortSignal, byDefault = false): Promise<boolean> {
@@ -60,7 +56,11 @@ export class Person {
 
   /** Has the person pick one of the choices, and gives its value. It gives `undefined` on Esc, Ctrl-C or Ctrl-D. */
   pick<Value>(title: string, choices: readonly Choice<Value>[], signal: AbortSignal): Promise<Value | undefined> {
-    return this.#converse(() => this.#pickByNumber(title, choices, signal));
+    return this.#converse(async () => {
+      if (!isLive(process.stderr)) return this.#pickByNumber(title, choices, signal);
+      const picked = await this.keyboard.converse(new Picker(title, choices), signal);
+      return picked?.value;
+    });
   }
 
   /** For a terminal that cannot redraw a list. */

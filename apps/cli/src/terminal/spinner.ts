@@ -1,54 +1,67 @@
-import { oneLine, shorten, visible } from '@bowline/kit';
-import { isLive, paint, screenOf } from './style.ts';
+import { oneLine } from '@bowline/kit';
+import { liveArea, type Size } from './live-area.ts';
+import { fitRow } from './rows.ts';
+import { isLive, paint, widthOf } from './style.ts';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 80;
-const CLEAR_LINE = '\r\x1b[K';
+const MOST_LINES = 5;
+/** A narrower screen has no room for the hint. */
+const LEAST_COLUMNS_FOR_HINT = 50;
 
-/** The terminal's last line, while something is under way. */
+/** Says what is under way, at the bottom of the terminal. */
 class Spinner {
+  /** Stands after the text, such as which key stops the work. */
+  hint = '';
   #timer: NodeJS.Timeout | undefined;
   #text = '';
+  #lines: readonly string[] = [];
+  #startedAt = 0;
   #frame = 0;
-  #drawn = false;
   #held = false;
 
-  /** Starts the spinner, or changes its text. Without a terminal it does nothing. */
+  constructor() {
+    liveArea.activity = (room) => this.#draw(room);
+  }
+
+  /** Starts the spinner, or changes its text, whose further lines stand under it. Without a terminal it does nothing. */
   show(text: string): void {
     if (!isLive(process.stderr)) return;
-    this.#text = visible(oneLine(text));
-    if (!this.#timer) this.#frame = 0;
-    this.#timer ??= setInterval(() => this.#draw(), FRAME_MS).unref();
+    const [first = '', ...others] = text.split('\n');
+    this.#text = oneLine(first);
+    this.#lines = others.slice(-MOST_LINES);
+    if (this.#timer) return;
+    this.#startedAt = performance.now();
+    this.#timer = setInterval(() => {
+      this.#frame++;
+      liveArea.draw();
+    }, FRAME_MS).unref();
   }
 
-  #draw(): void {
-    if (this.#held) return;
-    const seconds = Math.floor((this.#frame * FRAME_MS) / 1000);
+  /** Work that is over before the first frame shows no spinner. */
+  #draw({ columns }: Size): string[] {
+    if (this.#held || this.#frame === 0) return [];
+    const seconds = Math.floor((performance.now() - this.#startedAt) / 1000);
     const elapsed = seconds > 1 ? `${seconds} s · ` : '';
-    // No character is wider than its bytes, so the line cannot wrap.
-    const text = shorten(elapsed + this.#text, screenOf(process.stderr).columns - 3);
+    const hint = this.hint && columns >= LEAST_COLUMNS_FOR_HINT ? ` · ${this.hint}` : '';
+    const text = fitRow(elapsed + this.#text, columns - 2 - widthOf(hint)) + hint;
     const frame = FRAMES.charAt(this.#frame % FRAMES.length);
-    this.#frame++;
-    process.stderr.write(`${CLEAR_LINE}${paint(frame, 'cyan')} ${paint(text, 'dim')}`);
-    this.#drawn = true;
-  }
-
-  /** Makes way for other output, until the next frame. */
-  erase(): void {
-    if (this.#drawn) process.stderr.write(CLEAR_LINE);
-    this.#drawn = false;
+    const lines = this.#lines.map((line) => paint(fitRow(`  ${line}`, columns), 'dim'));
+    return [`${paint(frame, 'cyan')} ${paint(text, 'dim')}`, ...lines];
   }
 
   stop(): void {
+    if (!this.#timer) return;
     clearInterval(this.#timer);
     this.#timer = undefined;
-    this.erase();
+    this.#frame = 0;
+    liveArea.draw();
   }
 
   /** Keeps the spinner off the screen while `work` runs. */
   async holdDuring<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#held = true;
-    this.erase();
+    liveArea.draw();
     try {
       return await work();
     } finally {

@@ -1,9 +1,11 @@
 import type { AgentEvent, StopReason } from '@bowline/agent';
-import { indent, oneLine, shorten, visible } from '@bowline/kit';
+import { oneLine, shorten, visible } from '@bowline/kit';
+import { liveArea } from './live-area.ts';
 import { MarkdownStream } from './markdown.ts';
-import { remark, warn, writeLine } from './output.ts';
+import { remark, warn } from './output.ts';
+import { ResultView } from './result-view.ts';
 import { spinner } from './spinner.ts';
-import { colours, isLive, paint, paintFor, screenOf } from './style.ts';
+import { colours, paintFor, screenOf } from './style.ts';
 
 const STOPPED: Record<Exclude<StopReason, 'finished'>, string> = {
   cancelled: 'Stopped.',
@@ -27,7 +29,10 @@ function callLine(tool: string, args: unknown): string {
 /** Shows turns: the model's words on stdout, and all else on stderr. */
 export class TurnView {
   readonly tokens = { input: 0, output: 0 };
+  readonly results = new ResultView();
   readonly #running = new Map<string, string>();
+  /** The latest progress of each running call. */
+  readonly #progress = new Map<string, string>();
   #markdown: MarkdownStream | undefined;
   #midLine = false;
 
@@ -44,6 +49,7 @@ export class TurnView {
     } finally {
       this.#endText();
       this.#running.clear();
+      this.#progress.clear();
       spinner.stop();
     }
     if (reason !== 'finished') remark(STOPPED[reason]);
@@ -55,12 +61,12 @@ export class TurnView {
     // Without colour, Markdown's own marks are left in, since nothing else would show the styling.
     if (paintFor(process.stdout) === colours)
       this.#markdown ??= new MarkdownStream(colours, screenOf(process.stdout).columns);
-    process.stdout.write(this.#markdown?.push(text) ?? visible(text.replaceAll('\r', '')));
+    liveArea.write(process.stdout, this.#markdown?.push(text) ?? visible(text.replaceAll('\r', '')));
     if (text) this.#midLine = !text.endsWith('\n');
   }
 
   #endText(): void {
-    process.stdout.write((this.#markdown?.flush() ?? '') + (this.#midLine ? '\n' : ''));
+    liveArea.write(process.stdout, (this.#markdown?.flush() ?? '') + (this.#midLine ? '\n' : ''));
     this.#markdown = undefined;
     this.#midLine = false;
   }
@@ -69,30 +75,30 @@ export class TurnView {
     this.#endText();
     if (event.type === 'notice') warn(event.message);
     else if (event.type === 'call') this.#running.set(event.id, callLine(event.tool, event.arguments));
+    else if (event.type === 'progress') this.#progress.set(event.id, event.message);
     else if (event.type === 'result') this.#finish(event);
     else if (event.type === 'usage') {
       this.tokens.input += event.inputTokens;
       this.tokens.output += event.outputTokens;
     }
-    if (event.type === 'progress') spinner.show(`${event.tool}: ${event.message}`);
-    else spinner.show([...this.#running.values()].join(' · ') || 'thinking');
+    spinner.show(this.#activity());
   }
 
-  #finish({ id, tool, text, failure, change }: Extract<AgentEvent, { type: 'result' }>): void {
-    const call = visible(this.#running.get(id) ?? tool);
-    this.#running.delete(id);
-    const say = (line: string): void => writeLine(process.stderr, line);
-    if (failure) {
-      say(`${paint('✗', 'red')} ${call}`);
-      say(`  ${paint(visible(shorten(oneLine(text), 400)), 'red')}`);
-      return;
+  /** The running calls on one line, and under it the further lines of their progress, such as a command's output. */
+  #activity(): string {
+    const headings: string[] = [];
+    const details: string[] = [];
+    for (const [id, call] of this.#running) {
+      const [news, ...lines] = this.#progress.get(id)?.split('\n') ?? [];
+      headings.push(news ? `${shorten(call, 32)}: ${news}` : call);
+      details.push(...lines);
     }
-    if (tool === 'todo') return say(indent(visible(text)));
+    return [headings.join(' · ') || 'thinking', ...details].join('\n');
+  }
 
-    say(`${paint('✓', 'green')} ${call}`);
-    if (change) return say(`  change: ${visible(change)}`);
-    const [firstLine = ''] = text.trimStart().split('\n', 1);
-    const gist = shorten(oneLine(firstLine), screenOf(process.stderr).columns - 3);
-    if (gist && isLive(process.stderr)) say(`  ${paint(visible(gist), 'dim')}`);
+  #finish(result: Extract<AgentEvent, { type: 'result' }>): void {
+    this.results.show(this.#running.get(result.id) ?? result.tool, result);
+    this.#running.delete(result.id);
+    this.#progress.delete(result.id);
   }
 }

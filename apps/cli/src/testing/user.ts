@@ -4,13 +4,11 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { stripVTControlCharacters } from 'node:util';
 import type { Environment } from '@bowline/kit';
 import { connectStdio } from '@bowline/kit/testing';
-import { eventually, programPath } from '@bowline/lab';
+import { programPath } from '@bowline/lab';
 import { onTestFinished } from 'vitest';
-
-const IN_A_TERMINAL = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
+import { inTerminal, watchTerminal, type TerminalSize } from './terminal.ts';
 
 /** Somebody with a home folder, a project and a config, who runs the built program. */
 export class User {
@@ -72,28 +70,8 @@ export class User {
   }
 
   /** The program on a pseudo-terminal. */
-  terminal(args: string[] = []) {
-    const { child, status } = this.#start('python3', [
-      '-c',
-      IN_A_TERMINAL,
-      process.execPath,
-      programPath('cli'),
-      ...args,
-    ]);
-    let [raw, seen] = ['', 0];
-    child.stdout.setEncoding('utf8').on('data', (chunk: string) => (raw += chunk));
-    const type = (keys: string): void => void child.stdin.write(keys);
-    /** Waits for a text, and gives all that was shown since the last wait. */
-    const until = (wanted: string): Promise<string> =>
-      eventually(
-        () => {
-          const fresh = stripVTControlCharacters(raw).slice(seen);
-          if (!fresh.includes(wanted)) throw new Error(`"${wanted}" was not shown, but:\n${fresh}`);
-          seen += fresh.indexOf(wanted) + wanted.length;
-          return fresh;
-        },
-        { intervalMs: 20 },
-      );
-    return { status, type, until, raw: () => raw, paste: (pasted: string) => type(`\x1b[200~${pasted}\x1b[201~`) };
+  terminal(args: string[] = [], size: TerminalSize = { columns: 80, rows: 24 }) {
+    const { child, status } = this.#start('python3', inTerminal([process.execPath, programPath('cli'), ...args], size));
+    return { status, ...watchTerminal(child, size) };
   }
 }

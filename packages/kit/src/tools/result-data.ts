@@ -17,6 +17,8 @@ const resultData = z.object({
   timeline: changeTimeline.optional(),
   charts: z.array(chart).optional(),
   patterns: listedPatterns.optional(),
+  /** The files that a pattern matches. */
+  paths: z.array(z.string()).optional(),
   /** What a search of documents found, best first. */
   passages: z.array(passage).optional(),
 });

@@ -27,7 +27,7 @@ export const glob = defineTool({
       .max(1000)
       .describe('Such as deploy/**/*.{yaml,yml}. With no slash it matches at any depth.'),
   },
-  run: ({ pattern }, { workspace, signal, maxBytes }) =>
+  run: ({ pattern }, { workspace, signal, maxBytes, dataBytes }) =>
     workspace.reading(signal, async (boundary) => {
       const { base, rest } = splitPattern(pattern);
       const real = boundary.readable(base || '.');
@@ -47,6 +47,8 @@ export const glob = defineTool({
         lines.push('No file matches. Ignored files are left out. For what a folder holds, use FOLDER/**.');
       else if (lines.length < found.length)
         lines.push(`[${found.length - lines.length} more of ${found.length}. Narrow the pattern.]`);
-      return [...lines, ...(complete ? [] : [INCOMPLETE_LISTING_NOTE])].join('\n');
+      const text = [...lines, ...(complete ? [] : [INCOMPLETE_LISTING_NOTE])].join('\n');
+      // Half of the room is left for JSON's quotes and escapes.
+      return { text, data: { paths: fitLines(found, dataBytes / 2) } };
     }),
 });

@@ -1,0 +1,189 @@
+import { visible } from '@bowline/kit';
+import { draftOf, edit, replaceUpTo } from '../terminal/editor/edit.ts';
+import { drawDraft, moveByRow } from '../terminal/editor/layout.ts';
+import type { Keyboard, MessageEditor } from '../terminal/keyboard.ts';
+import type { Key } from '../terminal/keys.ts';
+import { liveArea, type Frame, type Size } from '../terminal/live-area.ts';
+import { remark, writeLine } from '../terminal/output.ts';
+import { fitRow } from '../terminal/rows.ts';
+import { isLive, paint, screenOf } from '../terminal/style.ts';
+import { CompletionMenu, type Completer } from './completion-menu.ts';
+import type { InputHistory } from './input-history.ts';
+
+const PROMPT = paint('› ', 'cyan', 'bold');
+const MOST_QUEUED_ROWS = 5;
+const ROW_STEPS: Record<string, -1 | 1> = { up: -1, 'ctrl-p': -1, down: 1, 'ctrl-n': 1 };
+
+/** The chat's editor. It takes keys during a turn too, and queues what is entered then. */
+export class Composer implements MessageEditor {
+  lastTypedAt = -Infinity;
+  readonly #keyboard: Keyboard;
+  readonly #history: InputHistory;
+  readonly #complete: Completer;
+  readonly #queue: string[] = [];
+  /** Drafts that made way for a question. */
+  readonly #aside: string[] = [];
+  #draft = draftOf('');
+  #menu: CompletionMenu | undefined;
+  /** Set if the last key was a Ctrl-C that found nothing to stop or clear. */
+  #isWarnedOfLeaving = false;
+  #wantsToLeave = false;
+  /** Set while the chat waits at its prompt, and so not during a turn. */
+  #wake: (() => void) | undefined;
+
+  constructor(keyboard: Keyboard, history: InputHistory, complete: Completer) {
+    this.#keyboard = keyboard;
+    this.#history = history;
+    this.#complete = complete;
+  }
+
+  get hasDraft(): boolean {
+    return this.#draft.text !== '';
+  }
+
+  /** The next message, from the queue or the prompt, with its pastes still as marks. It gives `undefined` to leave. */
+  next(signal: AbortSignal): Promise<string | undefined> {
+    if (this.#queue.length > 0 || this.#wantsToLeave || signal.aborted) return Promise.resolve(this.#take(signal));
+    this.#putBack(this.#aside.splice(0));
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        this.#wake = undefined;
+        signal.removeEventListener('abort', wake);
+        resolve(this.#take(signal));
+      };
+      this.#wake = wake;
+      signal.addEventListener('abort', wake);
+      liveArea.draw();
+    });
+  }
+
+  /** Takes the first message off the queue, and leaves it on the screen after a prompt. */
+  #take(signal: AbortSignal): string | undefined {
+    const message = signal.aborted ? undefined : this.#queue.shift();
+    writeLine(process.stderr, PROMPT + visible(message ?? '').replaceAll('\n', '\n  '));
+    return message;
+  }
+
+  /** Puts the queued messages back in the editor: they were written for a turn that went on. */
+  unqueue(): void {
+    this.#putBack(this.#queue.splice(0));
+  }
+
+  #putBack(messages: string[]): void {
+    if (messages.length > 0) this.#setText([...messages, this.#draft.text].filter(Boolean).join('\n'));
+  }
+
+  #setText(text: string): void {
+    this.#draft = draftOf(text, this.#draft.cut);
+    this.#menu = undefined;
+  }
+
+  setAside(): void {
+    if (this.hasDraft) this.#aside.push(this.#draft.text);
+    this.#setText('');
+    this.lastTypedAt = -Infinity;
+  }
+
+  press(key: Key): void {
+    const { name } = key;
+    const menu = this.#menu;
+    const step = ROW_STEPS[name];
+    this.#menu = undefined;
+    this.#wantsToLeave = false;
+    if (name !== 'ctrl-c') this.#isWarnedOfLeaving = false;
+    if (name === 'escape' || name === 'ctrl-c') this.#cancel(name, menu !== undefined);
+    else if (name === 'ctrl-d' && !this.hasDraft) this.#leave();
+    else {
+      this.lastTypedAt = this.#wake ? -Infinity : performance.now();
+      if (menu && (step || name === 'tab' || name === 'shift-tab'))
+        this.#select(menu, step ?? (name === 'tab' ? 1 : -1));
+      else if (name === 'tab') void this.#openMenu();
+      else if (step) this.#moveOrRecall(step);
+      else if (name === 'enter' && !menu?.hasSelection) this.#enter();
+      else this.#draft = edit(this.#draft, name === 'new-line' ? { name: 'text', text: '\n' } : key);
+    }
+  }
+
+  #cancel(name: string, closesMenu: boolean): void {
+    if (name === 'escape' && closesMenu) return;
+    if (!this.#wake) return this.#keyboard.onInterrupt();
+    if (name === 'escape') return;
+    if (this.hasDraft) this.#draft = draftOf('', this.#draft.text);
+    else if (this.#isWarnedOfLeaving) this.#leave();
+    else {
+      this.#isWarnedOfLeaving = true;
+      remark('Ctrl-C again, or Ctrl-D, leaves.');
+    }
+  }
+
+  #leave(): void {
+    this.#wantsToLeave = true;
+    this.#wake?.();
+  }
+
+  #enter(): void {
+    const { text, cursor } = this.#draft;
+    if (text[cursor - 1] === '\\') {
+      this.#draft = replaceUpTo(this.#draft, cursor - 1, '\n');
+      return;
+    }
+    // A credential that was typed by hand is swapped here, before the queue or the history has it.
+    const message = this.#keyboard.lift(text.trim());
+    this.#setText('');
+    if (message === '') return;
+    this.#history.add(message);
+    this.#queue.push(message);
+    if (this.#wake) this.#wake();
+    else if (!isLive(process.stderr)) remark(`queued: ${message}`);
+  }
+
+  #moveOrRecall(step: -1 | 1): void {
+    const moved = moveByRow(this.#draft, step, PROMPT, screenOf(process.stderr).columns - 1);
+    if (moved) {
+      this.#draft = moved;
+      return;
+    }
+    const queued = step < 0 && !this.hasDraft ? this.#queue.pop() : undefined;
+    const recalled = queued ?? this.#history.recall(step, this.#draft.text);
+    if (recalled !== undefined) this.#setText(recalled);
+  }
+
+  async #openMenu(): Promise<void> {
+    const draft = this.#draft;
+    const typed = draft.text.slice(0, draft.cursor);
+    const completions = await this.#complete(typed).catch(() => []);
+    const hasTypedOn = this.#draft !== draft;
+    if (hasTypedOn || completions.length === 0) return;
+    const menu = new CompletionMenu(completions);
+    if (completions.length > 1) this.#menu = menu;
+    if (completions.length === 1 || menu.common.length > typed.length) this.#draft = replaceUpTo(draft, 0, menu.common);
+    if (this.#menu && !isLive(process.stderr)) remark(completions.map(({ label }) => label).join('  '));
+    liveArea.drawSoon();
+  }
+
+  #select(menu: CompletionMenu, step: -1 | 1): void {
+    this.#menu = menu;
+    this.#draft = replaceUpTo(this.#draft, 0, menu.select(step));
+  }
+
+  draw(room: Size): Frame {
+    const above = this.#drawWaiting(room);
+    if (!this.#wake && !this.hasDraft) return { rows: above };
+    const below = this.#menu?.draw({ ...room, rows: Math.floor(room.rows / 2) }) ?? [];
+    const height = room.rows - above.length - below.length;
+    const { rows, cursor } = drawDraft(this.#draft, PROMPT, { ...room, rows: height });
+    return { rows: [...above, ...rows, ...below], cursor: { ...cursor, row: above.length + cursor.row } };
+  }
+
+  #drawWaiting({ columns, rows }: Size): string[] {
+    const waiting = [
+      ...this.#queue.map((text) => `queued: ${text}`),
+      ...this.#aside.map((text) => `set aside: ${text}`),
+    ];
+    const most = Math.min(MOST_QUEUED_ROWS, Math.floor(rows / 3));
+    if (most === 0) return [];
+    const hidden = waiting.length - most + 1;
+    const shown = hidden > 1 ? [`${hidden} earlier messages are queued`, ...waiting.slice(hidden)] : waiting;
+    return shown.map((text) => paint(fitRow(text.replaceAll('\n', ' ↵ '), columns), 'dim'));
+  }
+}

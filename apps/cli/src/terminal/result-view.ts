@@ -1,0 +1,74 @@
+import type { CallResult } from '@bowline/agent';
+import { indent, plural, visible } from '@bowline/kit';
+import { writeLine } from './output.ts';
+import { fitRow, printable, splitIntoRows } from './rows.ts';
+import { isLive, paint, screenOf } from './style.ts';
+
+const FIRST_LINES = 4;
+/** The first line of a failure says what went wrong, so it is wrapped over this many rows before it is cut. */
+const ROWS_OF_ERROR = 5;
+const INDENT = '  ';
+
+type Result = CallResult & { tool: string };
+
+/** The start of a text as rows of the screen, and in words what they leave out, if anything. */
+export function fold(text: string, columns: number, rowsOfFirstLine = 1): { rows: string[]; rest?: string } {
+  const lines = text
+    .replace(/^\s*\n/, '')
+    .trimEnd()
+    .split(/\r?\n/)
+    .map(printable);
+  // A line that only says "1 more line" would take the place of that line.
+  const count = lines.length > FIRST_LINES + 1 ? FIRST_LINES : lines.length;
+  const [first = '', ...others] = lines.slice(0, count);
+  const wrapped = splitIntoRows(first, columns);
+  const whole = [...wrapped.slice(0, rowsOfFirstLine - 1), wrapped.slice(rowsOfFirstLine - 1).join(''), ...others];
+  const rows = whole.filter((row, at) => row !== '' || at >= whole.length - others.length);
+  const fitted = rows.map((row) => fitRow(row, columns));
+  if (count < lines.length) return { rows: fitted, rest: plural(lines.length - count, 'more line') };
+  return fitted.every((row, at) => row === rows[at]) ? { rows } : { rows: fitted, rest: 'long lines are cut' };
+}
+
+const say = (lines: string[]): void => writeLine(process.stderr, lines.join('\n'));
+
+/** Shows the first lines of each result, and keeps the rest for whoever asks. */
+export class ResultView {
+  /** Whether a key calls `expand`. */
+  canExpand = false;
+  #folded: { heading: string; text: string }[] = [];
+  #isFromEarlierTurn = false;
+
+  /** The results of the turn before stay at hand until this one folds a result. */
+  startTurn(): void {
+    this.#isFromEarlierTurn = true;
+  }
+
+  show(call: string, { tool, text, failure, change }: Result): void {
+    if (tool === 'todo' && !failure) return say([indent(visible(text))]);
+    const heading = `${failure ? paint('✗', 'red') : paint('✓', 'green')} ${visible(call)}`;
+    const changeLines = change ? [`${INDENT}change: ${visible(change)}`] : [];
+    // The log of a script gets a line for each call, and no more unless it failed.
+    if (!failure && !this.canExpand && !isLive(process.stderr)) return say([heading, ...changeLines]);
+
+    const body = change ? text.replace(`\nchange: ${change}`, '') : text;
+    const columns = screenOf(process.stderr).columns - INDENT.length - 1;
+    const { rows, rest } = fold(body, columns, failure ? ROWS_OF_ERROR : 1);
+    const shown = rows.map((row) => INDENT + paint(row, failure ? 'red' : 'dim'));
+    if (rest) {
+      shown.push(paint(`${INDENT}… ${rest}${this.canExpand ? ' (Ctrl-O expands)' : ''}`, 'dim'));
+      if (this.#isFromEarlierTurn) this.#folded = [];
+      this.#isFromEarlierTurn = false;
+      this.#folded.push({ heading, text });
+    }
+    say([heading, ...shown, ...changeLines]);
+  }
+
+  /** Prints each folded result of the turn whole, in order, and once. */
+  expand(): void {
+    const folded = this.#folded.splice(0);
+    if (folded.length === 0) say([paint('No result is folded.', 'dim')]);
+    for (const { heading, text } of folded) {
+      say(['', heading, indent(visible(text.replaceAll('\r\n', '\n').trimEnd()), INDENT)]);
+    }
+  }
+}
