@@ -12,5 +12,6 @@ const agent = await createAgent({ tools: [page], approve: (question) => question
 for await (const event of agent.run('The disks are full. Page the storage team.')) {
   if (event.type === 'text') process.stdout.write(event.text);
   if (event.type === 'result') console.log(`${event.tool}: ${event.text}`);
+  if (event.type === 'done') console.log();
 }
 await agent.close();
