@@ -1,12 +1,13 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tempFolder } from '../process/cleanup.ts';
+import { step } from '../process/steps.ts';
 import { type Defer, type Stop, withTeardown } from '../process/teardown.ts';
 import { kubectlPath } from '../programs/kubectl.ts';
 import { messageOf } from '../unavailable.ts';
-import { startApiServer, startControllers } from './control-plane.ts';
+import { kubernetesPrograms, startApiServer, startControllers } from './control-plane.ts';
 import { type Endpoint, type Kubectl, kubectlFor } from './kubectl.ts';
-import { NODE_IMAGE, startNode } from './node.ts';
+import { NODE_IMAGE, startNode, whyNoNode } from './node.ts';
 import { createUsers, type Users } from './users.ts';
 
 const DESCRIPTION_FILE = 'lab.json';
@@ -43,15 +44,19 @@ async function saveDescription(parts: Omit<Cluster, 'kubeconfig'>): Promise<Clus
 export function startCluster({ node: wantsNode = true, measureSeconds = 10 } = {}): Promise<RunningCluster> {
   return withTeardown(async (defer) => {
     await kubectlPath();
+    await kubernetesPrograms();
     const folder = createLabFolder(defer);
-    const api = await startApiServer(folder, defer);
+    const api = await step('Starting etcd and the API server', () => startApiServer(folder, defer));
     const kubectl = kubectlOf(api);
     await startControllers(api, defer);
 
     async function tryNode(): Promise<Cluster['node']> {
       if (!wantsNode) return { missing: 'none was asked for' };
+      const missing = whyNoNode();
+      if (missing) return { missing };
       try {
-        const { name, stop } = await withTeardown((deferNode) => startNode(api, kubectl, measureSeconds, deferNode));
+        const start = () => withTeardown((deferNode) => startNode(api, kubectl, measureSeconds, deferNode));
+        const { name, stop } = await step('Starting the node', start);
         defer(stop);
         return { name };
       } catch (error) {

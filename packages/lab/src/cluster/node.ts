@@ -31,6 +31,12 @@ const NFTABLES = [
   'libbsd0',
 ];
 
+/** What rules a node out before anything is tried. */
+export function whyNoNode(): string | undefined {
+  const isRootOnLinux = process.platform === 'linux' && process.getuid?.() === 0;
+  return isRootOnLinux ? undefined : 'a node needs root on Linux';
+}
+
 /** containerd, a kubelet, kube-proxy and CoreDNS, in namespaces and cgroups of their own. Gives the node's name once it takes pods. */
 export async function startNode(
   api: ApiServer,
@@ -38,7 +44,6 @@ export async function startNode(
   measureSeconds: number,
   defer: Defer,
 ): Promise<{ name: string }> {
-  if (process.platform !== 'linux' || process.getuid?.() !== 0) throw new Error('a node needs root on Linux');
   const runtime = await fromDebian('containerd', [
     'containerd',
     'runc',

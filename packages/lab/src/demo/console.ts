@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Cluster } from '../cluster/cluster.ts';
 import { eventually } from '../process/eventually.ts';
 import { freePort } from '../process/ports.ts';
+import { step } from '../process/steps.ts';
 import type { Defer } from '../process/teardown.ts';
 import { startAlertingShop } from './alerting-shop.ts';
 import { bowlineWith, say } from './program.ts';
@@ -44,8 +45,10 @@ export async function runConsoleDemo(cluster: Cluster, defer: Defer): Promise<vo
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const tokens = { ALERTS_TOKEN: randomUUID(), BOWLINE_HTTP_TOKEN: randomUUID() };
-  say('Deploying a small shop, with a Prometheus and an Alertmanager…');
-  const shop = await startAlertingShop(cluster, { url: `${url}/alerts`, token: tokens.ALERTS_TOKEN });
+  const webhook = { url: `${url}/alerts`, token: tokens.ALERTS_TOKEN };
+  const shop = await step('Deploying a small shop, with a Prometheus and an Alertmanager', () =>
+    startAlertingShop(cluster, webhook),
+  );
   defer(shop.stop);
 
   const { namespace, breakIt } = shop;
@@ -53,7 +56,7 @@ export async function runConsoleDemo(cluster: Cluster, defer: Defer): Promise<vo
   const k8s = { enabled: true, kubeconfig: cluster.kubeconfig, namespace, allow_writes: true, prometheus };
   const bowline = await bowlineWith({ k8s, console: { alerts_token_env: 'ALERTS_TOKEN' } }, defer, tokens);
   const ended = new AbortController();
-  const running = bowline(['console', '--http', String(port)]).finally(() => ended.abort());
+  const running = bowline.run(['console', '--http', String(port)]).finally(() => ended.abort());
   const narrating = narrate(url, tokens.BOWLINE_HTTP_TOKEN, breakIt, ended.signal).catch((error: unknown) => {
     if (!ended.signal.aborted) throw error;
   });

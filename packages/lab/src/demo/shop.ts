@@ -41,6 +41,13 @@ const service = (name: string, app = name) => ({
   spec: { selector: { app }, ports: [{ port: 80, targetPort: 'http' }] },
 });
 
+/** Only the storefront, with the fault in its Service. Returns once its pod exists, which need not run. */
+export async function deployStorefront(cluster: Cluster, namespace: string): Promise<void> {
+  const objects = [deployment('storefront', cluster.image, 1, SERVE), service('storefront', 'store-front')];
+  await new Objects(cluster).apply(objects, namespace);
+  await eventually(async () => (await kubectlOf(cluster)(['get', 'pods', '-n', namespace, '-o', 'name'])) !== '');
+}
+
 /** Each fault is named for the part of the shop that it breaks. */
 const ALL_FAULTS = ['checkout', 'catalog', 'storefront', 'payments'] as const;
 export type ShopFault = (typeof ALL_FAULTS)[number];

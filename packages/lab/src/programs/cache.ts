@@ -4,6 +4,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { lock } from 'proper-lockfile';
+import { step } from '../process/steps.ts';
 import { messageOf, Unavailable } from '../unavailable.ts';
 
 export function cacheFolder(): string {
@@ -53,7 +54,7 @@ export async function cached({ name, source, packages, fill }: Download): Promis
   try {
     if (existsSync(complete)) return folder;
     await rm(folder, { recursive: true, force: true });
-    await fill(folder);
+    await step(`Fetching ${name} from ${source}`, () => fill(folder));
     await writeFile(complete, '');
     return folder;
   } catch (error) {
