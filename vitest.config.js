@@ -47,12 +47,19 @@ export default defineConfig({
         test: {
           name: 'source',
           include: [`${SOURCES}/*.test.ts`],
-          exclude: ['**/*.release.test.ts', '**/*.model.test.ts'],
+          exclude: ['**/*.release.test.ts', '**/*.release.cluster.test.ts', '**/*.model.test.ts'],
           globalSetup: ['packages/lab/src/testing/global-setup.ts'],
         },
       },
       { extends: true, test: { name: 'quick', include: quickTests(), env: { BOWLINE_LAB_NO_PROGRAMS: 'true' } } },
-      { extends: true, test: { name: 'release', include: [`${SOURCES}/*.release.test.ts`] } },
+      {
+        extends: true,
+        test: {
+          name: 'release',
+          include: [`${SOURCES}/*.release.test.ts`, `${SOURCES}/*.release.cluster.test.ts`],
+          globalSetup: ['packages/lab/src/testing/global-setup.ts'],
+        },
+      },
       { extends: true, test: { name: 'models', include: [`${SOURCES}/*.model.test.ts`] } },
     ],
   },

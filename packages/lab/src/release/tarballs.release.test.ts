@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { publint } from 'publint';
 import { expect, it } from 'vitest';
 import { repositoryPath } from '../paths.ts';
@@ -13,6 +14,27 @@ it.each(PUBLISHED)('%s is clean by publint, and carries its licences and no sour
   expect(files.filter((file) => /^package\/src\/|\.test\./.test(file))).toEqual([]);
   const notices = await run('tar', ['-xzOf', tarballOf(folder), 'package/dist/THIRD-PARTY-NOTICES.txt']);
   expect(notices).toMatch(/^(?:@modelcontextprotocol\/sdk|unbash|zod) [\d.]+ \(\w+\).*\n\n[^]*?Copyright/m);
+});
+
+it('the manual says of each tarball whether it needs others', async () => {
+  const page = readFileSync(repositoryPath('docs/install.md'), 'utf8');
+  const rows = page.split('\n').filter((line) => line.startsWith('| `bowline-'));
+  for (const folder of PUBLISHED) {
+    const {
+      name,
+      dependencies = {},
+      bin,
+      exports,
+    } = JSON.parse(await run('tar', ['-xzOf', tarballOf(folder), 'package/package.json']));
+    const file = basename(tarballOf(folder)).replace(manifestIn(folder).version, 'VERSION');
+    const needsOthers = Object.keys(dependencies).some((dependency) => dependency.startsWith('@bowline/'));
+    const isUsable = bin !== undefined || exports['.'].types !== undefined;
+    const standsAlone = isUsable && !needsOthers;
+    expect(
+      rows.find((row) => row.includes(`\`${file}\``)),
+      name,
+    ).toContain(standsAlone ? '| yes' : '| no');
+  }
 });
 
 it.each(SERVERS)('the registry entry of %s is in step with its package, and names flags that exist', async (server) => {

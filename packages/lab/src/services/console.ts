@@ -11,10 +11,12 @@ export interface ConsoleOptions {
   env?: Record<string, string>;
   /** For a console whose address others must know before it starts. */
   port?: number;
+  /** An installed `bowline`, in place of the checkout's. */
+  program?: string;
 }
 
 /** The built `bowline console`, with a home of its own. `output` gives what it has printed. */
-export const startConsole = ({ config, env, port }: ConsoleOptions) =>
+export const startConsole = ({ config, env, port, program }: ConsoleOptions) =>
   withTeardown(async (defer) => {
     const home = tempFolder('console');
     defer(home.remove);
@@ -24,7 +26,8 @@ export const startConsole = ({ config, env, port }: ConsoleOptions) =>
     const address = `127.0.0.1:${port ?? (await freePort())}`;
     const url = `http://${address}`;
     const log = join(home.path, 'log');
-    const server = supervise(process.execPath, [programPath('cli'), 'console', '--http', address], {
+    const args = [...(program ? [] : [programPath('cli')]), 'console', '--http', address];
+    const server = supervise(program ?? process.execPath, args, {
       cwd: home.path,
       log,
       env: { PATH: process.env.PATH, HOME: home.path, BOWLINE_CONFIG: configFile, ...env },
