@@ -66,7 +66,12 @@ describeWith(machinePrograms, 'a day on five machines', () => {
 
     const undo = user.terminal(['undo']);
     questions.push(await undo.until('[y/N]'));
-    expect(questions.at(-1).match(/^.*Restore .*$/gm)).toEqual([
+    expect(
+      questions
+        .at(-1)
+        .replace(/ \r\n {2}/g, ' ')
+        .match(/^.*Restore .*$/gm),
+    ).toEqual([
       expect.stringMatching(/Restore \/etc\/app\/app.conf on web1 as ops@\S+, AS ROOT through sudo\? \[y\/N]/),
     ]);
     undo.type('y\r');
@@ -87,8 +92,9 @@ describeWith(machinePrograms, 'a day on five machines', () => {
     await call.until('Run `echo "so $((1 + 1)) far"; touch /tmp/begun; sleep 600` on web1? [y/N]');
     call.type('y\r');
     await eventually(() => web1.asRoot('test -e /tmp/begun'));
+    await call.shows(/of output\n {2}so 2 far▮$/);
     call.type('\x03');
-    expect(await call.until('so 2 far')).toContain('Cancelled. Its process group was killed.');
+    await call.shows(/Cancelled\. Its process group was killed\.[^]*so 2 far/);
     expect(await call.status).toBe(1);
     expect(await web1.asRoot('cat /proc/[0-9]*/comm')).not.toContain('sleep');
   });

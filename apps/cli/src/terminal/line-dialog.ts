@@ -2,18 +2,25 @@ import { stripVTControlCharacters } from 'node:util';
 import { draftOf, edit } from './editor/edit.ts';
 import { drawDraft } from './editor/layout.ts';
 import type { Dialog } from './keyboard.ts';
-import { printable, splitIntoRows } from './rows.ts';
+import { printable } from './rows.ts';
 import { paint, widthOf } from './style.ts';
 
 /** An answer starts on the prompt's row only if this many columns are left there. */
 const LEAST_ROOM = 4;
 
+function wrapPrompt(prompt: string, columns: number): string[] {
+  if (widthOf(prompt) <= columns && !/[\n\t]/.test(prompt)) return [prompt];
+  const text = stripVTControlCharacters(prompt);
+  const { rows } = drawDraft(draftOf(text), '', { columns, rows: Infinity });
+  return rows.map((row) => paint(row, 'bold'));
+}
+
 /** Reads one line after a prompt, which must be safe for a terminal. Ctrl-D on an empty line gives no result. */
 export function lineDialog(prompt: string): Dialog<string> {
-  const title = stripVTControlCharacters(prompt);
   let draft = draftOf('');
+  let promptRows = [prompt];
   return {
-    title,
+    title: stripVTControlCharacters(prompt),
     press(key) {
       if (key.name === 'enter' || key.name === 'new-line') return { result: draft.text };
       if (key.name === 'ctrl-d' && draft.text === '') return { result: undefined };
@@ -21,14 +28,12 @@ export function lineDialog(prompt: string): Dialog<string> {
       return undefined;
     },
     draw(room) {
-      const width = Math.max(room.columns - LEAST_ROOM, 1);
-      if (widthOf(prompt) <= width && !/[\n\t]/.test(prompt)) return drawDraft(draft, prompt, room);
-      const promptRows = title.split('\n').flatMap((line) => splitIntoRows(printable(line), width));
-      const above = promptRows.slice(-room.rows).map((row) => paint(row, 'bold'));
+      promptRows = wrapPrompt(prompt, Math.max(room.columns - LEAST_ROOM, 1));
+      const above = promptRows.slice(-room.rows);
       const last = above.pop() ?? '';
       const { rows, cursor } = drawDraft(draft, last, { ...room, rows: room.rows - above.length });
       return { rows: [...above, ...rows], cursor: { ...cursor, row: above.length + cursor.row } };
     },
-    summary: () => prompt + printable(draft.text),
+    summary: () => promptRows.join('\n') + printable(draft.text),
   };
 }

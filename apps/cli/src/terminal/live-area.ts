@@ -48,7 +48,7 @@ class LiveArea {
   /** Writes above the area. The text must already be safe for a terminal. */
   write(stream: NodeJS.WriteStream, text: string): void {
     if (text === '') return;
-    const kept = stream === process.stderr ? this.#rowThatStarts(text) : '';
+    const kept = stream === process.stderr ? this.#drawnStartOf(text) : '';
     if (kept) this.#drawn = [];
     else this.#erase();
     // A message for the person must not go on in the middle of the model's sentence.
@@ -62,10 +62,11 @@ class LiveArea {
   }
 
   /** A line that has just been entered is on the screen already, and need not be written again. */
-  #rowThatStarts(text: string): string {
-    const [row = '', ...others] = this.#drawn;
-    const isAtItsEnd = others.length === 0 && this.#cursor.column === widthOf(row);
-    return isAtItsEnd && !this.#openLine && text.startsWith(row) ? row : '';
+  #drawnStartOf(text: string): string {
+    const drawn = this.#drawn.join('\n');
+    const { row, column } = this.#cursor;
+    const isAtItsEnd = row === this.#drawn.length - 1 && column === widthOf(this.#drawn[row] ?? '');
+    return isAtItsEnd && !this.#openLine && text.startsWith(drawn) ? drawn : '';
   }
 
   /** Draws once for all the changes that are being made, such as for keys that arrive together. */
