@@ -1,50 +1,25 @@
 import { randomUUID } from 'node:crypto';
-import { EventEmitter, on, setMaxListeners } from 'node:events';
-import {
-  accountName,
-  boundText,
-  ConfigError,
-  messageOf,
-  stateDirectory,
-  UNKNOWN_PERSON,
-  untilAborted,
-  UsageError,
-} from '@bowline/kit';
-import type { Check, FoundChange, Preview, ToolResult } from '@bowline/kit';
+import { setMaxListeners } from 'node:events';
+import { boundText, ConfigError, messageOf, stateDirectory, untilAborted, UsageError } from '@bowline/kit';
+import type { Check, CheckedPlace, FoundChange, ClusterPlace, PlaceLevel, PlaceList, Preview } from '@bowline/kit';
+import type { ToolResult, WantedPlace } from '@bowline/kit';
 import { Call } from './call/call.ts';
 import { describeWithheld } from './call/describe.ts';
-import {
-  isReady,
-  judgeCall,
-  previewCall,
-  refusal,
-  resolveCall,
-  type CallServices,
-  type Waiting,
-} from './call/judge.ts';
-import { Secrets } from './call/secrets.ts';
+import { isReady, judgeCall, previewCall, refusal, resolveCall, type CallServices } from './call/judge.ts';
 import type { CallOptions, CallResult } from './call/types.ts';
-import { Catalogue, type CatalogueEntry } from './catalogue/catalogue.ts';
-import { deferredTools } from './catalogue/deferred.ts';
 import { loadConversation, newConversation, type Conversation } from './conversation.ts';
-import type { Preamble } from './model/asker.ts';
 import { checkModelAndAddress } from './model/check-address.ts';
-import type { AgentEvent } from './model/events.ts';
-import type { History } from './model/history.ts';
-import { ModelLoop } from './model/loop.ts';
-import { systemPrompt } from './model/prompts.ts';
-import { AWS_SECRET_VARIABLES, MODEL_KEY_VARIABLES, type ModelSettings } from './model/providers.ts';
-import { detectModel, modelLabel } from './model/settings.ts';
+import type { ContextUse } from './model/context/window.ts';
+import { eventChannel, type AgentEvent } from './model/events.ts';
+import type { Compacted } from './model/loop.ts';
+import type { ModelSettings } from './model/providers.ts';
+import { resolveModel } from './model/settings.ts';
 import type { AgentOptions, ToolInfo } from './options.ts';
-import { checkMode, Policy, type Decision, type Mode } from './policy/policy.ts';
+import { checkMode, type Decision, type Mode } from './policy/policy.ts';
 import type { AskedQuestion, HeldCall } from './questions/question.ts';
-import { Questions } from './questions/questions.ts';
-import { QuestionQueue } from './questions/queue.ts';
 import { answersOwnQuestions } from './questions/rights.ts';
-import { RecordWriter } from './record/writer.ts';
-import { functions, functionTool } from './sources/functions.ts';
-import type { JsonObject, SourceCall, ToolSource } from './sources/source.ts';
-import { todo } from './sources/todo.ts';
+import type { JsonObject, SourceCall, SourcePlaces, ToolSource } from './sources/source.ts';
+import { Wiring, type SharedByTeam } from './wiring.ts';
 
 /** How long `close` waits for the calls under way to record their results. */
 const CLOSE_WAIT_MS = 6000;
@@ -54,125 +29,89 @@ function silentCall(signal: AbortSignal, meta: JsonObject = {}): SourceCall {
   return { signal, meta, progress: () => {}, elicit: async () => undefined };
 }
 
-/** The secrets that the options name: the model's key, those that are given, and those of the sources. */
-export function configuredSecrets({ model, secrets = [], sources = [] }: AgentOptions): Secrets {
-  const keyVariables = [...MODEL_KEY_VARIABLES, ...AWS_SECRET_VARIABLES, model?.api_key_env ?? ''];
-  const modelKeys = keyVariables.map((name) => process.env[name]);
-  return new Secrets([...modelKeys, ...secrets, ...sources.flatMap((source) => source.secrets ?? [])]);
-}
-
-/** What the agents of a team have in common. */
-export interface SharedByTeam {
-  secrets: Secrets;
-  questions: Questions;
-  waiting: Waiting | undefined;
-}
-
-/** One conversation: its tools, its policy and its record. */
+/** Tools, a policy, a model, and one conversation at a time with its record. */
 export class Agent {
-  /** The conversation's ID, for `resume` and `bowline log`. */
-  readonly id: string;
-  readonly #options: AgentOptions;
-  readonly #services: CallServices;
-  readonly #history: History;
-  readonly #sources: ToolSource[];
-  readonly #model: ModelSettings | undefined;
-  readonly #loop: ModelLoop;
-  readonly #warned = new Set<string>();
+  readonly #wiring: Wiring;
+  readonly #stateFolder: string;
   readonly #underWay = new Set<Promise<unknown>>();
-  #started: Promise<void> | undefined;
   #turn: AbortController | undefined;
 
   /** Use `createAgent`. */
   constructor(options: AgentOptions, stateFolder: string, conversation: Conversation, shared?: SharedByTeam) {
-    const { id, salt, history, end, problem } = conversation;
-    const { caller = { name: accountName(), role: 'approver' }, answerer = { route: 'program' } } = options;
-    const { tools = [], sources = [], permissions = {}, guard = {}, approve, elicit, origin = 'sdk' } = options;
-    this.id = id;
-    this.#options = options;
-    this.#history = history;
-    this.#model = options.model ?? detectModel(process.env);
-    this.#sources = [...sources];
-    if (tools.length > 0) this.#sources.push(functions({ name: 'functions', tools }));
-    if (options.loopTools ?? true) this.#sources.push(this.#loopTools());
-
-    const secrets = shared ? new Secrets([], shared.secrets) : configuredSecrets(options);
-    const policy = new Policy(
-      { ...permissions, readsOnly: permissions.readsOnly || caller.role === 'viewer' },
-      guard,
-      salt,
-    );
-    const catalogue = new Catalogue(this.#sources, {
-      warn: (message) => this.#warn(message),
-      changed: () => options.onToolsChanged?.(),
-    });
-    const record = new RecordWriter({
-      stateFolder,
-      id,
-      end,
-      redactor: secrets,
-      opening: () => ({
-        type: end ? 'resume' : 'start',
-        origin,
-        user: accountName(),
-        caller: caller.name ?? UNKNOWN_PERSON,
-        cwd: process.cwd(),
-        mode: policy.mode,
-        guard: guard.kubectlRules === false ? 'off' : 'on',
-        model: this.model,
-        salt,
-      }),
-    });
-    this.#services = {
-      catalogue,
-      policy,
-      secrets,
-      record,
-      conversation: id,
-      caller,
-      secondApprover: options.secondApprover ?? [],
-      questions: shared?.questions ?? new Questions(),
-      waiting: shared?.waiting,
-      queue: new QuestionQueue(),
-      approve,
-      answerer,
-      elicit,
-    };
-    this.#loop = new ModelLoop({
-      settings: this.#model,
-      services: this.#services,
-      history,
-      start: () => this.start(),
-      preamble: () => this.#preamble(),
-    });
-    if (problem) this.#warn(`The record of ${id} does not verify. ${problem}`);
+    this.#wiring = new Wiring(options, stateFolder, conversation, shared);
+    this.#stateFolder = stateFolder;
   }
 
-  /** The tools that only a model loop needs: its task list, and the way to the deferred tools. */
-  #loopTools(): ToolSource {
-    const tools = [functionTool(todo)];
-    const deferredSources = this.#sources.filter((source) => source.deferred).map((source) => source.name);
-    if (deferredSources.length > 0) {
-      const deferredEntries = (): CatalogueEntry[] => this.#offeredTools().filter(({ source }) => source.deferred);
-      tools.push(...deferredTools(deferredSources, deferredEntries));
-    }
-    return { name: 'agent', start: async () => tools };
+  get #services(): CallServices {
+    return this.#wiring.services;
   }
 
-  #offeredTools(): CatalogueEntry[] {
-    const { catalogue, policy } = this.#services;
-    return catalogue.entries.filter((entry) => !policy.hides(entry));
+  /** The conversation's ID, for `resume` and `bowline log`. */
+  get id(): string {
+    return this.#services.conversation;
   }
 
-  #warn(message: string): void {
-    if (this.#warned.has(message)) return;
-    this.#warned.add(message);
-    this.#options.onWarning?.(this.redact(message));
+  /**
+   * Goes over to the conversation with this ID, or to a new one. The sources keep running, and the mode, the model and
+   * the place stay. The answers "always" are forgotten.
+   */
+  async switchConversation(id?: string): Promise<void> {
+    const conversation = id === undefined ? newConversation() : await loadConversation(this.#stateFolder, id);
+    this.#requireIdle();
+    await this.#wiring.switchConversation(conversation);
+  }
+
+  #requireIdle(): void {
+    if (this.#turn || this.#underWay.size > 0) throw new UsageError('A turn or a call is still running.');
   }
 
   /** The model as `provider/name`, if there is one. */
   get model(): string | undefined {
-    return this.#model && modelLabel(this.#model);
+    return this.#wiring.modelLabel;
+  }
+
+  /** Carries the conversation on with another model, and gives its URL. It throws if the settings lack something. */
+  async setModel(settings: ModelSettings): Promise<string> {
+    this.#requireIdle();
+    const { url, apiKey } = resolveModel(settings, process.env);
+    this.#services.secrets.add(apiKey);
+    await this.#wiring.switchModel(settings);
+    return url;
+  }
+
+  /** How full the model's context is. Undefined with no model, or before anything was said. */
+  get contextUse(): ContextUse | undefined {
+    return this.#wiring.loop.contextUse;
+  }
+
+  /** Where calls go that name no context or namespace, if that was chosen with `setPlace`. */
+  get place(): ClusterPlace | undefined {
+    return this.#wiring.places?.chosen;
+  }
+
+  /** The contexts, or the present context's namespaces, that `setPlace` would take. */
+  listPlaces(level: PlaceLevel, signal: AbortSignal = new AbortController().signal): Promise<PlaceList> {
+    return this.#withPlaces((places) => places.list(level, silentCall(signal)));
+  }
+
+  /** Chooses where calls go that name no context or namespace. It is recorded, and the model is told. */
+  setPlace(wanted: WantedPlace, signal: AbortSignal = new AbortController().signal): Promise<CheckedPlace> {
+    return this.#withPlaces(async (places) => {
+      const checked = await places.check(wanted, silentCall(signal));
+      this.#requireIdle();
+      this.#services.record.append({ type: 'place', ...checked.place });
+      places.chosen = checked.place;
+      return checked;
+    });
+  }
+
+  async #withPlaces<Result>(work: (places: SourcePlaces) => Promise<Result>): Promise<Result> {
+    await this.start();
+    const { places } = this.#wiring;
+    if (!places) throw new ConfigError('No server that has contexts is running.');
+    return work(places).catch((error: unknown) => {
+      throw new Error(boundText(this.redact(messageOf(error))));
+    });
   }
 
   /** The policy's mode. */
@@ -188,12 +127,13 @@ export class Agent {
 
   /** Starts the sources. Every method that needs them does so itself. Fails if two tools have one name. */
   start(): Promise<void> {
-    const { catalogue, policy } = this.#services;
-    this.#started ??= catalogue.start().then(() => {
-      for (const message of policy.deadRules(catalogue.entries)) this.#warn(message);
-    });
-    catalogue.retryFailedSources();
-    return this.#started;
+    return this.#wiring.start();
+  }
+
+  /** Starts one more source, or replaces the one of its name. The others keep running. */
+  async putSource(source: ToolSource): Promise<void> {
+    this.#requireIdle();
+    await this.#wiring.putSource(source);
   }
 
   /** Lists the tools of all sources, also those that a rule denies. */
@@ -219,8 +159,7 @@ export class Agent {
   /** What the sources tell a model, for a host with a prompt of its own. */
   async instructions(): Promise<string> {
     await this.start();
-    const { catalogue, policy } = this.#services;
-    return this.redact(catalogue.instructions((entry) => !policy.hides(entry)));
+    return this.#wiring.instructions();
   }
 
   /** What the policy would decide. Without `args`, by the tool's name alone. */
@@ -300,7 +239,7 @@ export class Agent {
   note(text: string): void {
     const note = { role: 'note', text: boundText(this.redact(text)) } as const;
     this.#services.record.append({ type: 'message', ...note });
-    this.#history.messages.push(note);
+    this.#wiring.history.messages.push(note);
   }
 
   /**
@@ -313,23 +252,14 @@ export class Agent {
     this.#turn = stop;
     const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
     setMaxListeners(0, stopped);
-    const channel = new EventEmitter();
-    const events = on(channel, 'event') as AsyncIterable<[AgentEvent | Error]>;
-    const emit = (event: AgentEvent | Error): void => {
-      channel.emit('event', event);
-    };
-    const turn = this.#loop.run(prompt, { signal: stopped, emit }).catch((error: unknown) => {
+    const { emit, events } = eventChannel();
+    const turn = this.#wiring.loop.run(prompt, { signal: stopped, emit }).catch((error: unknown) => {
       if (stopped.aborted) emit({ type: 'done', reason: 'cancelled', text: '' });
-      else if (error instanceof ConfigError || error instanceof UsageError) emit(error);
-      else emit(new Error(this.redact(messageOf(error))));
+      else emit(this.#safeError(error));
     });
     this.#underWay.add(turn);
     try {
-      for await (const [event] of events) {
-        if (event instanceof Error) throw event;
-        yield event;
-        if (event.type === 'done') return;
-      }
+      yield* events;
     } finally {
       stop.abort();
       await turn;
@@ -338,21 +268,32 @@ export class Agent {
     }
   }
 
-  /** The system prompt and the tools. Nothing in them changes with the time or the mode, so that providers can cache them. */
-  #preamble(): Preamble {
-    const { catalogue, policy } = this.#services;
-    const fromSources = catalogue.instructions((entry) => !policy.hides(entry));
-    return {
-      system: systemPrompt([fromSources, this.#options.instructions ?? ''].map((text) => this.redact(text))),
-      tools: this.#offeredTools().filter(({ source }) => !source.deferred),
-    };
+  /** Has the model replace the conversation with a summary. `keep` says what that must hold. The record stays whole. */
+  async compact(keep = '', { signal }: { signal?: AbortSignal } = {}): Promise<Compacted> {
+    this.#requireIdle();
+    const stop = new AbortController();
+    this.#turn = stop;
+    const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
+    try {
+      return await this.#wiring.loop.compact(keep, { signal: stopped, emit: () => {} });
+    } catch (error) {
+      throw this.#safeError(error);
+    } finally {
+      this.#turn = undefined;
+    }
+  }
+
+  /** A provider's error may quote the request. Bowline's own errors do not, and keep their kind. */
+  #safeError(error: unknown): Error {
+    if (error instanceof ConfigError || error instanceof UsageError) return error;
+    return new Error(this.redact(messageOf(error)));
   }
 
   /** The checks of the model and of each source, by name. It reaches their addresses, and costs no tokens. */
   async doctor({ model = true } = {}): Promise<[name: string, checks: Check[]][]> {
     await this.start();
     const parts = await this.#services.catalogue.doctor();
-    if (model) parts.unshift(['model', await checkModelAndAddress(this.#model, process.env)]);
+    if (model) parts.unshift(['model', await checkModelAndAddress(this.#wiring.model, process.env)]);
     return parts.map(([name, checks]) => [name, checks.map((check) => ({ ...check, text: this.redact(check.text) }))]);
   }
 
@@ -361,7 +302,7 @@ export class Agent {
     this.#turn?.abort();
     await this.#services.catalogue.close();
     await untilAborted(Promise.allSettled(this.#underWay), AbortSignal.timeout(CLOSE_WAIT_MS)).catch(() => {});
-    await this.#loop.close();
+    await this.#wiring.loop.close();
     this.#services.record.close();
   }
 }

@@ -2,12 +2,16 @@ export type { Check, Effect, FailureKind, Preview, ResultData, ToolResult } from
 export type { DiagnosisReport, Finding, Fix, FoundChange, ObjectRef, UndoUse } from '@bowline/kit';
 export type { Caller, Role } from '@bowline/kit';
 export type { HostFinding, HostsReport } from '@bowline/kit';
+export type { CheckedPlace, ClusterPlace, PlaceLevel, PlaceList, WantedPlace } from '@bowline/kit';
 export { createAgent, type Agent } from './agent.ts';
 export type { Answer, Approver, CallEvent, CallOptions, CallResult, Elicitor, Question } from './call/types.ts';
 export { mcpServer, type McpServerOptions } from './mcp/source.ts';
 export { listModels, type ModelList, type ModelServer } from './model/list-models.ts';
 export { MODEL_KEY_VARIABLES, PROVIDER_DEFAULTS, PROVIDERS, type ModelSettings } from './model/providers.ts';
 export { detectModel, modelLabel } from './model/settings.ts';
+export { chooseModel, modelChoices } from './model/choose.ts';
+export type { ContextUse } from './model/context/window.ts';
+export type { Compacted } from './model/loop.ts';
 export type { AgentEvent, StopReason } from './model/events.ts';
 export type { AgentOptions, ToolInfo } from './options.ts';
 export { MODES, type Decision, type GuardOptions, type Mode, type Permissions } from './policy/policy.ts';
@@ -19,6 +23,7 @@ export { answersOwnQuestions, isSamePerson, mayWithdraw, whyMayNotAnswer } from 
 export { listChanges, type RecordedChange } from './record/changes.ts';
 export type { RecordedCall, RecordedDecision, RecordedEvent, RecordedMessage } from './record/events.ts';
 export type { RecordEntry } from './record/format.ts';
+export { listChats, type ChatListing } from './record/chats.ts';
 export { markdownBlock, markdownCode, markdownText, markdownTimeline, type TimelineItem } from './record/markdown.ts';
 export { People } from './record/people.ts';
 export { Records, type Verification } from './record/reader.ts';

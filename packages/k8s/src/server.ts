@@ -1,6 +1,7 @@
 import { defineServer, type Backend } from '@bowline/kit/serve';
 import manifest from '../package.json' with { type: 'json' };
 import { Clusters } from './cluster/reachable-clusters.ts';
+import { checkPlace, listPlaces, requireChoiceOfPlace } from './cluster/choose-place.ts';
 import { Contexts } from './cluster/contexts.ts';
 import { History } from './cluster/history/history.ts';
 import { k8sSection } from './config.ts';
@@ -39,6 +40,14 @@ export const server = defineServer({
         writeState: { ...writeState, changes: writeState.changes.of(caller) },
         history,
       }),
+      places: {
+        at(context, place) {
+          requireChoiceOfPlace(config);
+          return { ...context, clusters: context.clusters.at(place) };
+        },
+        list: ({ clusters }, level, signal) => listPlaces(clusters, level, signal),
+        check: ({ clusters }, wanted, signal) => checkPlace(clusters, wanted, signal),
+      },
       disconnect: ({ clusters }) => clusters.logins.links.close(),
       doctor: ({ clusters }, signal) =>
         config.from === undefined ? doctor(clusters, history, signal) : checkDump(config.from, signal),

@@ -79,6 +79,7 @@ export * from './tools/instructions.ts';
 export * from './tools/listing.ts';
 export * from './tools/normalize.ts';
 export * from './tools/parallel.ts';
+export * from './tools/places.ts';
 export * from './tools/preview.ts';
 export * from './tools/protocol.ts';
 export * from './tools/result-data.ts';

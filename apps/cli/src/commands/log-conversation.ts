@@ -1,5 +1,5 @@
 // `bowline log ID`: one record, entry by entry.
-import { describeDecision, People, type RecordEntry, type Records } from '@bowline/agent';
+import { describeDecision, People, type ClusterPlace, type RecordEntry, type Records } from '@bowline/agent';
 import { indent, oneLine, shorten } from '@bowline/kit';
 import type { Invocation } from './command.ts';
 
@@ -12,17 +12,26 @@ export function briefResult(text: string): string {
   return `${brief(lines[0] ?? '', 100)} … ${brief(lines.at(-1) ?? '', 60)}`;
 }
 
+/** "context prod, namespace shop" */
+export const describePlace = ({ context, namespace }: ClusterPlace): string =>
+  `context ${context}, namespace ${namespace}`;
+
+function speakerOf(message: Extract<RecordEntry, { type: 'message' }>): string {
+  return message.role === 'assistant' && message.model ? `assistant (${message.model})` : message.role;
+}
+
 /** An entry for a person to read. `waiting` has the questions whose calls and previews have been shown already. */
 function describe(entry: RecordEntry, people: People, waiting: ReadonlySet<string | undefined>): string | undefined {
   switch (entry.type) {
     case 'start':
     case 'resume': {
       const facts = [`${entry.origin} by ${people.caller()} in ${entry.cwd}`, `mode ${entry.mode}`, entry.model];
+      if (entry.place) facts.push(describePlace(entry.place));
       if (entry.guard === 'off') facts.push('--no-guard');
       return `${entry.type}  ${facts.filter(Boolean).join(', ')}`;
     }
     case 'message':
-      return entry.text.trim() ? `${entry.role}  ${brief(entry.text, 400)}` : undefined;
+      return entry.text.trim() ? `${speakerOf(entry)}  ${brief(entry.text, 400)}` : undefined;
     case 'call': {
       if (waiting.has(entry.question)) return undefined;
       const call = `${entry.tool} ${brief(JSON.stringify(entry.arguments ?? {}), 300)}`;
@@ -42,6 +51,8 @@ function describe(entry: RecordEntry, people: People, waiting: ReadonlySet<strin
       return `  ${entry.tool} ${entry.failure ?? 'ok'} after ${entry.ms} ms: ${briefResult(entry.text)}`;
     case 'mode':
       return `mode  ${entry.mode}`;
+    case 'place':
+      return `place  ${describePlace(entry)}`;
     case 'summary':
       return `summary  ${brief(entry.text)}`;
   }

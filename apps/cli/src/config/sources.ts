@@ -52,7 +52,7 @@ function hiddenPaths({ own, settings, file }: Config, env: Environment): string[
 function bundledServer(section: ConfigSection, config: Config, env: Environment): ToolSource {
   const { key: name, inheritedVariables: inherited = [] } = section;
   const { url, headers_env, deferred } = sourceSettings(section, config.settings);
-  const common = { name, deferred, bundled: true, sandbox: name === 'workspace' };
+  const common = { name, deferred, bundled: true, sandbox: name === 'workspace', hasPlaces: name === 'k8s' };
   if (url) return mcpServer({ ...common, url, headers: headersFrom(headers_env, `${name}.headers_env`, env) });
 
   const own = { ...(config.settings[name] as { hidden_paths?: string[] }) };

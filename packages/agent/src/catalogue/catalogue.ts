@@ -46,6 +46,22 @@ export class Catalogue {
     if (this.#phase === 'starting') this.#phase = 'started';
   }
 
+  /** Starts a source after `start`. If one of its name is there, that is closed, and this one takes its place. */
+  async put(source: ToolSource): Promise<void> {
+    const state = { source, entries: [] };
+    const at = this.#sources.findLastIndex((other) => other.source.name === source.name);
+    const replaced = this.#sources[at];
+    if (replaced) this.#sources[at] = state;
+    else this.#sources.push(state);
+    this.#index();
+    await replaced?.source.close?.();
+    await this.#startSource(state);
+  }
+
+  get sources(): ToolSource[] {
+    return this.#sources.map(({ source }) => source);
+  }
+
   /** Tries again, in the background, the sources that did not start. */
   retryFailedSources(): void {
     for (const state of this.#sources) {

@@ -19,6 +19,8 @@ export interface SessionOptions {
   address: Address;
   /** The server is told whose each call is. Only one of Bowline's own, started by this process, heeds that. */
   namesCallers: boolean;
+  /** What goes into the `_meta` of every request. */
+  standingMeta(): JsonObject;
   startupSeconds: number;
   /** How long a call may go without a sign of life. */
   silenceSeconds: number;
@@ -139,7 +141,7 @@ export class Session {
     // The SDK never removes its listener from a signal, so it must not get the caller's long-lived one.
     const stop = new AbortController();
     const callId = randomUUID();
-    const meta: JsonObject = { ...call.meta, [META.callId]: callId };
+    const meta: JsonObject = { ...this.#options.standingMeta(), ...call.meta, [META.callId]: callId };
     if (namesCallers && call.caller) meta[META.caller] = call.caller;
     let isAnswered = false;
     const giveUp = (): void => {

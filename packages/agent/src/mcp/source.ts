@@ -1,4 +1,8 @@
 import {
+  CHECK_PLACE_METHOD,
+  checkedPlace,
+  LIST_PLACES_METHOD,
+  placeList,
   DOCTOR_METHOD,
   FIND_CHANGE_METHOD,
   FORGET_CALLER_METHOD,
@@ -11,7 +15,14 @@ import {
 } from '@bowline/kit';
 import { describeCall } from '../call/describe.ts';
 import type { ProgramOptions } from '../sources/program.ts';
-import type { SourceListener, SourceTool, ToolSource } from '../sources/source.ts';
+import type {
+  JsonObject,
+  SourceCall,
+  SourceListener,
+  SourcePlaces,
+  SourceTool,
+  ToolSource,
+} from '../sources/source.ts';
 import { doctorReply, effectOf, foundChangeOf, listedTool, previewOf, resultOf, type Listed } from './messages.ts';
 import { Session } from './session.ts';
 
@@ -26,6 +37,8 @@ interface CommonOptions {
   bundled?: boolean;
   /** With `bundled`: a shell that it lists as `write` runs in a working sandbox. */
   sandbox?: boolean;
+  /** With `bundled`: the user can choose where its calls go that name no context or namespace. */
+  hasPlaces?: boolean;
   startupTimeoutSeconds?: number | undefined;
   /** How long a call may go without a result or a word of progress. */
   timeoutSeconds?: number | undefined;
@@ -51,10 +64,17 @@ export function mcpServer(options: McpServerOptions): ToolSource {
   /** From the first handshake, so that the prompt stays the same when the server is restarted. */
   let instructions: string | undefined;
 
+  const places: SourcePlaces = {
+    list: async (level, call) => placeList.parse(await askAboutPlaces(LIST_PLACES_METHOD, { level }, call)),
+    check: async (wanted, call) => checkedPlace.parse(await askAboutPlaces(CHECK_PLACE_METHOD, wanted, call)),
+    chosen: undefined,
+  };
+
   const session = new Session({
     name: label,
     address: options,
     namesCallers: isOwnProgram,
+    standingMeta,
     startupSeconds: options.startupTimeoutSeconds ?? (bundled ? 30 : 10),
     // Our own servers have a deadline for each tool.
     silenceSeconds: options.timeoutSeconds ?? (bundled ? 3700 : 120),
@@ -66,6 +86,16 @@ export function mcpServer(options: McpServerOptions): ToolSource {
       listener?.changed(tools);
     },
   });
+
+  function standingMeta(): JsonObject {
+    return places.chosen ? { [META.place]: places.chosen } : {};
+  }
+
+  async function askAboutPlaces(method: string, params: JsonObject, call: SourceCall): Promise<JsonObject> {
+    const reply = await session.request({ method, params, repeatable: true }, call);
+    if (reply.isError) throw new Error(resultOf(reply, false).text);
+    return reply;
+  }
 
   function toolOf(entry: Listed): SourceTool {
     const effect = effectOf(entry, bundled);
@@ -137,10 +167,12 @@ export function mcpServer(options: McpServerOptions): ToolSource {
       const notification = { method: FORGET_CALLER_METHOD, params: { key } };
       if (isOwnProgram) session.link?.client.notification(notification).catch(() => {});
     },
+    places: bundled && options.hasPlaces ? places : undefined,
     async doctor() {
       if (!bundled) return [];
       const { client } = await session.open();
-      return (await client.request({ method: DOCTOR_METHOD }, doctorReply, { timeout: DOCTOR_TIMEOUT_MS })).checks;
+      const request = { method: DOCTOR_METHOD, params: { _meta: standingMeta() } };
+      return (await client.request(request, doctorReply, { timeout: DOCTOR_TIMEOUT_MS })).checks;
     },
     close: () => session.close(),
   };

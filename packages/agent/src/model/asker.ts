@@ -8,8 +8,8 @@ import { TruncationWatch } from './context/truncation.ts';
 import { LEAST_ROOM_BYTES, type ContextWindow } from './context/window.ts';
 import { OverflowError } from './errors.ts';
 import type { AgentEvent } from './events.ts';
-import { sizeOf, type History, type Message } from './history.ts';
-import { SUMMARY_PROMPT } from './prompts.ts';
+import { sizeOf, transcriptOf, type History, type Message } from './history.ts';
+import { SUMMARY_PROMPT, summaryPromptKeeping } from './prompts.ts';
 import { withRetries } from './retry.ts';
 import type { ResolvedModel } from './settings.ts';
 import type { ModelClient, Reply } from './wire/client.ts';
@@ -36,7 +36,8 @@ export interface TurnLink {
   emit: (event: AgentEvent) => void;
 }
 
-function fixedBytes({ system, tools }: Preamble): number {
+/** The size of what goes before the conversation. */
+export function fixedBytes({ system, tools }: Preamble): number {
   const described = tools.map(({ name, tool, schema }) => ({ name, description: tool.description, schema }));
   return byteLength(system + JSON.stringify(described));
 }
@@ -113,15 +114,40 @@ export class Asker {
     await compact({
       history,
       room: Math.max(window.roomBeside(fixed), LEAST_ROOM_BYTES),
-      summarise: (transcript) => this.#summarise(transcript, turn),
+      summarise: (transcript) => {
+        this.#notify(turn, 'Summarising the conversation so far, to make room.');
+        return this.#summarise(transcript, SUMMARY_PROMPT, turn);
+      },
       recordSummary: (text, kept) => services.record.append({ type: 'summary', text, kept }),
     });
   }
 
-  async #summarise(transcript: string, turn: TurnLink): Promise<Notes> {
+  /** Replaces the whole conversation with a summary, if that is smaller. `keep` is the user's word on what matters. */
+  async compactAll(keep: string, turn: TurnLink): Promise<boolean> {
+    const { history, services } = this.#options;
+    const transcript = history.messages.map(transcriptOf).join('\n\n');
+    const { text, isWhole } = await this.#summariseWithinLimit(transcript, summaryPromptKeeping(keep), turn);
+    if (!isWhole || text === '') throw new Error('The model wrote no whole summary, so the conversation is as it was.');
+    if (sizeOf({ role: 'summary', text }) >= history.bytes) return false;
+    services.record.append({ type: 'summary', text, kept: 0, requested: true });
+    history.replaceAll(text);
+    return true;
+  }
+
+  /** Each overflow teaches the window, so the next request is smaller. */
+  async #summariseWithinLimit(transcript: string, system: string, turn: TurnLink): Promise<Notes> {
+    for (let overflows = 0; ; overflows++) {
+      try {
+        return await this.#summarise(transcript, system, turn);
+      } catch (error) {
+        if (!(error instanceof OverflowError) || overflows === MOST_OVERFLOWS) throw error;
+      }
+    }
+  }
+
+  async #summarise(transcript: string, system: string, turn: TurnLink): Promise<Notes> {
     const { window, services } = this.#options;
-    this.#notify(turn, 'Summarising the conversation so far, to make room.');
-    const preamble = { system: SUMMARY_PROMPT, tools: [] };
+    const preamble = { system, tools: [] };
     const text = boundText(transcript, Math.floor(window.roomBeside(fixedBytes(preamble)) * 0.8), '');
     const { answer, cutOff } = await this.#ask(preamble, [{ role: 'user', text }], turn, () => {});
     return { text: cutOff === 'filtered' ? '' : services.secrets.redact(answer).trim(), isWhole: !cutOff };
@@ -162,7 +188,7 @@ export class Asker {
   #learnFromCount(size: RequestSize, counted: number, turn: TurnLink): void {
     const { model, window } = this.#options;
     if (model.provider !== 'openai-compatible' || !this.#truncation.looksCut(size, counted)) {
-      window.counter.learn(size, counted);
+      window.learnCount(size, counted);
       return;
     }
     const warning = this.#truncation.warning(counted);

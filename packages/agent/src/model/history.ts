@@ -92,6 +92,8 @@ export class History {
   messages: Message[] = [];
   /** The model of the part of the record that is being replayed. */
   #replayedModel: string | undefined;
+  /** That of the last request which a summary has replaced. */
+  #summarisedSituation: string | undefined;
 
   /** The size of all messages. */
   get bytes(): number {
@@ -103,6 +105,11 @@ export class History {
     return this.messages.findLast((message) => message.role === 'user');
   }
 
+  /** What the model was told with the user's latest request. */
+  get situation(): string | undefined {
+    return this.request?.situation ?? this.#summarisedSituation;
+  }
+
   /** Rebuilds the conversation from its record, an entry at a time. */
   replay(entry: RecordEntry): void {
     switch (entry.type) {
@@ -111,7 +118,7 @@ export class History {
         this.#replayedModel = entry.model;
         return;
       case 'summary':
-        return this.replaceWithSummary(entry.text, entry.kept);
+        return entry.requested ? this.replaceAll(entry.text) : this.replaceWithSummary(entry.text, entry.kept);
       case 'message':
         return this.#replayMessage(entry);
       case 'decision':
@@ -130,7 +137,8 @@ export class History {
     const { text } = entry;
     if (entry.role === 'assistant') {
       const calls = entry.calls.map(awaitingResult);
-      this.messages.push({ role: 'assistant', text, calls, model: this.#replayedModel, extra: entry.extra });
+      const { model = this.#replayedModel, extra } = entry;
+      this.messages.push({ role: 'assistant', text, calls, model, extra });
     } else if (entry.role === 'user') {
       this.messages.push({ role: 'user', text, situation: entry.situation });
     } else {
@@ -174,6 +182,12 @@ export class History {
       const share = Math.max(shares[index] ?? 0, SHORTENED_BYTES);
       cutResult(call, share, 'They do not fit your context. Narrow the request to see them.');
     }
+  }
+
+  /** Replaces the whole conversation with a summary. */
+  replaceAll(text: string): void {
+    this.#summarisedSituation = this.situation;
+    this.messages = [{ role: 'summary', text }];
   }
 
   /** Replaces all but the last `kept` messages with a summary. The user's latest request stays word for word. */

@@ -3,20 +3,23 @@ import { baseUrlOf, regionOf, type BaseUrl } from './base-url.ts';
 import { PROVIDER_DEFAULTS, PROVIDERS, type ModelSettings, type Provider } from './providers.ts';
 
 const DEFAULT_MAX_STEPS = 50;
-const NO_MODEL =
+export const NO_MODEL =
   'There is no model. Set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY, or add a "model" section to the config.';
 
-export interface ResolvedModel extends BaseUrl {
-  provider: Provider;
-  name: string;
-  apiKey: string | undefined;
-  region: string | undefined;
+export interface ModelLimits {
   /** From the config. */
   contextTokens: number | undefined;
   /** Stands until the config or the server says otherwise. */
   defaultContextTokens: number;
   maxOutputTokens: number | undefined;
   maxSteps: number;
+}
+
+export interface ResolvedModel extends BaseUrl, ModelLimits {
+  provider: Provider;
+  name: string;
+  apiKey: string | undefined;
+  region: string | undefined;
 }
 
 /** Picks the first provider whose usual key is set. */
@@ -44,6 +47,15 @@ function apiKeyOf({ provider, api_key_env: variable }: ModelSettings, env: Envir
   throw new ConfigError(`The provider ${provider} needs a key: set ${keys[0]}, or name another in model.api_key_env.`);
 }
 
+export function limitsOf(settings: ModelSettings): ModelLimits {
+  return {
+    contextTokens: settings.context_tokens,
+    defaultContextTokens: PROVIDER_DEFAULTS[settings.provider].contextTokens,
+    maxOutputTokens: settings.max_output_tokens,
+    maxSteps: settings.max_steps ?? DEFAULT_MAX_STEPS,
+  };
+}
+
 /** Fills in the defaults and reads the key. It throws a `ConfigError` that says what is missing. */
 export function resolveModel(settings: ModelSettings | undefined, env: Environment): ResolvedModel {
   if (!settings) throw new ConfigError(NO_MODEL);
@@ -58,10 +70,7 @@ export function resolveModel(settings: ModelSettings | undefined, env: Environme
     ...baseUrl,
     apiKey: apiKeyOf(settings, env),
     region: provider === 'bedrock' ? regionOf(settings, env) : undefined,
-    contextTokens: settings.context_tokens,
-    defaultContextTokens: defaults.contextTokens,
-    maxOutputTokens: settings.max_output_tokens,
-    maxSteps: settings.max_steps ?? DEFAULT_MAX_STEPS,
+    ...limitsOf(settings),
   };
 }
 

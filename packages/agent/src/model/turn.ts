@@ -79,7 +79,8 @@ export class Turn {
   #keep(step: Step): void {
     const { services, history } = this.#options;
     const calls = step.calls.map(({ id, tool, arguments: args }) => ({ id, tool, arguments: args }));
-    services.record.append({ type: 'message', role: 'assistant', text: step.text, calls, extra: step.extra });
+    const { text, model, extra } = step;
+    services.record.append({ type: 'message', role: 'assistant', text, calls, model, extra });
     history.messages.push(step);
   }
 

@@ -50,6 +50,8 @@ export interface RecordedMessage {
   caller: string;
   role: 'user' | 'assistant' | 'note' | 'reminder';
   text: string;
+  /** For the assistant: the model that wrote it, as `provider/name`. */
+  model?: string | undefined;
 }
 
 export type RecordedEvent = RecordedCall | RecordedMessage;
@@ -93,16 +95,20 @@ function addToCall(call: RecordedCall, entry: RecordEntry, people: People): void
 async function* partsOf(records: Records, id: string): AsyncGenerator<Part | RecordedMessage> {
   const people = new People();
   const conversations = [id];
+  let openedWith: string | undefined;
   let open: { callId: string; part: Part }[] = [];
 
   for await (const entry of records.entries(id)) {
     people.follow(entry);
     const { time } = entry;
+    if (entry.type === 'start' || entry.type === 'resume') openedWith = entry.model;
     if (entry.type === 'resume') {
       yield* open.map(({ part }) => part);
       open = [];
     } else if (entry.type === 'message' && entry.text.trim() !== '') {
-      yield { type: 'message', time, conversations, caller: people.caller(), role: entry.role, text: entry.text };
+      const { role, text } = entry;
+      const model = entry.role === 'assistant' ? (entry.model ?? openedWith) : undefined;
+      yield { type: 'message', time, conversations, caller: people.caller(), role, text, model };
     } else if (entry.type === 'call') {
       const called = { caller: people.caller(entry), tool: entry.tool, arguments: entry.arguments ?? {} };
       const call: RecordedCall = { type: 'call', time, conversations, ...called, decisions: [] };

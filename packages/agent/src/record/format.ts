@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Effect, FailureKind, JsonObject } from '@bowline/kit';
+import type { Effect, FailureKind, JsonObject, ClusterPlace } from '@bowline/kit';
 import type { AnswerRoute } from '../questions/question.ts';
 
 export const RECORD_VERSION = 3;
@@ -87,21 +87,42 @@ export interface OpeningFields {
   /** `off` under `--no-guard`. */
   guard: 'on' | 'off';
   model?: string | undefined;
+  /** Since format 3: set if the user had chosen where calls go that name no context or namespace. */
+  place?: ClusterPlace | undefined;
   /** The salt of the `ctx#` names that stand for contexts. */
   salt: string;
+}
+
+export interface ReplyFields {
+  type: 'message';
+  role: 'assistant';
+  text: string;
+  calls: ModelCall[];
+  /** Since format 3: who wrote it, as `provider/name`. Before that, it was the model of the last opening entry. */
+  model?: string | undefined;
+  extra?: ExtraFields | undefined;
+}
+
+export interface SummaryFields {
+  type: 'summary';
+  /** Stands for all of the conversation but its last `kept` messages. */
+  text: string;
+  kept: number;
+  /** Since format 3: the user asked for it between turns, so it stands for their latest request too. */
+  requested?: boolean | undefined;
 }
 
 export type EntryFields =
   | OpeningFields
   | { type: 'message'; role: 'user'; text: string; situation?: string | undefined }
   | { type: 'message'; role: 'note' | 'reminder'; text: string }
-  | { type: 'message'; role: 'assistant'; text: string; calls: ModelCall[]; extra?: ExtraFields | undefined }
+  | ReplyFields
   | CallFields
   | DecisionFields
   | ResultFields
   | { type: 'mode'; mode: string }
-  /** Stands for all of the conversation but its last `kept` messages. */
-  | { type: 'summary'; text: string; kept: number };
+  | ({ type: 'place' } & ClusterPlace)
+  | SummaryFields;
 
 export type RecordEntry = EntryFields & { v: number; seq: number; time: string; hash: string };
 

@@ -16,10 +16,10 @@ function callAsCode({ tool, arguments: args }: RecordedCall): string {
   return markdownCode(`${tool} ${shorten(JSON.stringify(args), ARGUMENT_BYTES)}`);
 }
 
-function messageItem({ time, role, caller, text }: RecordedMessage): TimelineItem {
+function messageItem({ time, role, caller, text, model }: RecordedMessage): TimelineItem {
   const lines = {
     user: `${markdownText(caller)} wrote:`,
-    assistant: 'The model wrote:',
+    assistant: model ? `The model ${markdownCode(model)} wrote:` : 'The model wrote:',
     note: `${markdownText(caller)} ran a command, which gave:`,
     reminder: 'Bowline told the model:',
   };

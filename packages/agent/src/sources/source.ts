@@ -1,13 +1,18 @@
 import type {
   CallerMeta,
   Check,
+  CheckedPlace,
   CredentialUse,
   Effect,
   FoundChange,
   JsonObject,
+  ClusterPlace,
+  PlaceLevel,
+  PlaceList,
   Preview,
   ToolResult,
   UndoUse,
+  WantedPlace,
 } from '@bowline/kit';
 
 export { isJsonObject, type JsonObject } from '@bowline/kit';
@@ -88,6 +93,15 @@ export interface SourceListener {
   warn(message: string): void;
 }
 
+/** Where a source's calls go that name no context or namespace. */
+export interface SourcePlaces {
+  list(level: PlaceLevel, call: SourceCall): Promise<PlaceList>;
+  /** Throws if calls cannot go there. */
+  check(wanted: WantedPlace, call: SourceCall): Promise<CheckedPlace>;
+  /** Sent with every request. Undefined while the server's own defaults hold. */
+  chosen: ClusterPlace | undefined;
+}
+
 /** Somewhere that tools come from. One agent starts it, and closes it. */
 export interface ToolSource {
   name: string;
@@ -105,6 +119,7 @@ export interface ToolSource {
   copy?: (() => ToolSource) | undefined;
   /** Ends the logins and connections of a caller who has gone. */
   forgetCaller?(key: string): void;
+  places?: SourcePlaces | undefined;
   doctor?(): Promise<Check[]>;
   close?(): Promise<void>;
 }

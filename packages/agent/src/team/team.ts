@@ -1,7 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { RefusedError, stateDirectory, UNKNOWN_PERSON, untilAborted, UsageError } from '@bowline/kit';
 import type { Caller, Impersonation, ToolResult } from '@bowline/kit';
-import { Agent, configuredSecrets } from '../agent.ts';
+import { Agent } from '../agent.ts';
+import { configuredSecrets } from '../wiring.ts';
 import type { Waiting } from '../call/judge.ts';
 import type { Secrets } from '../call/secrets.ts';
 import type { CallOptions, CallResult } from '../call/types.ts';

@@ -1,4 +1,4 @@
-import { ConfigError, didYouMean, listSome, UsageError, type Impersonation } from '@bowline/kit';
+import { ConfigError, didYouMean, listSome, UsageError, type Impersonation, type ClusterPlace } from '@bowline/kit';
 import type { K8sConfig } from '../config.ts';
 import type { ContextEntry, Kubeconfig } from './kubeconfig/merge.ts';
 import { Cluster } from './cluster.ts';
@@ -11,22 +11,41 @@ import { allowsContext, requireContext } from './scope.ts';
 /** The clusters that one client can reach: the config's, and those that it has logged in to. */
 export class Clusters {
   readonly config: K8sConfig;
-  readonly logins: Logins;
+  #logins: Logins;
   readonly #contexts: Contexts;
-  readonly #impersonated: ImpersonatedLinks | undefined;
+  #impersonated: ImpersonatedLinks | undefined;
+  #place: ClusterPlace | undefined;
 
   /** With `caller`, every request runs as that identity. */
   constructor(contexts: Contexts, caller?: Impersonation) {
     this.config = contexts.config;
-    this.logins = new Logins(contexts, caller !== undefined);
+    this.#logins = new Logins(contexts, caller !== undefined);
     this.#contexts = contexts;
     this.#impersonated = caller && new ImpersonatedLinks(contexts.links, caller);
+  }
+
+  get logins(): Logins {
+    return this.#logins;
+  }
+
+  /** The same clusters, logins and links, with another place for calls that name none. */
+  at(place: ClusterPlace): Clusters {
+    const moved = new Clusters(this.#contexts);
+    moved.#logins = this.#logins;
+    moved.#impersonated = this.#impersonated;
+    moved.#place = place;
+    return moved;
+  }
+
+  /** The config as it holds for one context. A chosen namespace counts only in the context where it was chosen. */
+  configFor({ name }: ContextEntry): K8sConfig {
+    return this.#place?.context === name ? { ...this.config, namespace: this.#place.namespace } : this.config;
   }
 
   async open(name: string | undefined, signal: AbortSignal): Promise<Cluster> {
     const context = this.#choose(await this.#read(), name);
     requireUsable(context);
-    return new Cluster(context, await this.#linkTo(context, signal), this.config, signal);
+    return new Cluster(context, await this.#linkTo(context, signal), this.configFor(context), signal);
   }
 
   /**
@@ -52,7 +71,8 @@ export class Clusters {
   }
 
   async #read(): Promise<Kubeconfig> {
-    return this.logins.addTo(await this.#contexts.read());
+    const kubeconfig = this.logins.addTo(await this.#contexts.read());
+    return this.#place ? { ...kubeconfig, current: this.#place.context } : kubeconfig;
   }
 
   #inScope(contexts: Kubeconfig['contexts']): ContextEntry[] {

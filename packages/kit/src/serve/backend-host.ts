@@ -10,6 +10,7 @@ import type { CallContext, Tool } from '../tools/define-tool.ts';
 import { withoutLinesNaming } from '../tools/instructions.ts';
 import { inputSchemaOf, listTool } from '../tools/listing.ts';
 import { normalizeArguments } from '../tools/normalize.ts';
+import { place, type CheckedPlace, type PlaceLevel, type PlaceList, type WantedPlace } from '../tools/places.ts';
 import {
   MAX_WHOLE_RESULT_BYTES,
   META,
@@ -22,8 +23,8 @@ import {
 } from '../tools/protocol.ts';
 import { safeChangeId, safeResultData } from '../tools/result-data.ts';
 import { CallerContexts } from './caller-contexts.ts';
-import type { Backend, Runtime } from './definition.ts';
-import { CANNOT_ASK, type HostRequest, type ToolHost } from './tool-host.ts';
+import type { Backend, Places, Runtime } from './definition.ts';
+import { CANNOT_ASK, HAS_NO_PLACES, type HostRequest, type ToolHost } from './tool-host.ts';
 
 const DEFAULT_DEADLINE_SECONDS = 60;
 
@@ -101,10 +102,46 @@ export class BackendHost<Context> implements ToolHost {
     }
   }
 
+  /** The contexts or namespaces to choose from. */
+  listPlaces(level: PlaceLevel, request: HostRequest): Promise<PlaceList> {
+    return this.#withPlaces(request, (places, context, signal) => places.list(context, level, signal));
+  }
+
+  /** Says where calls would go with this choice, or throws. */
+  async checkPlace(wanted: WantedPlace, request: HostRequest): Promise<CheckedPlace> {
+    const checked = await this.#withPlaces(request, (places, context, signal) => places.check(context, wanted, signal));
+    return { ...checked, notes: checked.notes.map((note) => this.#runtime.redactor.redact(note)) };
+  }
+
+  async #withPlaces<Result>(
+    request: HostRequest,
+    work: (places: Places<Context>, context: Context, signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    const { places } = this.#backend;
+    if (!places) throw new UsageError(HAS_NO_PLACES);
+    try {
+      return await withDeadline(DEFAULT_DEADLINE_SECONDS, request.signal, (signal) =>
+        work(places, this.#atPlace(this.#contexts.of(request), request.meta), signal),
+      );
+    } catch (error) {
+      throw new Error(this.#fail(error).text);
+    }
+  }
+
+  /** The context at the place that a request comes with, if it comes with one. */
+  #atPlace(context: Context, meta: HostRequest['meta']): Context {
+    const { places } = this.#backend;
+    const chosen = meta[META.place];
+    if (!places || chosen === undefined) return context;
+    const { data } = place.safeParse(chosen);
+    if (!data) throw new UsageError(`${META.place} needs a context and a namespace.`);
+    return places.at(context, data);
+  }
+
   /** Runs the server's checks, and redacts what they say. */
-  async doctor(cancellation: AbortSignal): Promise<Check[]> {
+  async doctor(cancellation: AbortSignal, meta: HostRequest['meta'] = {}): Promise<Check[]> {
     const checks = await withDeadline(DEFAULT_DEADLINE_SECONDS, cancellation, (signal) =>
-      this.#backend.doctor(this.#contexts.own, signal),
+      this.#backend.doctor(this.#atPlace(this.#contexts.own, meta), signal),
     ).catch((error: unknown): Check[] => [{ status: 'fail', text: messageOf(error) }]);
     return checks.map((check) => ({ ...check, text: this.#runtime.redactor.redact(check.text) }));
   }
@@ -181,7 +218,7 @@ export class BackendHost<Context> implements ToolHost {
         approved: this.#runtime.confirm === 'host' && request.meta[META.unasked] !== true,
         knownTargetOnly: request.meta[META.knownTargetOnly] === true,
         progress: (message) => request.progress(redactor.redact(message)),
-        ...this.#contexts.of(request),
+        ...this.#atPlace(this.#contexts.of(request), request.meta),
       }),
     );
   }

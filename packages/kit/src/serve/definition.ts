@@ -6,6 +6,7 @@ import type { FlagTable } from '../flags.ts';
 import type { Redactor } from '../redaction/redactor.ts';
 import type { Impersonation } from '../callers.ts';
 import type { Tool } from '../tools/define-tool.ts';
+import type { CheckedPlace, ClusterPlace, PlaceLevel, PlaceList, WantedPlace } from '../tools/places.ts';
 import type { Check } from '../tools/protocol.ts';
 import type { Confirm } from './transport.ts';
 
@@ -18,6 +19,15 @@ export interface Runtime {
   isStartedByApp?: boolean;
   /** The file that the section came from, for a server that must hide it and what it names. */
   configFile?: ConfigFile;
+}
+
+/** How a client chooses where its calls go that name no context or namespace. */
+export interface Places<Context> {
+  /** What a call gets that comes with this choice. */
+  at(context: Context, place: ClusterPlace): Context;
+  list(context: Context, level: PlaceLevel, signal: AbortSignal): Promise<PlaceList>;
+  /** Throws if calls cannot go there. */
+  check(context: Context, wanted: WantedPlace, signal: AbortSignal): Promise<CheckedPlace>;
 }
 
 /** A server with its config read. */
@@ -36,6 +46,7 @@ export interface Backend<Context> {
   connect(impersonate?: Impersonation, caller?: string): Context;
   disconnect?(context: Context): void | Promise<void>;
   doctor(context: Context, signal: AbortSignal): Check[] | Promise<Check[]>;
+  places?: Places<Context>;
   /** HTTP path → the read tool that also answers there, with JSON as its result. */
   routes?: Readonly<Record<string, string>>;
   close?(): void | Promise<void>;

@@ -18,6 +18,7 @@ import { visible } from '../text/visible.ts';
 import type { Caller } from '../callers.ts';
 import { untilAborted } from '../tools/deadline.ts';
 import { SHARED_INSTRUCTIONS } from '../tools/instructions.ts';
+import { CHECK_PLACE_METHOD, LIST_PLACES_METHOD, placeLevel, wantedPlace } from '../tools/places.ts';
 import {
   DOCTOR_METHOD,
   FIND_CHANGE_METHOD,
@@ -28,7 +29,7 @@ import {
   STOP_METHOD,
   type ToolResult,
 } from '../tools/protocol.ts';
-import type { HostRequest, Service, ToolHost } from './tool-host.ts';
+import { HAS_NO_PLACES, type HostRequest, type Service, type ToolHost } from './tool-host.ts';
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
@@ -40,6 +41,8 @@ const CallParams = z.object({
 });
 const DoctorRequest = z.object({ method: z.literal(DOCTOR_METHOD) });
 const StopRequest = z.object({ method: z.literal(STOP_METHOD), params: z.object({ id: z.string() }) });
+const ListPlacesRequest = z.object({ method: z.literal(LIST_PLACES_METHOD), params: z.object({ level: placeLevel }) });
+const CheckPlaceRequest = z.object({ method: z.literal(CHECK_PLACE_METHOD), params: wantedPlace });
 const ForgetCaller = z.object({ method: z.literal(FORGET_CALLER_METHOD), params: z.object({ key: z.string() }) });
 // Their params are checked by `parseCall`, since the SDK reports a request that fails its schema as an internal error.
 const CallRequest = z.object({ method: z.literal('tools/call'), params: z.unknown().optional() });
@@ -166,7 +169,9 @@ export async function connectClient(
     if (params?.cursor) throw new McpError(ErrorCode.InvalidParams, 'This server’s list has one page, and no cursor.');
     return { tools: await host.list() };
   });
-  server.setRequestHandler(DoctorRequest, async (_, extra) => ({ checks: await host.doctor(extra.signal) }));
+  server.setRequestHandler(DoctorRequest, async (_, extra) => ({
+    checks: await host.doctor(extra.signal, extra._meta),
+  }));
   server.setRequestHandler(PreviewRequest, async (request, extra) => {
     const call = parseCall(request);
     const preview = await host.preview(call.name, call.arguments, hostRequest(server, extra)).catch(asFailure);
@@ -183,6 +188,17 @@ export async function connectClient(
       hangUpIfCancelled(extra);
     }
   });
+  const answerAboutPlaces = async (answer: Promise<JsonObject> | undefined, extra: Extra): Promise<JsonObject> => {
+    const reply = await answer?.catch((error: unknown) => toMcp(asFailure(error)));
+    hangUpIfCancelled(extra);
+    return reply ?? toMcp({ text: HAS_NO_PLACES, failure: 'failed' });
+  };
+  server.setRequestHandler(ListPlacesRequest, ({ params }, extra) =>
+    answerAboutPlaces(host.listPlaces?.(params.level, hostRequest(server, extra)), extra),
+  );
+  server.setRequestHandler(CheckPlaceRequest, ({ params }, extra) =>
+    answerAboutPlaces(host.checkPlace?.(params, hostRequest(server, extra)), extra),
+  );
   server.setNotificationHandler(ForgetCaller, ({ params }) => host.forgetCaller?.(params.key));
   server.setRequestHandler(StopRequest, ({ params: { id } }) => {
     const stop = stoppable.get(id);

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Caller } from '../callers.ts';
 import type { FoundChange } from '../tools/changes.ts';
+import type { CheckedPlace, PlaceLevel, PlaceList, WantedPlace } from '../tools/places.ts';
 import type { Check, ListedTool, Preview, ToolResult } from '../tools/protocol.ts';
 
 export interface HostRequest {
@@ -21,7 +22,11 @@ export interface ToolHost {
   preview(name: string, args: unknown, request: HostRequest): Promise<Preview | ToolResult>;
   /** The change that this call of an undo tool is about, if the tool's server has it. */
   findChange?(name: string, args: unknown, request: HostRequest): Promise<FoundChange | undefined>;
-  doctor(signal: AbortSignal): Promise<Check[]>;
+  /** See `LIST_PLACES_METHOD`. */
+  listPlaces?(level: PlaceLevel, request: HostRequest): Promise<PlaceList>;
+  /** See `CHECK_PLACE_METHOD`. */
+  checkPlace?(wanted: WantedPlace, request: HostRequest): Promise<CheckedPlace>;
+  doctor(signal: AbortSignal, meta?: HostRequest['meta']): Promise<Check[]>;
   /** See `FORGET_CALLER_METHOD`. */
   forgetCaller?(key: string): Promise<void>;
   close(): void | Promise<void>;
@@ -77,6 +82,8 @@ export interface Service {
   /** Why it cannot work, if it cannot. `/healthz` then fails. */
   fault?: string | undefined;
 }
+
+export const HAS_NO_PLACES = 'This server keeps its own context and namespace. Name another in each call.';
 
 export const CANNOT_ASK =
   'This call needs a person’s approval, and this host cannot ask for it (it has no MCP elicitation). ' +

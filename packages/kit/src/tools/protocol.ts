@@ -38,6 +38,8 @@ export const META = {
   callId: 'bowline/call-id',
   /** On a call or preview: its `CallerMeta`. A server heeds it only from the app that started it. */
   caller: 'bowline/caller',
+  /** On any request: the `ClusterPlace` for what names no context or namespace. Only a server that has places heeds it. */
+  place: 'bowline/place',
   /** On a call: the ID of the preview that was approved. On a server's question: the ID of the preview that it shows. */
   previewId: 'bowline/preview-id',
   /** On a call or preview: its question has waited and is planned again, so a plan's ID among the arguments is void. */

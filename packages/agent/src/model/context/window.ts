@@ -1,5 +1,5 @@
 import type { Overflow } from '../errors.ts';
-import type { ResolvedModel } from '../settings.ts';
+import type { ModelLimits } from '../settings.ts';
 import { TokenCounter, type RequestSize } from './tokens.ts';
 
 const MOST_KEPT_FOR_REPLY = 8000;
@@ -21,13 +21,26 @@ interface Learnt {
   mostBytes?: number | undefined;
 }
 
+/** How full the model's context is. */
+export interface ContextUse {
+  /** Of the system prompt, the tools and the conversation. */
+  tokens: number;
+  /** Whether `tokens` rests on the provider's count of the latest request. Otherwise it is estimated from bytes. */
+  isCounted: boolean;
+  limit: number;
+  /** Whether `limit` is only the provider's default. */
+  isLimitAssumed: boolean;
+}
+
 /** How much the model takes. It starts from the config, and learns from what the provider counts and refuses. */
 export class ContextWindow {
   readonly counter = new TokenCounter();
-  readonly #model: ResolvedModel;
+  readonly #model: ModelLimits;
   #learnt: Learnt = {};
+  /** The provider's count of the latest request of the conversation. */
+  #latest: { size: RequestSize; counted: number } | undefined;
 
-  constructor(model: ResolvedModel) {
+  constructor(model: ModelLimits) {
     this.#model = model;
   }
 
@@ -43,6 +56,11 @@ export class ContextWindow {
     return this.#learnt.tokens === this.tokens;
   }
 
+  /** Whether the size is only the provider's default, which neither the config nor the server has confirmed. */
+  get isAssumed(): boolean {
+    return this.#learnt.tokens === undefined && this.#model.contextTokens === undefined;
+  }
+
   get #replyTokens(): number {
     const wanted = this.#model.maxOutputTokens ?? Math.min(this.tokens / 8, MOST_KEPT_FOR_REPLY);
     return this.#learnt.replyTokens ?? Math.min(wanted, this.tokens / 2);
@@ -53,6 +71,22 @@ export class ContextWindow {
     const left = this.tokens - this.#replyTokens - this.counter.estimate({ fixed, conversation: 0 });
     const tokens = this.isLearnt ? left : Math.max(left, this.tokens * LEAST_SHARE);
     return Math.min(this.counter.conversationBytes(tokens), this.#learnt.mostBytes ?? Infinity);
+  }
+
+  /** Takes the provider's count of a request. A provider that does not count gives 0. */
+  learnCount(size: RequestSize, counted: number): void {
+    this.counter.learn(size, counted);
+    this.#latest = counted > 0 ? { size, counted } : undefined;
+  }
+
+  /** How full the context is with a request of this size. The latest count stands while the conversation only grows. */
+  useBy(size: RequestSize): ContextUse {
+    const latest = this.#latest;
+    const limit = { limit: this.tokens, isLimitAssumed: this.isAssumed };
+    const isCounted = latest?.size.fixed === size.fixed && latest.size.conversation <= size.conversation;
+    if (!isCounted) return { tokens: this.counter.estimate(size), isCounted, ...limit };
+    const added = this.counter.estimate({ fixed: 0, conversation: size.conversation - latest.size.conversation });
+    return { tokens: latest.counted + added, isCounted, ...limit };
   }
 
   /** Takes the size that the server gives when it is asked. */

@@ -78,9 +78,10 @@ class MessageWriter {
   #addStep(step: Step): void {
     const { model, bindsSignatures, quirks } = this.#layout;
     const request = this.endRequest();
-    // It is dropped for good, since later signatures are bound to the conversation without it.
-    if (bindsSignatures && step.signed?.request !== request) step.signed = undefined;
     const isOwn = step.model === model;
+    const isSignatureVoid = !isOwn || (bindsSignatures && step.signed?.request !== request);
+    // It is dropped for good, since later signatures are bound to the conversation without it.
+    if (isSignatureVoid) step.signed = undefined;
     const extra = isOwn ? step.extra : undefined;
 
     const calls: ToolCallPart[] = [];

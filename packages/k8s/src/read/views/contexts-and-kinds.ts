@@ -1,7 +1,7 @@
 // What there is to ask for: contexts and kinds.
 import { columns, matcherFor, pageOf, plural } from '@bowline/kit';
 import { apiVersionOf } from '../../objects/resource.ts';
-import type { Cluster } from '../../cluster/cluster.ts';
+import { defaultNamespaceOf, type Cluster } from '../../cluster/cluster.ts';
 import type { Clusters } from '../../cluster/reachable-clusters.ts';
 import { allowsKind, mayWrite } from '../../cluster/scope.ts';
 import { type ViewRequest } from './request.ts';
@@ -23,11 +23,11 @@ function listing(
 export async function contextsView(clusters: Clusters, request: Listing): Promise<string> {
   const { current, contexts } = await clusters.list();
   const { config } = clusters;
-  const rows = contexts.map(({ name, namespace, cluster }) => [
-    name === current ? `${name} (default)` : name,
-    config.namespace ?? namespace ?? 'default',
-    mayWrite(config, name) ? 'allowed' : 'off',
-    cluster.server?.replace(/\/\/[^/]*@/, '//') ?? '-',
+  const rows = contexts.map((context) => [
+    context.name === current ? `${context.name} (default)` : context.name,
+    defaultNamespaceOf(context, clusters.configFor(context)),
+    mayWrite(config, context.name) ? 'allowed' : 'off',
+    context.cluster.server?.replace(/\/\/[^/]*@/, '//') ?? '-',
   ]);
   return listing('context', ['NAME', 'NAMESPACE', 'WRITES', 'SERVER'], rows, request);
 }
