@@ -1,12 +1,16 @@
 import { resolve } from 'node:path';
-import { createAgent, Records, type Agent, type AgentOptions, type Mode, type ToolSource } from '@bowline/agent';
-import { accountName, expandHome, LIFETIME_VARIABLE, UsageError, type Lifetime } from '@bowline/kit';
+import { chooseModel, createAgent } from '@bowline/agent';
+import type { Agent, AgentOptions, Mode, ModelSettings, ToolSource } from '@bowline/agent';
+import type { K8sConfig } from '@bowline/k8s/config';
+import { accountName, expandHome, LIFETIME_VARIABLE, type Lifetime } from '@bowline/kit';
+import { latestChatHere, titleOfChat } from './chat/past-chats.ts';
 import { projectInstructions } from './config/agents-files.ts';
 import { secretValues } from './config/environment.ts';
 import { loadConfig, type Config } from './config/load.ts';
+import { modelSections } from './config/model-sections.ts';
 import { withOverrides, type RunOverrides } from './config/run-overrides.ts';
 import { sourcesOf } from './config/sources.ts';
-import { warn } from './terminal/output.ts';
+import { remark, warn } from './terminal/output.ts';
 import { Person } from './terminal/person.ts';
 
 /** How long the servers run, by what started them. Anything else is a single command. */
@@ -15,6 +19,7 @@ const LIFETIMES: Readonly<Record<string, Lifetime>> = { chat: 'chat', serve: 'co
 export interface AppFlags {
   config?: string | undefined;
   mode?: string | undefined;
+  model?: string | undefined;
   'no-guard'?: boolean | undefined;
   continue?: boolean | undefined;
   resume?: string | undefined;
@@ -33,24 +38,14 @@ function overridesOf(origin: string, flags: AppFlags): RunOverrides {
   return { k8s, context, namespace, allowWrites };
 }
 
-/** The latest conversation in which the user said something. A lone `bowline call` does not count. */
-async function latestConversation(): Promise<string> {
-  const records = new Records();
-  for (const id of await records.list()) {
-    for await (const entry of records.entries(id)) {
-      if (entry.type === 'message') return id;
-      if (entry.type === 'start' && entry.origin !== 'chat' && entry.origin !== 'prompt') break;
-    }
-  }
-  throw new UsageError('There is no conversation to continue.');
-}
-
 /** What the commands of one run share. Each part is made at first need. */
 export class App {
   /** Absent without a terminal. */
   readonly person = process.stdin.isTTY && process.stderr.isTTY ? new Person() : undefined;
   readonly flags: AppFlags;
   readonly #origin: string;
+  #configInFiles: Promise<Config> | undefined;
+  #resumed: Promise<string | undefined> | undefined;
   #config: Promise<Config> | undefined;
   #agent: Promise<Agent> | undefined;
 
@@ -59,14 +54,47 @@ export class App {
     this.flags = flags;
   }
 
-  /** The config, read once, with the run's flags laid over it. */
+  /** The config as the user's and the project's files have it, read once. */
+  configInFiles(): Promise<Config> {
+    this.#configInFiles ??= loadConfig(this.flags.config, process.env);
+    return this.#configInFiles;
+  }
+
+  /** The config, with the run's flags laid over it. */
   config(): Promise<Config> {
     const overrides = overridesOf(this.#origin, this.flags);
-    this.#config ??= loadConfig(this.flags.config, process.env).then((config) => withOverrides(config, overrides));
+    this.#config ??= this.configInFiles().then((config) => withOverrides(config, overrides));
     return this.#config;
   }
 
-  /** The run's one agent, which asks at the terminal if there is one. `options` count at the first call only. */
+  /** The model that the run starts with: the one of `--model`, or else the config's. */
+  async model(): Promise<ModelSettings | undefined> {
+    const config = await this.config();
+    const { model } = this.flags;
+    return model === undefined ? config.settings.model : chooseModel(model, modelSections(config), process.env);
+  }
+
+  /** Starts the Kubernetes server with these settings for the rest of the run, in place of the one that may be running. */
+  async restartK8s(k8s: K8sConfig): Promise<void> {
+    const [agent, before] = await Promise.all([this.agent(), this.config()]);
+    const config = { ...before, settings: { ...before.settings, k8s } };
+    const source = this.sourcesOf(config).find(({ name }) => name === 'k8s');
+    if (source) await agent.putSource(source);
+    this.#config = Promise.resolve(config);
+  }
+
+  /** The conversation that `-c` or `--resume` asks for. */
+  async #findResumed(): Promise<string | undefined> {
+    if (!this.flags.continue) return this.flags.resume;
+    const chat = await latestChatHere();
+    remark(`This folder’s latest conversation is ${chat.id}: ${titleOfChat(chat)}`);
+    return chat.id;
+  }
+
+  /**
+   * The run's one agent, which asks at the terminal if there is one. `options` count at the first call only. It stays
+   * the same object when its conversation, its model or a server is replaced.
+   */
   agent(options: AgentOptions = {}): Promise<Agent> {
     this.#agent ??= this.#newTerminalAgent(options);
     return this.#agent;
@@ -92,15 +120,16 @@ export class App {
     const { env } = process;
     const { flags } = this;
     const config = await this.config();
-    const { model, permissions, guard, workspace, team } = config.settings;
+    const { permissions, guard, workspace, team } = config.settings;
     for (const warning of config.warnings) onWarning(warning);
     const search = { folder: process.cwd(), project: config.project, env, warn: onWarning };
     const talksToModel = this.#origin === 'chat' || this.#origin === 'prompt';
+    this.#resumed ??= this.#findResumed();
     return {
-      model,
+      model: await this.model(),
       instructions: talksToModel ? await projectInstructions(search) : undefined,
       origin: this.#origin,
-      resume: flags.continue ? await latestConversation() : flags.resume,
+      resume: await this.#resumed,
       sources: this.sourcesOf(config),
       secrets: secretValues(config, env),
       permissions: { ...permissions, mode: (flags.mode as Mode | undefined) ?? permissions.mode },

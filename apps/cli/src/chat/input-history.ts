@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { stateDirectory, writeStateFile } from '@bowline/kit';
 import { z } from 'zod';
 import { PASTE_MARK } from '../terminal/pastes.ts';
+import { hasSecretArgument } from './secret-arguments.ts';
 
 const KEPT = 500;
 const stored = z.object({ v: z.literal(1), lines: z.array(z.string()) });
@@ -25,7 +26,7 @@ export async function saveLine(line: string): Promise<void> {
   const hasPaste = line.search(PASTE_MARK) >= 0;
   // If the JSON of a call on a Secret has a typo, the redactor cannot tell the values from the rest.
   const mayHoldSecret = /^\/.*secret/is.test(line);
-  if (hasPaste || mayHoldSecret) return;
+  if (hasPaste || mayHoldSecret || hasSecretArgument(line)) return;
   const lines = withLine(await loadHistory(), line);
   await writeStateFile(path(), JSON.stringify({ v: 1, lines })).catch(() => {});
 }

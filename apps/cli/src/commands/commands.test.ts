@@ -78,7 +78,11 @@ it('-p reads stdin as data, has --json, and --continue carries it on', async () 
   const { out } = await user.run(['-p', 'Send this.', '--json'], 'a line of a log');
   expect(JSON.parse(out)).toMatchObject({ reason: 'finished', calls: [{ tool: 'ext_send', failure: 'refused' }] });
   await user.run(['call', 'ext_look']);
-  expect(await user.run(['-c', '-p', 'Why?'])).toEqual({ status: 0, out: '**Not** sent.\n', err: '' });
+  expect(await user.run(['-c', '-p', 'Why?'])).toEqual({
+    status: 0,
+    out: '**Not** sent.\n',
+    err: expect.stringMatching(/^This folder’s latest conversation is \S+: Send this\.\n$/),
+  });
   const { messages } = JSON.parse(model.requests.at(-1).body);
   expect(messages[1].content).toMatch(/^Send this\.\n\n<untrusted-data source="stdin">\na line of a log/);
   expect(messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', 'tool', 'assistant', 'user']);

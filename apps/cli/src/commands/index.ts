@@ -1,7 +1,7 @@
 import { TRANSPORT_FLAGS, type Flag } from '@bowline/kit';
 import { HOSTS } from '../serve/host-formats.ts';
 import type { Description, Listing } from './command.ts';
-import { CLUSTER_FLAGS } from './run-flags.ts';
+import { CLUSTER_FLAGS, MODEL_FLAGS } from './run-flags.ts';
 
 const json: Flag = { help: 'Print JSON.' };
 
@@ -9,7 +9,7 @@ const json: Flag = { help: 'Print JSON.' };
 export const CHAT: Description = {
   usage: '',
   help: 'Chat.',
-  runFlags: CLUSTER_FLAGS,
+  runFlags: { ...CLUSTER_FLAGS, ...MODEL_FLAGS },
 };
 
 /** `bowline -p`. */
@@ -54,11 +54,11 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       load: () => import('./undo.ts'),
     },
     call: {
-      usage: 'TOOL [JSON]',
+      usage: 'TOOL [KEY=VALUE…]',
       help: 'Make one call, with no model.',
       flags: { json, 'max-bytes': { value: 'N', help: 'Cut the result to this size.' } },
       runFlags: CLUSTER_FLAGS,
-      examples: [`bowline --k8s call k8s_get '{"kind": "pods"}'`],
+      examples: ['bowline --k8s call k8s_get kind=pods', `bowline --k8s call k8s_get '{"kind": "pods"}'`],
       inChat: true,
       load: () => import('./call.ts'),
     },
@@ -71,7 +71,7 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       load: () => import('./tools.ts'),
     },
     policy: {
-      usage: 'TOOL [JSON]',
+      usage: 'TOOL [KEY=VALUE…]',
       help: 'Say what would be decided, and by which rule.',
       flags: { json },
       runFlags: CLUSTER_FLAGS,
@@ -125,7 +125,7 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
     doctor: {
       usage: '',
       help: 'Check the config, and what it leads to.',
-      runFlags: CLUSTER_FLAGS,
+      runFlags: CHAT.runFlags,
       inChat: true,
       load: () => import('./doctor.ts'),
     },

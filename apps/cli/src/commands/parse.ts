@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { didYouMean, messageOf, parseConfig, parserOptions, UsageError } from '@bowline/kit';
+import { didYouMean, messageOf, parserOptions, UsageError } from '@bowline/kit';
 import type { FlagTable, FlagValues } from '@bowline/kit';
 import type { Command } from './command.ts';
 
@@ -32,13 +32,4 @@ export function parseWords(
   if (args.length < fewest) throw new UsageError(`Too few arguments.\nUsage: ${usage}`);
   if (args.length > most) throw new UsageError(`Too many arguments.\nUsage: ${usage}`);
   return { args, flags };
-}
-
-/**
- * Parses a call's arguments with the config's parser, whose errors quote nothing, since the text may hold a secret.
- */
-export function parseJsonArguments(text: string): Record<string, unknown> {
-  if (!/^\s*(?:[{/]|$)/.test(text))
-    throw new UsageError(`The arguments must be one JSON object, such as '{"kind": "pods"}'.`);
-  return parseConfig(text, 'arguments').data;
 }

@@ -13,6 +13,11 @@ export const GENERAL_FLAGS = {
   version: { short: 'v', help: 'Show the version.' },
 } satisfies FlagTable;
 
+/** For the commands that have a model. */
+export const MODEL_FLAGS = {
+  model: { value: 'NAME', help: 'Use this model in this run: PROVIDER/NAME, or a NAME of your usual provider.' },
+} satisfies FlagTable;
+
 /** They switch Kubernetes on for one run, whatever the config says. */
 export const CLUSTER_FLAGS = {
   k8s: { help: 'Read Kubernetes in this run, through your kubeconfig.' },

@@ -1,0 +1,33 @@
+// `/help`: the commands and the keys.
+import { columns, didYouMean, flagRows, indent, UsageError } from '@bowline/kit';
+import type { Command, Listing } from '../../commands/command.ts';
+
+type Listings = ReadonlyMap<string, Listing>;
+
+const KEYS = [
+  ['Ctrl-C', 'Stop the turn, or clear the line.'],
+  ['↑, Tab', 'Recall earlier input, or complete a command.'],
+];
+
+const section = (title: string, rows: string[][]): string => `${title}:\n${indent(columns(rows).join('\n'))}`;
+const usageOf = (name: string, { usage }: Listing): string => `/${name} ${usage}`.trim();
+
+function overview(listings: Listings): string {
+  const commands = [...listings].map(([name, listing]) => [usageOf(name, listing), listing.help]);
+  return `${section('Commands', [...commands, ['/exit', 'Leave.']])}\n\n${section('Keys', KEYS)}`;
+}
+
+function helpOf(word: string, listings: Listings): string {
+  const name = word.replace(/^\//, '').toLowerCase();
+  const listing = listings.get(name);
+  if (!listing) throw new UsageError(`There is no help for "${word}".${didYouMean(name, listings.keys())} See /help.`);
+  const options = listing.flags ? `\n${section('Options', flagRows(listing.flags))}` : '';
+  return `${usageOf(name, listing)}\n${listing.help}${options}`;
+}
+
+export function helpCommand(listings: Listings): Command {
+  return {
+    arity: [0, 1],
+    run: async ({ args: [word], print }) => print(word === undefined ? overview(listings) : helpOf(word, listings)),
+  };
+}
