@@ -11,12 +11,12 @@ import { Composer } from './composer.ts';
 import { InputHistory, loadHistory } from './input-history.ts';
 import { attachFiles, completeMention } from './mentions.ts';
 import { recap } from './recap.ts';
-import { isSlashCommand, runSlashCommand, SLASH_NAMES } from './slash.ts';
+import { completeSlash, isSlashCommand, runSlashCommand } from './slash.ts';
 import { statusLine } from './status.ts';
 
 const NO_MODEL =
   'There is no model. To add one, set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY, or run "bowline init" and ' +
-  'fill in "model". Meanwhile /tools lists the tools, and /call TOOL JSON runs one.';
+  'fill in "model". Meanwhile /tools lists the tools, and /call TOOL KEY=VALUE runs one.';
 
 interface Chat {
   app: App;
@@ -36,7 +36,7 @@ interface Message {
 
 async function complete(typed: string, app: App): Promise<Completion[]> {
   if (!/^\/[a-z]*(?:\s|$)/i.test(typed)) return (await completeMention(typed, await app.agent())) ?? [];
-  const lines = SLASH_NAMES.filter((name) => name.startsWith(typed));
+  const lines = await completeSlash(typed, app);
   return lines.map((text) => ({ text, label: text.trimEnd().split(' ').at(-1) ?? text }));
 }
 

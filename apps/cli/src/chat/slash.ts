@@ -5,7 +5,6 @@ import { print, type Print } from '../terminal/output.ts';
 import { SLASH_COMMANDS, SLASH_NAMES } from './commands/index.ts';
 import { wordsOf } from './words.ts';
 
-export { SLASH_NAMES } from './commands/index.ts';
 export { completeSlash } from './complete-slash.ts';
 
 /** The commands whose output the model should know of when the user next speaks. */
