@@ -5,8 +5,14 @@ import type { Command, Listing } from '../../commands/command.ts';
 type Listings = ReadonlyMap<string, Listing>;
 
 const KEYS = [
-  ['Ctrl-C', 'Stop the turn, or clear the line.'],
-  ['↑, Tab', 'Recall earlier input, or complete a command.'],
+  ['Enter', 'Send the message. During a turn, queue it.'],
+  ['Ctrl-J, Alt-Enter, \\ Enter', 'Begin a new line.'],
+  ['Esc', 'Stop the turn.'],
+  ['Ctrl-O', 'Show the last result whole.'],
+  ['Tab', 'Complete a command, its arguments, or an @file.'],
+  ['↑ ↓', 'Recall earlier messages.'],
+  ['Ctrl-C', 'Stop the turn, or clear the message.'],
+  ['Ctrl-D', 'Leave.'],
 ];
 
 const section = (title: string, rows: string[][]): string => `${title}:\n${indent(columns(rows).join('\n'))}`;

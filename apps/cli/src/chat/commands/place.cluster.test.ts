@@ -92,27 +92,30 @@ describeCluster('/context and /namespace', () => {
 
   it('picks at a terminal, keeps a login through /clear, and undoes where the change was made', async () => {
     const terminal = userWith({ allow_writes: true }).terminal();
-    const enter = async (awaited, keys) => {
-      await terminal.until(awaited);
-      terminal.type(keys);
+    const send = async (line) => {
+      await terminal.shows(/\n› ▮$/);
+      terminal.type(`${line}\r`);
+    };
+    const approve = async (outcome) => {
+      await terminal.shows(/\[y\/N\] ▮$/);
+      terminal.type('y\r');
+      await terminal.until(outcome);
     };
     const value = () => kubectl(['get', 'cm', 'of-north', '-n', north, '-o', 'jsonpath={.data.n}']);
     await terminal.until(`context staging · namespace ${east}`);
-    await enter('› ', '/context\r');
-    await terminal.until('Which context?');
-    await enter('old', '\x1b[B\x1b[B\r');
-    await enter(`context old · namespace ${north}`, `/call k8s_login server=${lab.server} token=${lab.admin.token}\r`);
-    await enter('[y/N] ', 'y\r');
-    await terminal.until('Logged in');
-    await enter('› ', '/clear\r');
+    await send('/context');
+    await terminal.shows(/Which context\?.*❯ staging.*Filter: ▮$/s);
+    terminal.type('old\r');
+    await terminal.until(`context old · namespace ${north}`);
+    await send(`/call k8s_login server=${lab.server} token=${lab.admin.token}`);
+    await approve('Logged in');
+    await send('/clear');
     await terminal.until('To go back');
-    await enter('› ', '/call k8s_apply action=patch kind=cm name=of-north patch={"data": {"n": "1"}}\r');
-    await enter('[y/N] ', 'y\r');
-    await terminal.until('change: ');
+    await send('/call k8s_apply action=patch kind=cm name=of-north patch={"data": {"n": "1"}}');
+    await approve('change: ');
     expect(await value()).toBe('1');
-    await enter('› ', '/undo\r');
-    await enter('[y/N] ', 'y\r');
-    await terminal.until('change: ');
+    await send('/undo');
+    await approve('change: ');
     expect(await value()).toBe('0');
   });
 });
