@@ -165,9 +165,10 @@ export class Agent {
   /** What the policy would decide. Without `args`, by the tool's name alone. */
   async decide(tool: string, args?: unknown): Promise<Decision> {
     await this.start();
-    const call = resolveCall(this.#services, tool, args);
-    if (args === undefined) return this.#services.policy.decide(call.entry, call.args);
-    return judgeCall(this.#services, call).decision;
+    if (args !== undefined) return judgeCall(this.#services, resolveCall(this.#services, tool, args)).decision;
+    const { catalogue, policy } = this.#services;
+    const entry = catalogue.get(tool, (candidate) => !policy.hides(candidate));
+    return policy.decide(entry, {});
   }
 
   /** What a person would be shown for this call, or a failed result if it could not run. */
