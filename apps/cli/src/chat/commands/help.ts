@@ -8,7 +8,7 @@ const KEYS = [
   ['Enter', 'Send the message. During a turn, queue it.'],
   ['Ctrl-J, Alt-Enter, \\ Enter', 'Begin a new line.'],
   ['Esc', 'Stop the turn.'],
-  ['Ctrl-O', 'Show the last result whole.'],
+  ['Ctrl-O', 'Show the turn’s folded results whole.'],
   ['Tab', 'Complete a command, its arguments, or an @file.'],
   ['↑ ↓', 'Recall earlier messages.'],
   ['Ctrl-C', 'Stop the turn, or clear the message.'],

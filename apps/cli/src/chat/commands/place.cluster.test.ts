@@ -42,7 +42,8 @@ describeCluster('/context and /namespace', () => {
   it('moves the model’s calls, /call, /triage and /doctor, tells the model, and leaves the kubeconfig alone', async () => {
     const user = userWith({}, { model: model.settings() });
     const before = readFileSync(join(user.home, '.kube/config'), 'utf8');
-    model.script({ calls: [['k8s_get', { kind: 'cm' }]] }, { text: 'Seen.' });
+    const look = { calls: [['k8s_get', { kind: 'cm' }]] };
+    model.script((request) => (request.includes('kube-root-ca') ? { text: 'Seen.' } : look));
     const lines = [LIST, '/context prod', LIST, `/namespace ${north}`, LIST, `${LIST} context=staging`, '/triage'];
     const { out } = await chat(user, [...lines, '/doctor', '/clear', 'Look.']);
     expect(markersIn(out)).toEqual(['of-east', 'of-west', 'of-north', 'of-east']);

@@ -30,9 +30,12 @@ export class TokenCounter {
     return Math.floor(tokens * this.#conversationRate);
   }
 
-  /** Takes the provider's count of a request. A short conversation tells the fixed part's rate, and a long one its own. */
-  learn(size: RequestSize, counted: number): void {
-    if (counted < this.estimate(size) / 2) return;
+  /**
+   * Takes the provider's count of a request. A short conversation tells the fixed part's rate, and a long one its own.
+   * It gives false for a count far below the estimate, which is of something else, such as the part that was not cached.
+   */
+  learn(size: RequestSize, counted: number): boolean {
+    if (counted < this.estimate(size) / 2) return false;
     const { fixed, conversation } = size;
     if (conversation < fixed / 5) {
       const tokens = Math.max(counted - this.estimate({ fixed: 0, conversation }), 1);
@@ -41,5 +44,6 @@ export class TokenCounter {
       const tokens = Math.max(counted - this.estimate({ fixed, conversation: 0 }), 1);
       this.#conversationRate = within(CONVERSATION_RATES, conversation / tokens);
     }
+    return true;
   }
 }

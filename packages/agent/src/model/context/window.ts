@@ -73,10 +73,10 @@ export class ContextWindow {
     return Math.min(this.counter.conversationBytes(tokens), this.#learnt.mostBytes ?? Infinity);
   }
 
-  /** Takes the provider's count of a request. A provider that does not count gives 0. */
+  /** Takes the provider's count of a request. */
   learnCount(size: RequestSize, counted: number): void {
-    this.counter.learn(size, counted);
-    this.#latest = counted > 0 ? { size, counted } : undefined;
+    const isBelieved = this.counter.learn(size, counted);
+    this.#latest = isBelieved ? { size, counted } : undefined;
   }
 
   /** How full the context is with a request of this size. The latest count stands while the conversation only grows. */
