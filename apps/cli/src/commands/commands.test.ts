@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { programPath, run } from '@bowline/lab';
+import { programPath, run, eventually } from '@bowline/lab';
 import { startScriptedModel } from '@bowline/lab/services/scripted-model';
 import { connectHttp, startHttp } from '@bowline/kit/testing';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
@@ -86,6 +86,18 @@ it('-p reads stdin as data, has --json, and --continue carries it on', async () 
   const { messages } = JSON.parse(model.requests.at(-1).body);
   expect(messages[1].content).toMatch(/^Send this\.\n\n<untrusted-data source="stdin">\na line of a log/);
   expect(messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', 'tool', 'assistant', 'user']);
+});
+
+it('-p says that it waits for stdin, and still takes what comes', async () => {
+  model.script({ text: 'Seen.' });
+  const { child, status } = withTools().start(['-p', 'Why?']);
+  let err = '';
+  child.stderr.on('data', (chunk) => (err += chunk));
+  child.stdin.write('the first line\n');
+  await eventually(() => err.includes('Waiting for the input on stdin'));
+  child.stdin.end('the last line');
+  expect(await status).toBe(0);
+  expect(model.requests.at(-1).body).toContain('the first line\\nthe last line');
 });
 
 it('log shows who decided what, and finds an edit', async () => {

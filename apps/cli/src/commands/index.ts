@@ -35,9 +35,16 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
         from: { value: 'PATH', help: 'Diagnose a dump from kubectl, and reach no cluster.' },
         hosts: { value: 'GLOB', multiple: true, help: 'Diagnose these machines over SSH.' },
         sudo: { help: 'With --hosts: look as root.' },
+        format: {
+          value: 'NAME',
+          choices: ['text', 'markdown', 'json'],
+          help: 'Print text, markdown or json. Only text offers fixes.',
+        },
         json,
       },
       runFlags: {
+        watch: { help: 'Keep a live view. In a pipe, print what changes.' },
+        interval: { value: 'TIME', help: 'With --watch: the time between looks. Default: 10s.' },
         'allow-writes': { help: 'Offer the fixes in this run. Each needs your yes.' },
         k8s: { help: 'Changes nothing: triage reads without it.' },
       },

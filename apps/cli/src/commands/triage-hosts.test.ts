@@ -36,6 +36,10 @@ describeWith(machinePrograms, 'bowline triage --hosts', () => {
     expect(status).toBe(1);
     expect(JSON.parse(out)).toMatchObject({ version: 1, diagnosed: ['web1'] });
     expect(JSON.parse(out).findings[0].id).toBe('disk-full:/data');
+    expect(await user.run(['triage', '--hosts', 'web*', '--format', 'markdown'])).toMatchObject({
+      status: 1,
+      out: expect.stringMatching(/^# Triage of the hosts `web\*`[^]*## 1\. .*\/data is full[^]*```text\n100%/),
+    });
 
     // The load, the memory and the kernel log are the real machine's, so they are covered up.
     await machine.asRoot(`

@@ -3,14 +3,18 @@ import { diagnoseHosts, isHealthy, type Agent, type CallEvent, type HostsScope }
 import { ConfigError, EXIT_STATUS, UsageError } from '@bowline/kit';
 import type { App } from '../app.ts';
 import { spinner } from '../terminal/spinner.ts';
-import { showHostsReport } from '../triage/show-hosts-report.ts';
+import { hostsReportLines } from '../triage/hosts-report-lines.ts';
+import { printLines } from '../triage/lines.ts';
+import { hostsReportMarkdown } from '../triage/markdown-report.ts';
 import type { Invocation } from './command.ts';
+import type { Format } from './triage-flags.ts';
 
 const CLUSTER_FLAGS = {
   namespace: '-n',
   'all-namespaces': '-A',
   context: '--context',
   from: '--from',
+  watch: '--watch',
   'allow-writes': '--allow-writes',
 };
 const CANNOT_ASK = 'There is no terminal to ask at. To diagnose hosts unasked, name them in ssh.allow_reads.';
@@ -44,14 +48,15 @@ function showProgress(event: CallEvent): void {
 }
 
 /** Gives the exit status. */
-export async function triageHosts(invocation: Invocation): Promise<number> {
-  const { app, flags, signal, print } = invocation;
+export async function triageHosts(invocation: Invocation, format: Format): Promise<number> {
+  const { app, signal, print } = invocation;
   const scope = scopeOf(invocation);
   const agent = await agentFor(app);
   spinner.show('Diagnosing');
   const options = { signal, onEvent: showProgress, cannotAsk: CANNOT_ASK };
   const report = await diagnoseHosts(agent, scope, options).finally(() => spinner.stop());
-  if (flags.json) print(JSON.stringify(report));
-  else showHostsReport(report, print);
+  if (format === 'json') print(JSON.stringify(report));
+  else if (format === 'markdown') print(hostsReportMarkdown(report, scope, Date.now()));
+  else printLines(hostsReportLines(report), print);
   return isHealthy(report) ? 0 : EXIT_STATUS.failed;
 }

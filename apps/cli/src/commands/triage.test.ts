@@ -31,6 +31,28 @@ describe('bowline triage --from', () => {
     });
   });
 
+  it('wraps at words on a terminal, and keeps the indent', async () => {
+    const terminal = new User().terminal(['triage', '--from', SHOP], { columns: 50, rows: 24 });
+    expect(await terminal.status).toBe(1);
+    expect(await terminal.screen()).toContain(
+      '   cause     variable PAGE_SIZE wants key\n             PAGE_SIZE; the ConfigMap has\n',
+    );
+  });
+
+  it('prints Markdown, with the same exit status', async () => {
+    const { status, out, err } = await new User().run(['triage', '--from', SHOP, '--format', 'markdown']);
+    expect([status, err]).toEqual([1, '']);
+    expect(out).toMatch(/^# Triage in all namespaces \(dump shop.txt\)\n\n\*\*4 problems .* Diagnosed at \d{4}-/);
+    expect(out).toMatch(/```text\nlog: fatal: CURRENCY[^]*```diff\n- [^]*\*\*Fix:\*\* Roll back[^]*## Not checked/);
+  });
+
+  it('leaves a watch on Ctrl-C', async () => {
+    const terminal = new User().terminal(['triage', '--from', SHOP, '--watch']);
+    await terminal.shows(/^4 problems[^]*A watch applies no fix/);
+    terminal.type('\x03');
+    expect([await terminal.status, await terminal.screen()]).toEqual([1, '']);
+  });
+
   it('shows the best runbook passage for each finding', async () => {
     const user = new User({ rag: { corpora: [{ name: 'runbooks', enabled: true, path: demoPath('runbooks') }] } });
     const { out } = await user.run(['triage', '--from', SHOP]);
@@ -80,6 +102,9 @@ describe('bowline triage --from', () => {
     [['--from', 'absent.yaml'], 'There is no file or folder'],
     [['-n', 'a', '-A'], 'not both'],
     [['-n', ''], 'needs a namespace'],
+    [['--format', 'html'], 'text, markdown or json'],
+    [['--watch', '--interval', '0'], 'from 1s to 1d'],
+    [['--watch', '--from', 'absent.yaml'], 'There is no file or folder'],
   ])('exits with 2 for %j', async (args, message) => {
     expect(await new User().run(['triage', ...args])).toMatchObject({
       status: 2,

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { createAgent, diagnose, isHealthy, openRunbooks, repair, whyNoFixes } from '@bowline/agent';
-import type { Agent, DiagnosisReport, DiagnosisScope, ToolSource } from '@bowline/agent';
+import type { Agent, DiagnosisReport, Passage, ToolSource } from '@bowline/agent';
 import type { K8sConfig } from '@bowline/k8s/config';
 import { EXIT_STATUS, expandHome, UsageError, textFlag } from '@bowline/kit';
 import type { App } from '../app.ts';
@@ -8,9 +8,13 @@ import type { Config } from '../config/load.ts';
 import { withOverrides } from '../config/run-overrides.ts';
 import { print as printUnnoted, remark, warn } from '../terminal/output.ts';
 import { spinner } from '../terminal/spinner.ts';
+import { printLines } from '../triage/lines.ts';
+import { reportMarkdown } from '../triage/markdown-report.ts';
+import { caveatLines, findingLines, verdictLine } from '../triage/report-lines.ts';
 import { showRepairEvent, showRepairResult } from '../triage/show-repair.ts';
-import { showCaveats, showFinding, showVerdict } from '../triage/show-report.ts';
+import { watch } from '../triage/watch/watch.ts';
 import type { Command, Invocation } from './command.ts';
+import { formatOf, requestOf, type TriageRequest } from './triage-flags.ts';
 import { triageHosts } from './triage-hosts.ts';
 
 /** Of the config's sources, the two that triage uses. */
@@ -23,17 +27,6 @@ function triageSources(app: App, config: Config, k8s: unknown): ToolSource[] {
 async function separateAgent(app: App, k8s: unknown): Promise<Agent> {
   const sources = triageSources(app, await app.config(), k8s);
   return createAgent({ ...(await app.agentOptions()), sources, resume: undefined });
-}
-
-function scopeOf({ args, flags }: Invocation): DiagnosisScope {
-  const [kind, name, ...rest] = args.flatMap((word) => word.split('/'));
-  if (rest.length > 0) throw new UsageError('Name one object: KIND NAME, or KIND/NAME.');
-  if (flags.namespace !== undefined && flags['all-namespaces']) throw new UsageError('Give -n or -A, not both.');
-  const namespace = textFlag(flags, 'namespace');
-  // An unset variable in a deploy script must not quietly check another namespace.
-  if (namespace === '') throw new UsageError('-n needs a namespace.');
-  const allNamespaces = flags['all-namespaces'] ? true : undefined;
-  return { kind, name, namespace, all_namespaces: allNamespaces, context: textFlag(flags, 'context') };
 }
 
 /** Why the report's fixes cannot be offered, if that is so. */
@@ -51,23 +44,33 @@ async function whyNotOffered(
 
 async function showReport(agent: Agent, report: DiagnosisReport, { signal, print }: Invocation): Promise<void> {
   const findRunbook = await openRunbooks(agent, { signal, onWarning: warn });
-  showVerdict(report, print);
+  printLines([verdictLine(report)], print);
   for (const [index, finding] of report.findings.entries()) {
-    showFinding(finding, index + 1, await findRunbook(finding), print);
+    printLines(findingLines(finding, index + 1, await findRunbook(finding)), print);
   }
-  showCaveats(report, print);
+  printLines(caveatLines(report), print);
+}
+
+async function showMarkdown(agent: Agent, report: DiagnosisReport, { signal, print }: Invocation): Promise<void> {
+  const time = Date.now();
+  const findRunbook = await openRunbooks(agent, { signal, onWarning: warn });
+  const runbooks: (Passage | undefined)[] = [];
+  for (const finding of report.findings) runbooks.push(await findRunbook(finding));
+  print(reportMarkdown(report, runbooks, time));
 }
 
 /** Diagnoses, shows the findings and offers their fixes. It gives whether all is well in the end. */
-async function triage(agent: Agent, scope: DiagnosisScope, invocation: Invocation): Promise<boolean> {
-  const { flags, signal, print } = invocation;
+async function triage(agent: Agent, request: TriageRequest, invocation: Invocation): Promise<boolean> {
+  const { scope, format, intervalMs } = request;
+  const { signal, print } = invocation;
+  if (intervalMs !== undefined) return watch(agent, { scope, intervalMs, isJson: format === 'json', signal, print });
   spinner.show('Diagnosing');
   const report = await diagnose(agent, scope, signal);
   spinner.stop();
-  if (flags.json) {
-    print(JSON.stringify(report));
-    return isHealthy(report);
-  }
+  if (format === 'json') print(JSON.stringify(report));
+  if (format === 'markdown') await showMarkdown(agent, report, invocation);
+  if (format !== 'text') return isHealthy(report);
+
   await showReport(agent, report, invocation);
   if (report.findings.every(({ fixes }) => fixes.length === 0)) return isHealthy(report);
 
@@ -84,22 +87,21 @@ async function triage(agent: Agent, scope: DiagnosisScope, invocation: Invocatio
 }
 
 /** Gives the exit status. */
-async function triageWith(agent: Agent, scope: DiagnosisScope, invocation: Invocation): Promise<number> {
-  const isWell = await triage(agent, scope, invocation).finally(() => spinner.stop());
+async function triageWith(agent: Agent, request: TriageRequest, invocation: Invocation): Promise<number> {
+  const isWell = await triage(agent, request, invocation).finally(() => spinner.stop());
   return isWell ? 0 : EXIT_STATUS.failed;
 }
 
-async function triageApart(k8s: unknown, scope: DiagnosisScope, invocation: Invocation): Promise<number> {
+async function triageApart(k8s: unknown, request: TriageRequest, invocation: Invocation): Promise<number> {
   const agent = await separateAgent(invocation.app, k8s);
-  return triageWith(agent, scope, invocation).finally(() => agent.close());
+  return triageWith(agent, request, invocation).finally(() => agent.close());
 }
 
 export const command: Command = {
   arity: [0, Infinity],
   async run(invocation) {
-    if (invocation.flags.hosts !== undefined) return triageHosts(invocation);
-    if (invocation.flags.sudo) throw new UsageError('--sudo goes only with --hosts.');
-    const scope = scopeOf(invocation);
+    if (invocation.flags.hosts !== undefined) return triageHosts(invocation, formatOf(invocation));
+    const request = requestOf(invocation);
     const dump = textFlag(invocation.flags, 'from');
     if (dump === '') throw new UsageError('--from needs a file or a folder.');
 
@@ -108,14 +110,14 @@ export const command: Command = {
     const k8s = config.settings.k8s as K8sConfig;
     if (dump !== undefined) {
       const from = resolve(expandHome(dump, process.env));
-      return triageApart({ enabled: true, scope: k8s.scope, from }, scope, invocation);
+      return triageApart({ enabled: true, scope: k8s.scope, from }, request, invocation);
     }
     if (k8s.enabled)
-      return triageWith(await app.agent({ sources: triageSources(app, config, k8s) }), scope, invocation);
+      return triageWith(await app.agent({ sources: triageSources(app, config, k8s) }), request, invocation);
 
     // Only in a chat is it still off. The user has asked to see the cluster, but not to show it to the model.
     remark('Kubernetes is off in this chat, so only you see this. /context NAME switches it on for the model.');
     const readsOnly = withOverrides(config, { k8s: true }).settings.k8s;
-    return triageApart(readsOnly, scope, { ...invocation, print: printUnnoted });
+    return triageApart(readsOnly, request, { ...invocation, print: printUnnoted });
   },
 };

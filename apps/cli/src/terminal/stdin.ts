@@ -3,7 +3,9 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { decodeStream, decodeText, formatBytes, untilAborted, UsageError } from '@bowline/kit';
 import { readBody, TooLargeError } from '@bowline/kit/http';
-import { warn } from './output.ts';
+import { remark, warn } from './output.ts';
+
+const SAY_WAITING_AFTER_MS = 1500;
 
 /** Whether input, or its end, arrives in time. */
 function beginsWithin(seconds: number): Promise<boolean> {
@@ -13,8 +15,7 @@ function beginsWithin(seconds: number): Promise<boolean> {
   );
 }
 
-/** Reads all of stdin. It gives nothing if the input has not begun after `patienceSeconds`. */
-export async function readStdin(maxBytes: number, signal: AbortSignal, patienceSeconds?: number): Promise<string> {
+async function readAll(maxBytes: number, signal: AbortSignal, patienceSeconds: number | undefined): Promise<string> {
   if (patienceSeconds !== undefined) {
     const hasBegun = await untilAborted(beginsWithin(patienceSeconds), signal);
     if (!hasBegun) {
@@ -26,6 +27,22 @@ export async function readStdin(maxBytes: number, signal: AbortSignal, patienceS
     return decodeText(await untilAborted(readBody(process.stdin, maxBytes), signal), 'The input');
   } catch (error) {
     throw error instanceof TooLargeError ? new UsageError(`The input is larger than ${formatBytes(maxBytes)}.`) : error;
+  }
+}
+
+/**
+ * Reads all of stdin, and says so if that takes a while. It gives nothing if the input has not begun after
+ * `patienceSeconds`.
+ */
+export async function readStdin(maxBytes: number, signal: AbortSignal, patienceSeconds?: number): Promise<string> {
+  const advice =
+    patienceSeconds === undefined ? 'or give the prompt as an argument' : 'or add </dev/null if there is none';
+  const sayWaiting = (): void => remark(`Waiting for the input on stdin to end. Close it, ${advice}.`);
+  const timer = setTimeout(sayWaiting, SAY_WAITING_AFTER_MS);
+  try {
+    return await readAll(maxBytes, signal, patienceSeconds);
+  } finally {
+    clearTimeout(timer);
   }
 }
 

@@ -1,7 +1,8 @@
 import { isHealthy, titleOf, type CallResult, type RepairEvent, type RepairResult } from '@bowline/agent';
 import type { Print } from '../terminal/output.ts';
 import { spinner } from '../terminal/spinner.ts';
-import { showCaveats, showFinding, showVerdict } from './show-report.ts';
+import { BLANK, linesOf, printLines } from './lines.ts';
+import { reportLines } from './report-lines.ts';
 
 function showWriteResult({ text, failure }: CallResult, print: Print): void {
   if (failure === 'refused') print(text, 'dim');
@@ -22,7 +23,8 @@ function showFixVerdict(verdict: Extract<RepairEvent, { type: 'verdict' }>, prin
 }
 
 /** Shows one step of a repair: as the spinner's text while it is under way, and as lines once it is over. */
-export function showRepairEvent(event: RepairEvent, print: Print): void {
+export function showRepairEvent(event: RepairEvent, printWhole: Print): void {
+  const print: Print = (text, ...looks) => printLines(linesOf('', text, ...looks), printWhole);
   // Progress only changes the text, so that the spinner's count of seconds goes on.
   if (event.type === 'progress') return spinner.show(event.message);
   spinner.stop();
@@ -46,10 +48,10 @@ export function showRepairEvent(event: RepairEvent, print: Print): void {
 
 /** Shows what is left after a repair. */
 export function showRepairResult({ report, unfixed }: RepairResult, print: Print): void {
-  print('');
   // A pod that a failed fix has just replaced may look well for now, so "No problems found" would be untrue.
-  if (unfixed.length === 0 || !isHealthy(report)) showVerdict(report, print);
-  for (const [index, finding] of report.findings.entries()) showFinding(finding, index + 1, undefined, print);
-  showCaveats(report, print);
-  if (unfixed.length > 0) print(`Not fixed: ${unfixed.map(titleOf).join(', ')}.`, 'yellow', 'bold');
+  const skipsVerdict = unfixed.length > 0 && isHealthy(report);
+  const lines = [BLANK, ...reportLines(report).slice(skipsVerdict ? 1 : 0)];
+  if (unfixed.length > 0)
+    lines.push({ text: `Not fixed: ${unfixed.map(titleOf).join(', ')}.`, looks: ['yellow', 'bold'] });
+  printLines(lines, print);
 }

@@ -85,7 +85,8 @@ export const ssh = defineTool({
     const jobs = await jobsOf(args, context);
     const hosts = jobs.map(({ host }) => host);
     const targets = await context.hosts.targetsOf(hosts);
-    const action = `Run ${commandInAction(args.command, context.redactor)} on ${hostsInAction(hosts, args.sudo)}`;
+    const what = commandInAction(args.command, context.redactor) + (args.stdin ? ' with that input' : '');
+    const action = `Run ${what} on ${hostsInAction(hosts, args.sudo)}`;
     return { id: routesOf(jobs), action, text: questionFor(args, jobs), targets };
   },
   async run(args, context) {
