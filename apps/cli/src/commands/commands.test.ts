@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { programPath, run, eventually } from '@bowline/lab';
+import { eventually, programPath, run } from '@bowline/lab';
 import { startScriptedModel } from '@bowline/lab/services/scripted-model';
 import { connectHttp, startHttp } from '@bowline/kit/testing';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
