@@ -1,5 +1,6 @@
 import type { Question } from '@bowline/agent';
 import { oneLine, visible, withoutTitle } from '@bowline/kit';
+import { printable, splitIntoRows } from './rows.ts';
 import { widthOf, type Look, type Paint } from './style.ts';
 
 const MOST_REPEATED_WARNINGS = 5;
@@ -21,24 +22,6 @@ export interface Layout {
   prompt: string;
 }
 
-/** Breaks a line into rows that are at most `room` columns wide. */
-function rowsOf(line: string, room: number): string[] {
-  const rows: string[] = [];
-  let row = '';
-  let rowWidth = 0;
-  for (const character of line.replaceAll('\t', '    ')) {
-    const width = character < '\x80' ? 1 : widthOf(character);
-    if (rowWidth + width > room) {
-      rows.push(row);
-      row = '';
-      rowWidth = 0;
-    }
-    row += character;
-    rowWidth += width;
-  }
-  return [...rows, row];
-}
-
 function looksOf(line: string): Look[] {
   return LOOKS.find(([pattern]) => pattern.test(line))?.[1] ?? [];
 }
@@ -51,7 +34,9 @@ export function layOut(
 ): Layout {
   const { tool, action, preview, startsWithTarget, reason, canRemember } = question;
   const barred = (line: string, looks = looksOf(line)): string[] =>
-    rowsOf(line, screen.columns - 2).map((row, at) => paint(at === 0 ? '│ ' : '┆ ', 'dim') + paint(row, ...looks));
+    splitIntoRows(printable(line), screen.columns - 2).map(
+      (row, at) => paint(at === 0 ? '│ ' : '┆ ', 'dim') + paint(row, ...looks),
+    );
 
   const prompt = visible(oneLine(`${action ?? `Approve ${tool}`}?`));
   const lines = withoutTitle(preview.replace(/\n+$/, '').split('\n'), action).map(visible);

@@ -1,7 +1,7 @@
 import type { AgentEvent, StopReason } from '@bowline/agent';
 import { oneLine, shorten, visible } from '@bowline/kit';
 import { liveArea } from './live-area.ts';
-import { MarkdownStream } from './markdown.ts';
+import type { MarkdownStream } from './markdown.ts';
 import { remark, warn } from './output.ts';
 import { ResultView } from './result-view.ts';
 import { spinner } from './spinner.ts';
@@ -33,6 +33,8 @@ export class TurnView {
   readonly #running = new Map<string, string>();
   /** The latest progress of each running call. */
   readonly #progress = new Map<string, string>();
+  /** Set on a terminal with colours. Elsewhere Markdown's own marks are left in, since nothing else would show them. */
+  #Markdown: typeof MarkdownStream | undefined;
   #markdown: MarkdownStream | undefined;
   #midLine = false;
 
@@ -41,6 +43,7 @@ export class TurnView {
     let reason: StopReason = 'cancelled';
     spinner.show('thinking');
     try {
+      if (paintFor(process.stdout) === colours) this.#Markdown ??= (await import('./markdown.ts')).MarkdownStream;
       for await (const event of events) {
         if (event.type === 'text') this.#write(event.text);
         else if (event.type === 'done') reason = event.reason;
@@ -58,9 +61,7 @@ export class TurnView {
 
   #write(text: string): void {
     spinner.stop();
-    // Without colour, Markdown's own marks are left in, since nothing else would show the styling.
-    if (paintFor(process.stdout) === colours)
-      this.#markdown ??= new MarkdownStream(colours, screenOf(process.stdout).columns);
+    if (this.#Markdown) this.#markdown ??= new this.#Markdown(colours, screenOf(process.stdout).columns);
     liveArea.write(process.stdout, this.#markdown?.push(text) ?? visible(text.replaceAll('\r', '')));
     if (text) this.#midLine = !text.endsWith('\n');
   }
