@@ -5,6 +5,7 @@ import type { K8sConfig } from '@bowline/k8s/config';
 import { accountName, expandHome, LIFETIME_VARIABLE, type Lifetime } from '@bowline/kit';
 import { latestChatHere, titleOfChat } from './chat/past-chats.ts';
 import { projectInstructions } from './config/agents-files.ts';
+import { requireContext } from './config/contexts.ts';
 import { secretValues } from './config/environment.ts';
 import { loadConfig, type Config } from './config/load.ts';
 import { modelSections } from './config/model-sections.ts';
@@ -124,6 +125,7 @@ export class App {
     for (const warning of config.warnings) onWarning(warning);
     const search = { folder: process.cwd(), project: config.project, env, warn: onWarning };
     const talksToModel = this.#origin === 'chat' || this.#origin === 'prompt';
+    if (talksToModel && flags.context) await requireContext(await this.configInFiles(), flags.context);
     this.#resumed ??= this.#findResumed();
     return {
       model: await this.model(),

@@ -83,6 +83,7 @@ async function triage(agent: Agent, request: TriageRequest, invocation: Invocati
   spinner.stop();
   if (result.changes.length === 0) return false;
   showRepairResult(result, print);
+  if (invocation.flags['allow-writes']) remark('To ask for an undo: bowline undo --allow-writes');
   return isHealthy(result.report) && result.unfixed.length === 0;
 }
 
