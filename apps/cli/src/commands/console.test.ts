@@ -20,6 +20,15 @@ it.each([
   expect(err).not.toContain(TOKEN);
 });
 
+it.each([
+  [{ alerts_token_env: 'TOKEN' }, 0, 'its variables are set'],
+  [{ alerts_token_env: 'UNSET' }, 1, 'UNSET'],
+  [{ notify: [{ url_env: 'TOKEN' }] }, 1, 'must hold an http'],
+])('doctor checks the console’s %j', async (section, status, message) => {
+  const result = await new User({ console: section }, { TOKEN }).run(['doctor']);
+  expect(result).toMatchObject({ status, out: expect.stringContaining(message) });
+});
+
 it('tells a host’s model, and the channel, where its question is answered', async () => {
   const slack = await startStandIn();
   onTestFinished(slack.stop);

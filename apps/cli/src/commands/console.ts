@@ -1,27 +1,18 @@
 import { modelLabel, type Team } from '@bowline/agent';
-import { openConsole, pageFiles, questionUrl, setSecurityHeaders, SignIn, targetsOf } from '@bowline/console';
+import { openConsole, pageFiles, questionUrl, setSecurityHeaders, SignIn } from '@bowline/console';
 import type { K8sConfig } from '@bowline/k8s/config';
 import { Redactor, stateDirectory, UsageError } from '@bowline/kit';
-import { headerVariable } from '@bowline/kit/http';
 import { logLine, serveService, transportSettings, type Gate } from '@bowline/kit/serve';
 import { Access } from '@bowline/kit/team';
 import manifest from '../../package.json' with { type: 'json' };
 import type { App } from '../app.ts';
 import { secretValues } from '../config/environment.ts';
-import type { Settings } from '../config/schema.ts';
+import { readConsoleVariables } from '../serve/console-variables.ts';
 import { questionRoutes } from '../serve/question-routes.ts';
 import { openAppTeam, teamHosts } from '../serve/team-service.ts';
 import { warn } from '../terminal/output.ts';
 import type { Command } from './command.ts';
-
-const DEFAULT_PORT = '7420';
-
-function alertsTokenOf({ console: { alerts_token_env: variable } }: Settings, access: Access): string | undefined {
-  if (variable === undefined) return undefined;
-  const token = headerVariable(process.env, variable, 'console.alerts_token_env');
-  access.tokens.requireUnused(token, `${variable} (console.alerts_token_env)`);
-  return token;
-}
+import { CONSOLE_PORT } from './run-flags.ts';
 
 async function openConsoleTeam(app: App, access: Access): Promise<Team> {
   const { model, k8s, console: config } = (await app.config()).settings;
@@ -39,15 +30,14 @@ export const command: Command = {
   async run({ app, flags, print }) {
     if (app.flags.continue || app.flags.resume) throw new UsageError('console has no conversation to carry on.');
     const { env } = process;
-    const transport = transportSettings({ http: DEFAULT_PORT, ...flags });
+    const transport = transportSettings({ http: CONSOLE_PORT, ...flags });
     const config = await app.config();
     const { settings } = config;
     const access = new Access(settings.team, env, settings.console.public_url);
     const onLink = (link: string): void => print(`Sign in with this link, which works once: ${link}`);
     const signIn = new SignIn({ access, team: settings.team, onLink, log: logLine });
     signIn.checkAddress(transport.http?.host ?? '');
-    const alertsToken = alertsTokenOf(settings, access);
-    const notify = targetsOf(settings.console.notify, env);
+    const { alertsToken, notify } = readConsoleVariables(settings, access);
     const page = pageFiles();
     const k8s = settings.k8s as K8sConfig;
     if (!k8s.enabled) warn('k8s.enabled is off in the config, so the console cannot diagnose an alert.');

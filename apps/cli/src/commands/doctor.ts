@@ -42,6 +42,19 @@ async function teamPart({ settings: { team } }: Config): Promise<[string, Check[
   return [['team', await checkTeam(team, process.env)]];
 }
 
+async function consolePart({ settings }: Config): Promise<[string, Check[]][]> {
+  const { alerts_token_env, notify, public_url } = settings.console;
+  if (alerts_token_env === undefined && notify.length === 0) return [];
+  const { Access } = await import('@bowline/kit/team');
+  const { readConsoleVariables } = await import('../serve/console-variables.ts');
+  try {
+    readConsoleVariables(settings, new Access(settings.team, process.env, public_url));
+    return [['console', [ok('its variables are set; nothing was sent')]]];
+  } catch (error) {
+    return [['console', [{ status: 'fail', text: messageOf(error) }]]];
+  }
+}
+
 function switchedOff({ settings }: Config): string[] {
   const named = (kind: string, items: { name: string; enabled: boolean }[]): string[] =>
     items.filter(({ enabled }) => !enabled).map(({ name }) => `${kind} ${name}`);
@@ -66,6 +79,7 @@ export const command: Command = {
       ['policy', policyChecks(config, agent.mode, !app.flags['no-guard'])],
       ['record', [await recordCheck()]],
       ...(await teamPart(config)),
+      ...(await consolePart(config)),
       ...sources,
     ];
     for (const [name, checks] of parts) print(`${name}\n${indent(checks.map(formatCheck).join('\n'))}`);

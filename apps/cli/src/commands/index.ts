@@ -1,7 +1,7 @@
 import { TRANSPORT_FLAGS, type Flag } from '@bowline/kit';
 import { HOSTS } from '../serve/host-formats.ts';
 import type { Description, Listing } from './command.ts';
-import { CLUSTER_FLAGS, MODEL_FLAGS } from './run-flags.ts';
+import { CLUSTER_FLAGS, CONSOLE_PORT, MODEL_FLAGS } from './run-flags.ts';
 
 const json: Flag = { help: 'Print JSON.' };
 
@@ -114,7 +114,7 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
       usage: '',
       help: 'Serve the web console: alerts in, causes found, fixes approved.',
       flags: {
-        http: { value: '[HOST:]PORT', help: 'Listen here.' },
+        http: { value: '[HOST:]PORT', help: `Listen here. Default: ${CONSOLE_PORT}.` },
         'allowed-host': { ...TRANSPORT_FLAGS['allowed-host'], help: 'Accept this name or glob in Host and Origin.' },
       },
       runFlags: CLUSTER_FLAGS,

@@ -25,3 +25,6 @@ export const CLUSTER_FLAGS = {
   namespace: { value: 'NAME', short: 'n', help: 'For calls that name none. Default: the context’s.' },
   'allow-writes': { help: 'Offer changes to the cluster in this run. Each needs your yes.' },
 } satisfies FlagTable;
+
+/** Where the console listens without `--http`. */
+export const CONSOLE_PORT = '7420';
