@@ -10,6 +10,7 @@ export { demoPath, programPath } from './paths.ts';
 export { type TempFolder, tempFolder } from './process/cleanup.ts';
 export { descendantsOf } from './process/descendants.ts';
 export { eventually } from './process/eventually.ts';
+export { OWN_NETWORK, requireOwnNetwork, SYSTEM_PATH } from './process/own-network.ts';
 export { freePort, listening } from './process/ports.ts';
 export { run } from './process/run.ts';
 export { supervise, type Supervised } from './process/supervise.ts';

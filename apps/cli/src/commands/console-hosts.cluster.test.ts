@@ -4,6 +4,8 @@ import { opencodePath, runOpencode } from '@bowline/lab/services/opencode';
 import { startScriptedModel } from '@bowline/lab/services/scripted-model';
 import { apply, describeCluster, describeWith, freshNamespace, lab, live } from '@bowline/lab/testing';
 import { expect, it, onTestFinished } from 'vitest';
+import { settingsForHost } from '../testing/host-settings.ts';
+import { User } from '../testing/user.ts';
 
 const TOKENS = { LEAD: 'the-token-of-the-lead', HOST: 'the-token-of-the-host' };
 const PATCH = { action: 'patch', kind: 'cm', name: 'pricing', patch: '{"data": {"currency": "EUR"}}' };
@@ -51,7 +53,9 @@ describeCluster('a host with no elicitation', () => {
       model.script(follow);
 
       const task = { prompt: 'Put the currency right.', modelUrl: model.settings().base_url };
-      const printed = runOpencode({ ...task, mcpUrl: `${server.url}/mcp`, token: TOKENS.HOST });
+      const settings = await settingsForHost(new User(), 'opencode', '--url', server.url);
+      const env = { BOWLINE_CALLER_TOKEN: TOKENS.HOST };
+      const printed = runOpencode({ ...task, settings, env, mcpUrl: server.url });
       const api = (path, token, init) =>
         fetch(`${server.url}/api/questions${path}`, { headers: { authorization: `Bearer ${token}` }, ...init });
       const waiting = eventually(async () => (await (await api('', TOKENS.LEAD)).json())[0] ?? false, {

@@ -51,5 +51,5 @@ export function summaryOf({ path, choices, hasModel, program }: Outcome, env: En
   if (choices.ssh) next.push([`${program} triage --hosts '*'`, 'See what is wrong on the hosts.']);
   if (hasModel || byKey) next.push([program, 'Start a chat.']);
   else next.push([`${program} init --host claude-code`, 'Use the tools from another MCP host.']);
-  return [...paragraphs, `Next:\n${formatRows(next)}`].join('\n\n');
+  return [...paragraphs, `Next:\n${formatRows(next.map(([command, text]) => [command, `# ${text}`]))}`].join('\n\n');
 }

@@ -24,15 +24,16 @@ export interface OpencodeTask {
   prompt: string;
   /** An OpenAI-compatible API, on loopback. */
   modelUrl: string;
-  /** An MCP server on loopback, which opencode knows as `bowline`. */
-  mcpUrl: string;
-  token: string;
+  /** For its config, as `bowline init --host opencode` prints them. */
+  settings: object;
+  /** A server on loopback that the settings name. */
+  mcpUrl?: string;
+  env?: Record<string, string>;
 }
 
-function configFor({ modelUrl, mcpUrl }: OpencodeTask): object {
+function configFor({ modelUrl, settings }: OpencodeTask): object {
   const scripted = { npm: '@ai-sdk/openai-compatible', options: { baseURL: modelUrl }, models: { scripted: {} } };
-  const bowline = { type: 'remote', url: mcpUrl, headers: { Authorization: 'Bearer {env:BOWLINE_TOKEN}' } };
-  return { model: 'lab/scripted', provider: { lab: scripted }, mcp: { bowline } };
+  return { model: 'lab/scripted', provider: { lab: scripted }, ...settings };
 }
 
 /** Runs one task to its end, and gives what opencode printed. */
@@ -40,7 +41,7 @@ export async function runOpencode(task: OpencodeTask): Promise<string> {
   const { printed, stop } = await withTeardown(async (defer) => {
     const { path: folder, remove } = tempFolder('opencode');
     defer(remove);
-    const ports = [task.modelUrl, task.mcpUrl].map((url) => new URL(url).port);
+    const ports = [task.modelUrl, task.mcpUrl].flatMap((url) => (url ? new URL(url).port : []));
     const relayArgs = [scriptPath('relay.js'), ...ports.flatMap((port) => [`${port}.sock`, port])];
     const relay = supervise(process.execPath, relayArgs, { cwd: folder, log: join(folder, 'relay.log') });
     defer(relay.stop);
@@ -54,7 +55,7 @@ export async function runOpencode(task: OpencodeTask): Promise<string> {
       TMPDIR: folder,
       NODE: process.execPath,
       PORTS: ports.join(' '),
-      BOWLINE_TOKEN: task.token,
+      ...task.env,
       OPENCODE_CONFIG: config,
       npm_config_offline: 'true',
       ...Object.fromEntries(SWITCHED_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, 'true'])),
