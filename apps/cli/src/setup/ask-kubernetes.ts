@@ -2,7 +2,7 @@
 import { findContexts, type FoundContexts } from '@bowline/k8s/setup';
 import { messageOf, plural } from '@bowline/kit';
 import type { K8sChoice } from './config-text.ts';
-import { AGAIN, type Step } from './step.ts';
+import { AGAIN, asSentence, type Step } from './step.ts';
 
 const HAS_WILDCARD =
   'the config would read the * or ? in its name as a wildcard. "kubectl config rename-context" renames it';
@@ -33,7 +33,7 @@ async function readContexts({ dialogue, env }: Step): Promise<FoundContexts | un
     if (found.contexts.length > 0) return found;
     dialogue.say(`No context was found in ${found.origin}. Set KUBECONFIG, ${AGAIN}.`);
   } catch (error) {
-    dialogue.say(`${messageOf(error).replace(/\.$/, '')}. Mend that, ${AGAIN}.`);
+    dialogue.say(`${asSentence(messageOf(error))} Mend that, ${AGAIN}.`);
   }
   return undefined;
 }

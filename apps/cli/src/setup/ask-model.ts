@@ -62,7 +62,7 @@ async function pickModel({ dialogue }: Step, url: string, names: string[], isOll
 function remoteOllamaOffer(step: Step, url: string): Offer {
   const { dialogue, env, places } = step;
   async function accept(): Promise<ModelSettings | undefined> {
-    const asking = untilAborted(modelsAt(url, env, places.remoteTimeoutMs), dialogue.signal);
+    const asking = untilAborted(modelsAt(url, env, places.timeoutMs), dialogue.signal);
     const names = await withSpinner(`Asking ${url}`, asking);
     if (names?.length) return pickModel(step, url, names, true);
     dialogue.say(`No list of models came from ${url}. Check OLLAMA_HOST, ${AGAIN}.`);
@@ -74,7 +74,7 @@ function remoteOllamaOffer(step: Step, url: string): Offer {
 async function serverOffer(step: Step, product: string, url: string): Promise<Offer[]> {
   const { dialogue, env, places } = step;
   if (!isLoopback(new URL(url).hostname)) return [remoteOllamaOffer(step, url)];
-  const names = await modelsAt(url, env, places.localTimeoutMs);
+  const names = await modelsAt(url, env, places.timeoutMs);
   if (!names) return [];
   if (names.length === 0) {
     dialogue.say(`The server at ${url} has no model yet. Give it one, ${AGAIN}.`);

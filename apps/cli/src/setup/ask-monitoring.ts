@@ -2,7 +2,7 @@
 import { searchPrometheus } from '@bowline/k8s/setup';
 import type { MonitoringChoice } from './config-text.ts';
 import { findLocalMonitoring } from './local-servers.ts';
-import { AGAIN, withSpinner, type Step } from './step.ts';
+import { AGAIN, asSentence, withSpinner, type Step } from './step.ts';
 
 export type ClusterPrometheus = 'accepted' | 'declined' | 'none' | 'unknown';
 
@@ -11,15 +11,15 @@ export async function askClusterPrometheus(
   { dialogue, env, places }: Step,
   context: string,
 ): Promise<ClusterPrometheus> {
-  const searching = searchPrometheus(context, env, places.remoteTimeoutMs, dialogue.signal);
+  const searching = searchPrometheus(context, env, places.timeoutMs, dialogue.signal);
   const search = await withSpinner(`Looking for Prometheus in ${context}`, searching);
   if (search.outcome === 'found') {
     const isWanted = await dialogue.confirm(`Read metrics and alerts from ${search.name}, in ${context}?`, true);
     return isWanted ? 'accepted' : 'declined';
   }
-  const why = search.why.replace(/\.$/, '');
-  if (search.outcome === 'none') dialogue.say(`In ${context}, ${why}. One that is installed later is found by itself.`);
-  else dialogue.say(`Whether ${context} has a Prometheus is not known: ${why}. "bowline doctor" looks again.`);
+  const why = asSentence(search.why);
+  if (search.outcome === 'none') dialogue.say(`In ${context}, ${why} One that is installed later is found by itself.`);
+  else dialogue.say(`Whether ${context} has a Prometheus is not known: ${why} "bowline doctor" looks again.`);
   return search.outcome;
 }
 

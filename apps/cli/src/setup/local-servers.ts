@@ -10,8 +10,7 @@ export interface Places {
   modelServers: Record<string, string>;
   prometheus: string;
   alertmanager: string;
-  localTimeoutMs: number;
-  remoteTimeoutMs: number;
+  timeoutMs: number;
 }
 
 const OLLAMA_PORT = 11_434;
@@ -26,8 +25,7 @@ export const USUAL_PLACES: Places = {
   },
   prometheus: 'http://127.0.0.1:9090',
   alertmanager: 'http://127.0.0.1:9093',
-  localTimeoutMs: 3000,
-  remoteTimeoutMs: 5000,
+  timeoutMs: 5000,
 };
 
 /** The API that OLLAMA_HOST names, read as Ollama reads it. Undefined if it holds no address. */
@@ -64,12 +62,12 @@ async function objectAt(url: string, timeoutMs: number, signal: AbortSignal): Pr
 
 /** Whether a Prometheus and an Alertmanager answer. Other programs use these ports too. */
 export async function findLocalMonitoring(
-  { prometheus, alertmanager, localTimeoutMs }: Places,
+  { prometheus, alertmanager, timeoutMs }: Places,
   signal: AbortSignal,
 ): Promise<{ hasPrometheus: boolean; hasAlertmanager: boolean }> {
   const [query, status] = await Promise.all([
-    objectAt(`${prometheus}/api/v1/query?query=1`, localTimeoutMs, signal),
-    objectAt(`${alertmanager}/api/v2/status`, localTimeoutMs, signal),
+    objectAt(`${prometheus}/api/v1/query?query=1`, timeoutMs, signal),
+    objectAt(`${alertmanager}/api/v2/status`, timeoutMs, signal),
   ]);
   signal.throwIfAborted();
   return { hasPrometheus: query.status === 'success', hasAlertmanager: isJsonObject(status.versionInfo) };

@@ -18,8 +18,7 @@ const PLACES = {
   modelServers: { Ollama: `${local.url}/ollama/v1`, vLLM: `${local.url}/vllm/v1` },
   prometheus: `${local.url}/prometheus`,
   alertmanager: `${local.url}/alertmanager`,
-  localTimeoutMs: 60_000,
-  remoteTimeoutMs: 60_000,
+  timeoutMs: 60_000,
 };
 const VECTOR = { status: 'success', data: { resultType: 'vector', result: [] } };
 const MONITORING = { '/prometheus/api/v1/query': VECTOR, '/alertmanager/api/v2/status': { versionInfo: {} } };
@@ -34,7 +33,9 @@ const serveLocally = (bodies) => local.answer(({ url }) => ({ body: bodies[url.p
 function serveCluster(services) {
   cluster.answer(({ url: { pathname } }) => {
     if (pathname.includes('/proxy/')) return { body: VECTOR };
-    return { body: { items: pathname.endsWith('/services') ? services : [] } };
+    return {
+      body: { kind: 'List', apiVersion: 'v1', metadata: {}, items: pathname.endsWith('/services') ? services : [] },
+    };
   });
 }
 
@@ -78,7 +79,7 @@ async function init(answers = [], { env = {}, places = {}, stop = new AbortContr
   const dialogue = new Dialogue(person, stop.signal, (text) => shown.push(text));
   const step = { dialogue, env: { HOME: home, ...env }, places: { ...PLACES, ...places } };
   shown.push(await setUp(step, path, 'bowline'));
-  expect(left, shown.join("\n")).toEqual([]);
+  expect(left, shown.join('\n')).toEqual([]);
   const text = readFileSync(path, 'utf8');
   return { shown: shown.join('\n'), text, config: parseConfig(text, path).data };
 }
@@ -225,7 +226,7 @@ describe('contexts', () => {
   it('that are silent are given up on, and not said to have no Prometheus', async () => {
     write('.kube/config', kubeconfigOf(['staging']));
     cluster.answer({ body: '{', breaksOff: 'stalls' });
-    const { config, shown } = await init([], { places: { remoteTimeoutMs: 50 } });
+    const { config, shown } = await init([], { places: { timeoutMs: 50 } });
     expect(shown).toContain('Whether staging has a Prometheus is not known: no answer came within 0.05 s.');
     expect(config.k8s.enabled).toBe(true);
   });
@@ -281,7 +282,11 @@ describe('a config that is there', () => {
     expect([lstatSync(path).isSymbolicLink(), statSync(path).mode & 0o777]).toEqual([true, 0o640]);
   });
 
-  it.each(['', '// Only a comment.', firstConfig({})])('can be added to if it is %j', async (before) => {
+  it.each([
+    ['empty', ''],
+    ['a comment', '// Only a comment.'],
+    ['the template', firstConfig({})],
+  ])('can be added to if it is %s', async (_, before) => {
     write('config.json', before);
     const { config, text } = await init(ADD_WEB1);
     expect([config.k8s.enabled, config.ssh.enabled]).toEqual([true, true]);

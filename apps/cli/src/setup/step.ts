@@ -13,6 +13,9 @@ export interface Step {
 /** The end of a line about what was not found. */
 export const AGAIN = 'then run "bowline init" again';
 
+/** An error's message with a full stop, which not all of them have. */
+export const asSentence = (message: string): string => (/[.?]$/.test(message) ? message : `${message}.`);
+
 /** Shows what is being waited for. */
 export function withSpinner<Result>(text: string, work: Promise<Result>): Promise<Result> {
   spinner.show(text);
