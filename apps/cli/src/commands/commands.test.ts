@@ -88,6 +88,13 @@ it('-p reads stdin as data, has --json, and --continue carries it on', async () 
   expect(messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', 'tool', 'assistant', 'user']);
 });
 
+it('-p renders Markdown on a terminal, to its width', async () => {
+  model.script({ text: '| pod | why |\n|---|---|\n| `web` | **out** of memory |\n\n```\nls -l\n```\nDone.' });
+  const terminal = withTools().terminal(['-p', 'Why?'], { columns: 16, rows: 24 });
+  expect(await terminal.status).toBe(0);
+  expect(await terminal.screen()).toContain('pod  why\n───  ───────────\nweb  out of\n     memory\n\nls -l\nDone.');
+});
+
 it('-p says that it waits for stdin, and still takes what comes', async () => {
   model.script({ text: 'Seen.' });
   const { child, status } = withTools().start(['-p', 'Why?']);

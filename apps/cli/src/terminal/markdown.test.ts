@@ -17,6 +17,7 @@ function render(pieces, columns = 40, paint = plain) {
 it.each([
   ['**a b** *c* _d_ ~~e~~ `f g`', '<bold:a> <bold:b> <italic:c> <italic:d> <strike:e> <cyan:f g>'],
   ['***a*** **`b`**: **c:** d', '<italic,bold:a> <bold,cyan:b>: <bold:c:> d'],
+  ['**a b\nc** d\n**e\nf', '<bold:a> <bold:b> <bold:c> d\n**e\nf'],
   ['## Café\r\ntext', '<bold:Café>\ntext'],
   ['[the docs](https://a.example/x_y_z)', 'the docs (<underline:https://a.example/x_y_z>)'],
   ['![](https://a.example/b.png)', ' (<underline:https://a.example/b.png>)'],

@@ -42,6 +42,8 @@ export class MarkdownStream {
   #line = newLine();
   /** The lines of a table so far. A single line may yet turn out to be none. */
   #table: Line[] = [];
+  /** The line above, if it ended within a marked phrase, which this line may close. */
+  #unclosed: ProseLine | undefined;
   #fence: Fence | undefined;
   /** What an indented line continues. After nothing, it is code. */
   #above: 'nothing' | 'paragraph' | 'list' = 'nothing';
@@ -63,8 +65,12 @@ export class MarkdownStream {
   /** Gives what was held back. It ends in a line end only if the text did. */
   flush(): string {
     const shown = this.#addWord(this.#words.end());
-    if (this.#line.source === '') return shown + this.#endTable();
-    return shown + (this.#endLine() + this.#endTable()).replace(/\n$/, '');
+    if (this.#line.source === '') return shown + this.#endAll();
+    return shown + (this.#endLine() + this.#endAll()).replace(/\n$/, '');
+  }
+
+  #endAll(): string {
+    return this.#endUnclosed(newLine()) + this.#endTable();
   }
 
   #addWord(word: string): string {
@@ -73,7 +79,8 @@ export class MarkdownStream {
     line.held += word;
     const mayBeRow = word.includes('|') && !line.prose?.isWaiting;
     const mayBeFence = !line.prose && /```|~~~/.test(word);
-    if (mayBeRow || mayBeFence || this.#fence || this.#table.length > 0) line.waitsForEnd = true;
+    const followsOpenBlock = this.#fence ?? this.#unclosed ?? this.#table[0];
+    if (mayBeRow || mayBeFence || followsOpenBlock) line.waitsForEnd = true;
     if (line.waitsForEnd) return '';
 
     // The marks of a list, a heading or a rule have no letter. With the first letter, they are complete.
@@ -115,6 +122,24 @@ export class MarkdownStream {
   #endLine(): string {
     const line = this.#line;
     this.#line = newLine();
+    return this.#endUnclosed(line) + this.#place(line);
+  }
+
+  /** Ends the line above, unless `next` closes its phrase. The two are then one line. */
+  #endUnclosed(next: Line): string {
+    const prose = this.#unclosed;
+    this.#unclosed = undefined;
+    if (!prose) return '';
+    const { kind, looks, rest } = lineStartOf(next.source, this.#paint);
+    const goesOn = kind === 'text' && looks.length === 0 && !rest.includes('|') && prose.isClosedBy(` ${rest}`);
+    if (!goesOn) return `${prose.end()}\n`;
+    next.prose = prose;
+    next.held = ` ${rest}`;
+    return '';
+  }
+
+  /** Shows a line that has ended, unless the next one may change how it looks. */
+  #place(line: Line): string {
     const hasBar = line.held.includes('|');
     const [header, rule] = this.#table;
     const continuesTable = header && hasBar && (rule ?? parseTable([header.source, line.source]));
@@ -123,8 +148,16 @@ export class MarkdownStream {
       return '';
     }
     const shown = this.#endTable();
+    if (!hasBar && line.prose) return shown + this.#endProse(line, line.prose);
     if (!hasBar || this.#fence || (!line.prose && this.#isIndentedCode(line))) return shown + this.#finish(line);
     this.#table = [line];
+    return shown;
+  }
+
+  #endProse(line: Line, prose: ProseLine): string {
+    const shown = this.#release(line);
+    if (!prose.isWaiting) return `${shown}\n`;
+    this.#unclosed = prose;
     return shown;
   }
 

@@ -44,6 +44,16 @@ export class ProseLine {
     return shown + this.#show(tokens);
   }
 
+  /** Whether this text ends the bold phrase, the code or the link that the waiting words begin. */
+  isClosedBy(text: string): boolean {
+    let end = 0;
+    for (const { type, raw } of inlineTokens(this.#waiting + text)) {
+      end += raw.length;
+      if (end > this.#waiting.length) return ['strong', 'codespan', 'link'].includes(type);
+    }
+    return false;
+  }
+
   /** Shows the words that still wait. */
   end(): string {
     return this.#show(inlineTokens(this.#waiting));
