@@ -18,7 +18,7 @@ describeWith(machinePrograms, 'bowline triage --hosts', () => {
   }
 
   it('asks first, and is refused where it cannot', async () => {
-    const terminal = userWith().terminal(['triage', '--hosts', 'web*']);
+    const terminal = userWith().terminal(['triage', '--hosts', 'web*'], { columns: 200, rows: 50 });
     expect(await terminal.until('[y/N]')).toContain('Nothing will be changed.');
     terminal.type('y\r');
     await terminal.until('[critical] /data is full, on web1.');

@@ -2,6 +2,9 @@ import { apply, busybox, describeNode, eventually, freshNamespace, kubectl, lab 
 import { expect, it } from 'vitest';
 import { User } from '../testing/user.ts';
 
+/** No line wraps in it. */
+const WIDE = { columns: 500, rows: 50 };
+
 /** A Deployment whose variable names the wrong key, and which runs `script` once that is mended. */
 async function misconfigured(script, { probes = {}, toolset = 'compact' } = {}) {
   const namespace = await freshNamespace('triage');
@@ -66,7 +69,7 @@ async function callingWrongHost(toolset) {
 
 describeNode('bowline triage', () => {
   it('mends a host in a ConfigMap, then restarts the pods that still have the old one', async () => {
-    const terminal = (await callingWrongHost('granular')).terminal(['triage']);
+    const terminal = (await callingWrongHost('granular')).terminal(['triage'], WIDE);
     expect(await terminal.until('[y/N]')).toMatch(/: prodcuts\s+│ \+ [^]*: products/);
     terminal.type('y\r');
     expect(await terminal.until('[y/N]')).toMatch(/Not fixed yet: its pods started before[^]*Fix: Restart it/);
@@ -82,12 +85,12 @@ describeNode('bowline triage', () => {
       err: expect.stringContaining('there is no terminal'),
     });
 
-    const declining = user.terminal(['triage']);
+    const declining = user.terminal(['triage'], WIDE);
     await declining.until('[y/N]');
     declining.type('\r');
     expect([await declining.status, await key()]).toEqual([1, 'REGION']);
 
-    const terminal = user.terminal(['triage']);
+    const terminal = user.terminal(['triage'], WIDE);
     expect(await terminal.until('[y/N]')).toMatch(/: REGION\s+│ \+ [^]*: region/);
     terminal.type('y\r');
     expect(await terminal.until('No problems found')).toContain('Fixed');
@@ -97,7 +100,7 @@ describeNode('bowline triage', () => {
   it('does not call it fixed if a probe kills the new pod after it is ready', async () => {
     const livenessProbe = { httpGet: { path: '/healthz', port: 8080 }, initialDelaySeconds: 12, periodSeconds: 1 };
     const { user } = await misconfigured('exec httpd -f -p 8080', { probes: { livenessProbe } });
-    const terminal = user.terminal(['triage']);
+    const terminal = user.terminal(['triage'], WIDE);
     await terminal.until('[y/N]');
     terminal.type('y\r');
     expect(await terminal.until('That did not help')).toMatch(/Not fixed yet: .*liveness probe/);
@@ -109,7 +112,7 @@ describeNode('bowline triage', () => {
 
   it.for(['compact', 'granular'])('offers to undo a fix that did not help, with the %s toolset', async (toolset) => {
     const { user, key } = await misconfigured('echo no licence; exit 1', { toolset });
-    const terminal = user.terminal(['triage']);
+    const terminal = user.terminal(['triage'], WIDE);
     await terminal.until('[y/N]');
     terminal.type('y\r');
     expect(await terminal.until('That did not help')).toMatch(/Not fixed yet: .*exit code 1/);
