@@ -83,7 +83,7 @@ describeWith(shellPaths, 'in a real shell', (shells) => {
 
   it('completes in fish', async () => {
     const { options } = newUser();
-    const script = 'bowline completion fish | source; for line in $argv; complete --do-complete "bowline $line"; end';
+    const script = 'eval "$(bowline completion fish)"; for line in $argv; complete --do-complete "bowline $line"; end';
     const out = await run(
       shells.fish,
       ['--no-config', '-c', script, '--', ...COMPLETIONS.map(([typed]) => typed)],

@@ -16,7 +16,7 @@ const OWN: Record<string, Description> = {
     examples: [
       'eval "$(bowline completion bash)"  # in ~/.bashrc',
       'eval "$(bowline completion zsh)"   # in ~/.zshrc, after compinit',
-      'bowline completion fish | source   # in ~/.config/fish/config.fish',
+      'eval "$(bowline completion fish)"  # in ~/.config/fish/config.fish',
     ],
   },
   help: {
