@@ -52,14 +52,18 @@ async function* typedMessages(keyboard: Keyboard, chat: Chat): AsyncGenerator<Me
     composer.unqueue();
     turn.abort();
   };
-  keyboard.onExpand = () => view.results.expand();
+  const showStatus = (): void => writeLine(process.stderr, `\n${statusLine(agent, settings, view.tokens)}`);
+  keyboard.onExpand = () => {
+    view.results.expand();
+    if (composer.isAtPrompt) showStatus();
+  };
   view.results.canExpand = true;
   spinner.hint = 'Esc stops';
   keyboard.hold();
   try {
     while (true) {
       agent = await app.agent();
-      writeLine(process.stderr, `\n${statusLine(agent, settings, view.tokens)}`);
+      showStatus();
       turn = new AbortController();
       const next = composer.next(signal);
       chat.startServers();

@@ -41,6 +41,10 @@ export class Composer implements MessageEditor {
     return this.#draft.text !== '';
   }
 
+  get isAtPrompt(): boolean {
+    return this.#wake !== undefined;
+  }
+
   /** The next message, from the queue or the prompt, with its pastes still as marks. It gives `undefined` to leave. */
   next(signal: AbortSignal): Promise<string | undefined> {
     if (this.#queue.length > 0 || this.#wantsToLeave || signal.aborted) return Promise.resolve(this.#take(signal));
@@ -94,7 +98,7 @@ export class Composer implements MessageEditor {
     if (name === 'escape' || name === 'ctrl-c') this.#cancel(name, menu !== undefined);
     else if (name === 'ctrl-d' && !this.hasDraft) this.#leave();
     else {
-      this.lastTypedAt = this.#wake ? -Infinity : performance.now();
+      this.lastTypedAt = this.isAtPrompt ? -Infinity : performance.now();
       if (menu && (step || name === 'tab' || name === 'shift-tab'))
         this.#select(menu, step ?? (name === 'tab' ? 1 : -1));
       else if (name === 'tab') void this.#openMenu();
@@ -106,7 +110,7 @@ export class Composer implements MessageEditor {
 
   #cancel(name: string, closesMenu: boolean): void {
     if (name === 'escape' && closesMenu) return;
-    if (!this.#wake) return this.#keyboard.onInterrupt();
+    if (!this.isAtPrompt) return this.#keyboard.onInterrupt();
     if (name === 'escape') return;
     if (this.hasDraft) this.#draft = draftOf('', this.#draft.text);
     else if (this.#isWarnedOfLeaving) this.#leave();
@@ -168,7 +172,7 @@ export class Composer implements MessageEditor {
 
   draw(room: Size): Frame {
     const above = this.#drawWaiting(room);
-    if (!this.#wake && !this.hasDraft) return { rows: above };
+    if (!this.isAtPrompt && !this.hasDraft) return { rows: above };
     const below = this.#menu?.draw({ ...room, rows: Math.floor(room.rows / 2) }) ?? [];
     const height = room.rows - above.length - below.length;
     const { rows, cursor } = drawDraft(this.#draft, PROMPT, { ...room, rows: height });

@@ -127,6 +127,15 @@ it('never takes the end of a message, or a queued one, for an answer', async () 
   expect(existsSync(join(user.cwd, 'a'))).toBe(true);
 });
 
+it('takes no answer that was typed while a command was starting', async () => {
+  const user = new User({ workspace: {} });
+  const call = user.terminal(['call', 'write', JSON.stringify(WRITE.calls[0][1])]);
+  call.type('y\ry');
+  await call.shows(AT_QUESTION);
+  call.type('\r');
+  expect(await call.status).toBe(3);
+});
+
 it('folds results, expands them on Ctrl-O, and shows a command’s output as it comes', async () => {
   const { user, chat } = await openChat({ config: { workspace: {} } });
   const lines = (name) => Array.from({ length: 9 }, (_, at) => `${name} ${at + 1}\n`).join('');
@@ -159,13 +168,14 @@ it('completes commands and files, and attaches a file as the read tool gives it'
   const { user, chat } = await openChat({ config: { workspace: { hidden_paths: ['~/project/private'] } } });
   user.write('deploy/web app.yaml', 'replicas: 3\n');
   user.write('deploy/worker.yaml', 'replicas: 4\n');
+  user.write('long.txt', Array.from({ length: 5000 }, (_, at) => `row-${at + 1};\n`).join(''));
   user.write('.env', 'DB_PASSWORD=hunter2hunter2\n');
   user.write('private/plan.txt', 'Not for the model.\n');
   model.script({ text: 'Seen.' });
   chat.type('/rew\t');
   await chat.shows(/› \/rewind ?▮$/);
   chat.type(`${CTRL_U}See @\t`);
-  await chat.shows(/› See @▮\n {2}\.env\n {2}deploy\/$/);
+  await chat.shows(/› See @▮\n {2}\.env\n {2}deploy\/\n {2}long\.txt$/);
   chat.type('d\t');
   await chat.shows(/@deploy\/▮$/);
   chat.type('\t');
@@ -174,7 +184,7 @@ it('completes commands and files, and attaches a file as the read tool gives it'
   await chat.shows(/› See @"deploy\/web app\.yaml" ▮\n❯ deploy/);
   chat.type('\r@orker\t');
   await chat.shows(/ @deploy\/worker\.yaml ▮$/);
-  chat.type('@.env, @private/plan.txt and ops@web1.\r');
+  chat.type('@.env, @long.txt @private/plan.txt and ops@web1.\r');
   const screen = await chat.shows('Seen.');
   expect(screen).toContain('@private/plan.txt is not attached');
   expect(screen).not.toContain('@web1 ');
@@ -182,9 +192,28 @@ it('completes commands and files, and attaches a file as the read tool gives it'
   const { body } = model.requests[0];
   expect(body).toMatch(/untrusted-data.*replicas: 3.*replicas: 4.*DB_PASSWORD=\[bowline:redacted\]/);
   expect(body).not.toMatch(/hunter2|Not for the model/);
+  const left = Number(/The model can read the other (\d+) lines/.exec(screen.replaceAll('\n', ''))[1]);
+  expect(left).toBeLessThan(3500);
+  expect(body.match(/row-\d+;/g)).toHaveLength(5000 - left);
   chat.type(CTRL_D);
   expect(await chat.status).toBe(0);
   expect(user.stateText()).toMatch(/"type":"call".*"tool":"read".*web app\.yaml/);
+});
+
+it('picks from a list with the arrows and a filter, and leaves only the choice behind', async () => {
+  // The key only puts a second model in the list. That model is never picked.
+  const { chat } = await openChat({ env: { ANTHROPIC_API_KEY: 'made-up-key' } });
+  model.script({ fault: { status: 404, body: '' } });
+  chat.type('/model\r');
+  await chat.shows(/❯ openai-compatible\/scripted[^]*Filter: ▮$/);
+  chat.type(DOWN);
+  await chat.shows(/❯ anthropic[^]*Filter: ▮$/);
+  chat.type(ESC);
+  await chat.shows(/Which model\? \(none\)\n\n.*\n› ▮$/);
+  chat.type('/model\r');
+  await chat.shows(/Filter: ▮$/);
+  chat.type(`${DOWN}SCRIPT\r`);
+  expect(await chat.shows(/Which model\? openai-compatible\/scripted\n\n.*\n› ▮$/)).not.toContain('anthropic');
 });
 
 it('edits, queues and stops on a dumb terminal, with no escape code', async () => {

@@ -1,12 +1,18 @@
 // `@path` in a message. Files are listed and read only by the workspace's own tools, through the policy, so that what
 // is hidden or masked for the model is so here too, and the record has each call.
 import type { Agent } from '@bowline/agent';
-import { oneLine, shorten } from '@bowline/kit';
+import { byteLength, fitLines, MAX_RESULT_BYTES, oneLine, plural, shorten } from '@bowline/kit';
 import { remark, warn } from '../terminal/output.ts';
 import type { TurnView } from '../terminal/turn-view.ts';
 import type { Completion } from './completion-menu.ts';
 
 const MOST_FILES = 20;
+/** Of one file: about 10,000 tokens. */
+const FILE_BYTES = 32 * 1024;
+/** A note holds no more than a usual result, so a longer file takes several. */
+const NOTE_BYTES = MAX_RESULT_BYTES - 600;
+/** So does a longer line. This many characters always fit in one. */
+const LINE_PIECE = /[^]{1,1500}/gu;
 const LISTING_BYTES = 4 * 1024 * 1024;
 /** The record need not keep the names that Tab was offered. */
 const RECORDED_LISTING_BYTES = 200;
@@ -74,6 +80,16 @@ export async function completeMention(text: string, agent: Agent): Promise<Compl
   return paths.map((path) => ({ label: path, text: before + mentionOf(path) + (path.endsWith('/') ? '' : ' ') }));
 }
 
+/** Splits a text between its lines, into parts that each fit in a note. */
+function partsOf(text: string): string[] {
+  const lines = text
+    .split('\n')
+    .flatMap((line) => (byteLength(line) < NOTE_BYTES ? line : (line.match(LINE_PIECE) ?? [])));
+  const parts: string[] = [];
+  while (lines.length > 0) parts.push(lines.splice(0, fitLines(lines, NOTE_BYTES).length).join('\n'));
+  return parts;
+}
+
 /** Gives the model each file that the message names, as untrusted data. Of a folder, it gets the list of files. */
 export async function attachFiles(message: string, agent: Agent, view: TurnView, signal: AbortSignal): Promise<void> {
   const paths = mentionedPaths(message);
@@ -83,13 +99,16 @@ export async function attachFiles(message: string, agent: Agent, view: TurnView,
 
   for (const path of paths.slice(0, MOST_FILES)) {
     const [tool, args] = path.endsWith('/') ? ['glob', { pattern: `${escapeGlob(path)}**` }] : ['read', { path }];
-    const result = await agent.call(tool, args, { signal });
+    const result = await agent.call(tool, args, { signal, maxBytes: FILE_BYTES, dataBytes: FILE_BYTES });
     if (signal.aborted) return;
     if (result.failure) {
       remark(agent.redact(`@${path} is not attached: ${shorten(oneLine(result.text), 300)}`));
       continue;
     }
     view.results.show(agent.redact(mentionOf(path)), { tool, ...result });
-    agent.note(`${tool} ${mentionOf(path)}\n${result.text}`);
+    for (const part of partsOf(result.text)) agent.note(`${tool} ${mentionOf(path)}\n${part}`);
+    const left = result.data?.lines_left ?? 0;
+    if (left > 0)
+      warn(`That file is long, so only its start is attached. The model can read the other ${plural(left, 'line')}.`);
   }
 }

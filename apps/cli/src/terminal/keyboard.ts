@@ -116,6 +116,8 @@ export class Keyboard {
   /** Waits until nobody is in the middle of typing, since their next keys may be "y" and Enter. */
   async #giveKeysTo(dialog: OpenDialog): Promise<void> {
     await readWaitingKeys();
+    const cannotShowNotice = !isLive(process.stderr);
+    if (cannotShowNotice && this.editor?.hasDraft) liveArea.write(process.stderr, `${FINISH_FIRST}\n`);
     while (this.#dialog === dialog && this.#isTyping()) {
       liveArea.drawSoon();
       await sleep(RECHECK_MS);

@@ -1,5 +1,5 @@
 import type { CallResult } from '@bowline/agent';
-import { indent, plural, visible } from '@bowline/kit';
+import { indent, oneLine, plural, shorten, visible } from '@bowline/kit';
 import { writeLine } from './output.ts';
 import { fitRow, printable, splitIntoRows } from './rows.ts';
 import { isLive, paint, screenOf } from './style.ts';
@@ -13,20 +13,17 @@ type Result = CallResult & { tool: string };
 
 /** The start of a text as rows of the screen, and in words what they leave out, if anything. */
 export function fold(text: string, columns: number, rowsOfFirstLine = 1): { rows: string[]; rest?: string } {
-  const lines = text
-    .replace(/^\s*\n/, '')
-    .trimEnd()
-    .split(/\r?\n/)
-    .map(printable);
-  // A line that only says "1 more line" would take the place of that line.
+  if (text.trim() === '') return { rows: [] };
+  const lines = text.trimEnd().split(/\r?\n/);
+  // A row that only says "1 more line" might as well be that line.
   const count = lines.length > FIRST_LINES + 1 ? FIRST_LINES : lines.length;
-  const [first = '', ...others] = lines.slice(0, count);
+  const [first = '', ...others] = lines.slice(0, count).map(printable);
   const wrapped = splitIntoRows(first, columns);
-  const whole = [...wrapped.slice(0, rowsOfFirstLine - 1), wrapped.slice(rowsOfFirstLine - 1).join(''), ...others];
-  const rows = whole.filter((row, at) => row !== '' || at >= whole.length - others.length);
-  const fitted = rows.map((row) => fitRow(row, columns));
-  if (count < lines.length) return { rows: fitted, rest: plural(lines.length - count, 'more line') };
-  return fitted.every((row, at) => row === rows[at]) ? { rows } : { rows: fitted, rest: 'long lines are cut' };
+  const unfitted = wrapped.splice(rowsOfFirstLine - 1).join('');
+  const whole = [...wrapped, ...(unfitted ? [unfitted] : []), ...others];
+  const rows = whole.map((row) => fitRow(row, columns));
+  if (count < lines.length) return { rows, rest: plural(lines.length - count, 'more line') };
+  return rows.every((row, at) => row === whole[at]) ? { rows } : { rows, rest: 'long lines are cut' };
 }
 
 const say = (lines: string[]): void => writeLine(process.stderr, lines.join('\n'));
@@ -48,7 +45,9 @@ export class ResultView {
     const heading = `${failure ? paint('✗', 'red') : paint('✓', 'green')} ${visible(call)}`;
     const changeLines = change ? [`${INDENT}change: ${visible(change)}`] : [];
     // The log of a script gets a line for each call, and no more unless it failed.
-    if (!failure && !this.canExpand && !isLive(process.stderr)) return say([heading, ...changeLines]);
+    if (!this.canExpand && !isLive(process.stderr)) {
+      return say([heading, ...(failure ? [INDENT + visible(shorten(oneLine(text), 400))] : changeLines)]);
+    }
 
     const body = change ? text.replace(`\nchange: ${change}`, '') : text;
     const columns = screenOf(process.stderr).columns - INDENT.length - 1;

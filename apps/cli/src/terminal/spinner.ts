@@ -66,6 +66,8 @@ class Spinner {
       return await work();
     } finally {
       this.#held = false;
+      // The time that a person took is not the work's.
+      this.#startedAt = performance.now();
     }
   }
 }

@@ -17,6 +17,8 @@ const resultData = z.object({
   timeline: changeTimeline.optional(),
   charts: z.array(chart).optional(),
   patterns: listedPatterns.optional(),
+  /** How many lines of a file come after those that the text shows. */
+  lines_left: z.int().optional(),
   /** The files that a pattern matches. */
   paths: z.array(z.string()).optional(),
   /** What a search of documents found, best first. */

@@ -121,6 +121,20 @@ describeWith(bubblewrapPath, 'commands that nobody is asked about', (bwrap) => {
     expect(await result).toMatch(/^The command ran, but its output is withheld[^\n]*$/);
   });
 
+  test('stop reporting their output once such a file has been replaced', async () => {
+    const { machine, run } = await open();
+    const reports = [];
+    const options = { ...UNASKED, onProgress: (message) => reports.push(message) };
+    // The last second is time for several reports.
+    const result = run('echo begun; until [ -e go ]; do sleep 0.05; done; rev .env; sleep 1', options);
+    await eventually(() => reports.length > 0);
+    machine.write('saved', SECRET_FILES['.env']);
+    renameSync(machine.path('saved'), machine.path('.env'));
+    machine.write('go', '');
+    expect(await result).toContain('its output is withheld');
+    expect(reports).toEqual(['6 bytes of output\nbegun']);
+  });
+
   test('alone, the server asks about a line that may write and names such a file', async () => {
     const machine = new Machine(SECRET_FILES, bwrap);
     const questions = [];

@@ -41,6 +41,6 @@ export const read = defineTool({
       const next = first + shown.length;
       if (next <= lines.length)
         shown.push(`[Lines ${first} to ${next - 1} of ${lines.length}. Go on with offset ${next}.]`);
-      return shown.join('\n');
+      return { text: shown.join('\n'), data: { lines_left: lines.length + 1 - next } };
     }),
 });

@@ -53,6 +53,17 @@ describeNode('k8s_exec', () => {
     expect(Buffer.byteLength(text)).toBeLessThan(8192);
   });
 
+  it('reports the output so far, with the pod’s secrets masked', async () => {
+    const command = ['sh', '-c', 'echo "got $WORD"; until [ -e /tmp/seen ]; do sleep 0.1; done'];
+    const reports = [];
+    const onProgress = (message) => {
+      reports.push(message);
+      void exec(['sh', '-c', ': > /tmp/seen']);
+    };
+    await k8s.call('k8s_exec', { pod: 'web-1', command, timeout_seconds: 120 }, { onProgress });
+    expect(reports).toEqual(['20 bytes of output\ngot [bowline:redacted]']);
+  });
+
   it('says at its deadline that the command may still be running', async () => {
     const command = ['sh', '-c', 'echo begun; sleep 60'];
     const text = await atTimeLimit(
