@@ -59,7 +59,7 @@ async function* typedMessages(keyboard: Keyboard, chat: Chat): AsyncGenerator<Me
   };
   view.results.canExpand = true;
   spinner.hint = 'Esc stops';
-  keyboard.hold();
+  await keyboard.hold();
   try {
     while (true) {
       agent = await app.agent();

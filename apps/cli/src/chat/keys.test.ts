@@ -59,8 +59,10 @@ it('takes a message of several lines, moves within it, and recalls it', async ()
 
   // These keys are typed before the program has started.
   const again = user.terminal();
-  again.type(`/mode plan\r${UP}${UP}`);
-  await again.shows(/The mode is plan\.[^]*\n› one\n {2}two\n[^]* {2}six▮$/);
+  again.type('/mode plan\r');
+  await again.shows(/The mode is plan\.[^]*\n› ▮$/);
+  again.type(UP + UP);
+  await again.shows(/\n› one\n {2}two\n[^]* {2}six▮$/);
 });
 
 it('wraps wide characters, and leaves nothing behind when the terminal is resized', async () => {

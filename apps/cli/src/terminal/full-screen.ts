@@ -1,4 +1,5 @@
-import { KeyDecoder } from './keys.ts';
+import type { Key } from './keys.ts';
+import { terminalKeys } from './terminal-keys.ts';
 
 /** The alternate screen, with no cursor. Leaving it brings back what the terminal showed before. */
 const ENTER = '\x1b[?1049h\x1b[?25l';
@@ -15,14 +16,13 @@ interface Listeners {
 /** Takes the whole terminal, and its keys, until it is closed or the process ends. */
 export class FullScreen {
   readonly #onResize: () => void;
+  readonly #onKey: (key: Key) => void;
   #isOpen = true;
 
   constructor({ onKey, onResize }: Listeners) {
     this.#onResize = onResize;
-    if (process.stdin.isTTY) {
-      new KeyDecoder(process.stdin, ({ name, text }) => onKey(text ?? name));
-      process.stdin.setRawMode(true).resume();
-    }
+    this.#onKey = ({ name, text }) => onKey(text ?? name);
+    if (process.stdin.isTTY) terminalKeys.take(this.#onKey);
     process.stdout.on('resize', onResize).write(ENTER);
     process.once('exit', this.close);
   }
@@ -37,6 +37,6 @@ export class FullScreen {
     this.#isOpen = false;
     process.off('exit', this.close);
     process.stdout.off('resize', this.#onResize).write(LEAVE);
-    if (process.stdin.isTTY) process.stdin.setRawMode(false).pause();
+    terminalKeys.giveBack(this.#onKey);
   };
 }

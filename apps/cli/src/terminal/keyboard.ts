@@ -1,9 +1,10 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { KeyDecoder, type Key } from './keys.ts';
+import type { Key } from './keys.ts';
 import { liveArea, type Frame, type Size } from './live-area.ts';
 import { Pastes } from './pastes.ts';
 import { fitRow, splitIntoRows } from './rows.ts';
 import { isLive, paint } from './style.ts';
+import { terminalKeys } from './terminal-keys.ts';
 
 const BRACKETED_PASTE_ON = '\x1b[?2004h';
 const BRACKETED_PASTE_OFF = '\x1b[?2004l';
@@ -60,23 +61,22 @@ export class Keyboard {
   onExpand = (): void => {};
   editor: MessageEditor | undefined;
   readonly pastes = new Pastes();
-  #decoder: KeyDecoder | undefined;
   #dialog: OpenDialog | undefined;
   #held = false;
   /** Set while the keys are read that were typed before the terminal was taken over. */
   #isCatchingUp = false;
 
-  /** Takes the terminal over. From here on, it does not echo what is typed. */
-  hold(): void {
+  /** Takes the terminal over. It resolves once what was typed before has been read. */
+  async hold(): Promise<void> {
     if (this.#held) return;
     this.#held = true;
-    this.#decoder ??= new KeyDecoder(process.stdin, (key) => this.#onKey(key));
-    process.stdin.setRawMode(true).resume();
+    terminalKeys.take(this.#onKey);
     if (isLive(process.stderr)) process.stderr.write(BRACKETED_PASTE_ON);
     process.once('exit', this.release);
     liveArea.input = (room) => this.#draw(room);
     this.#isCatchingUp = true;
-    void readWaitingKeys().then(() => (this.#isCatchingUp = false));
+    await readWaitingKeys();
+    this.#isCatchingUp = false;
   }
 
   /** Gives the terminal back as it was. */
@@ -86,14 +86,13 @@ export class Keyboard {
     process.off('exit', this.release);
     liveArea.input = () => ({ rows: [] });
     liveArea.draw();
-    process.stdin.setRawMode(false).pause();
+    terminalKeys.giveBack(this.#onKey);
     if (isLive(process.stderr)) process.stderr.write(BRACKETED_PASTE_OFF);
   };
 
   /** Shows a dialog until it has a result. It gives `undefined` on Esc, on Ctrl-C, and when `signal` aborts. */
   converse<Result>(dialog: Dialog<Result>, signal: AbortSignal): Promise<Result | undefined> {
     if (signal.aborted) return Promise.resolve(undefined);
-    this.hold();
     return new Promise((resolve) => {
       const finish = (result: Result | undefined): void => {
         this.#dialog = undefined;
@@ -115,6 +114,7 @@ export class Keyboard {
 
   /** Waits until nobody is in the middle of typing, since their next keys may be "y" and Enter. */
   async #giveKeysTo(dialog: OpenDialog): Promise<void> {
+    await this.hold();
     await readWaitingKeys();
     const cannotShowNotice = !isLive(process.stderr);
     if (cannotShowNotice && this.editor?.hasDraft) liveArea.write(process.stderr, `${FINISH_FIRST}\n`);
@@ -128,13 +128,12 @@ export class Keyboard {
   }
 
   #isTyping(): boolean {
-    if (this.#decoder?.isInPaste) return true;
+    if (terminalKeys.isInPaste) return true;
     const { editor } = this;
     return editor !== undefined && (editor.hasDraft || performance.now() - editor.lastTypedAt < PAUSE_MS);
   }
 
-  #onKey(decoded: Key): void {
-    if (!this.#held) return;
+  readonly #onKey = (decoded: Key): void => {
     const key = this.#interpret(decoded);
     const dialog = this.#dialog;
     if (key.name === 'ctrl-o') this.onExpand();
@@ -144,7 +143,7 @@ export class Keyboard {
     else if (this.editor) this.editor.press(key);
     else if (key.name === 'ctrl-c') this.onInterrupt();
     liveArea.drawSoon();
-  }
+  };
 
   #interpret(key: Key): Key {
     if (key.name === 'paste') {
