@@ -37,6 +37,8 @@ it.each([
   [['log', '--context', 'lab'], 'See bowline log --help.'],
   [['help', 'tirage'], 'Did you mean "triage"?'],
   [['completion', 'tcsh'], 'bash, zsh, fish'],
+  [['call', 'k8s_get', 'kind=pods'], 'Start Bowline with --k8s'],
+  [['--k8s', 'call', 'k8s_plan'], 'need --allow-writes'],
   [['--context'], 'argument missing'],
 ])('%j is answered with %j', async (args, text) => {
   expect(await new User().run(args)).toEqual({ status: 2, out: '', err: expect.stringContaining(text) });
