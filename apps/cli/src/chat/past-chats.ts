@@ -28,19 +28,15 @@ export async function* pastChats(): AsyncGenerator<PastChat> {
 /** The conversation in which something was last said from this folder. It throws if there is none. */
 export async function latestChatHere(): Promise<PastChat> {
   let latest: PastChat | undefined;
-  let hasOthers = false;
   for await (const chat of pastChats()) {
     const latestTime = latest?.lastHere ?? 0;
     // The rest were all written to before that.
     if (chat.writtenAt < latestTime) break;
-    if (chat.lastHere === undefined) hasOthers = true;
-    else if (chat.lastHere > latestTime) latest = chat;
+    if ((chat.lastHere ?? 0) > latestTime) latest = chat;
   }
   if (latest) return latest;
-  const others = hasOthers ? 'Other folders have some' : 'For one from elsewhere';
-  throw new UsageError(
-    `There is no conversation to continue in ${process.cwd()}. ${others}: use /resume in the chat, or --resume ID.`,
-  );
+  const advice = 'For another folder’s, use /resume in the chat, or --resume ID.';
+  throw new UsageError(`There is no conversation to continue in ${process.cwd()}. ${advice}`);
 }
 
 /** The start of its first request, without what was piped in after it. */

@@ -1,7 +1,6 @@
 // The conversations that a person may want to carry on.
+import { TERMINAL_ORIGINS } from './people.ts';
 import type { Records } from './reader.ts';
-
-const CHAT_ORIGINS = new Set(['chat', 'prompt']);
 
 export interface ChatListing {
   id: string;
@@ -19,7 +18,7 @@ async function readChat(records: Records, id: string, writtenAt: number): Promis
   let request: string | undefined;
   let command: string | undefined;
   for await (const entry of records.entries(id)) {
-    if (entry.type === 'start' && !CHAT_ORIGINS.has(entry.origin)) return undefined;
+    if (entry.type === 'start' && !TERMINAL_ORIGINS.has(entry.origin)) return undefined;
     if (entry.type === 'start' || entry.type === 'resume') folder = entry.cwd;
     if (entry.type !== 'message') continue;
     folders.set(folder, Date.parse(entry.time));
@@ -30,7 +29,7 @@ async function readChat(records: Records, id: string, writtenAt: number): Promis
   return firstRequest === undefined ? undefined : { id, writtenAt, firstRequest, folders };
 }
 
-/** Yields the chats and `-p` runs in which something was said, the one last written to first. */
+/** Yields the conversations at a terminal in which something was said, the one last written to first. */
 export async function* listChats(records: Records): AsyncGenerator<ChatListing> {
   for (const { id, writtenAt } of await records.listWithTimes()) {
     const chat = await readChat(records, id, writtenAt);

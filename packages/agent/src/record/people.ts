@@ -4,7 +4,7 @@ import type { AnswerRoute } from '../questions/question.ts';
 import type { CallFields, DecisionFields, OpeningFields, RecordEntry } from './format.ts';
 
 /** The commands in which the account that runs Bowline makes the calls, and answers at its own terminal. */
-const TERMINAL_ORIGINS = new Set(['chat', 'prompt', 'call', 'triage', 'undo']);
+export const TERMINAL_ORIGINS = new Set(['chat', 'prompt', 'call', 'triage', 'undo']);
 
 export interface Answered {
   approver: string;

@@ -54,6 +54,7 @@ it.each([
   ['v1', 7, ['Scale web to 3.', 'Scaled.']],
   ['v2', 8, ['Sent on', 'Nothing ran', '"reasoning_content":"Thought 2"', 'Scaled.']],
   ['v3', 11, ['Scale web to 3.', 'Waiting: k8s_apply', 'It waits for an approver.']],
+  ['v3-chat', 7, ['Notes: web is throttled.', 'Raise its limit.']],
 ])('reads a sample of format %s, and carries it on', async (format, entries, expected) => {
   const state = newFolder();
   cpSync(join(import.meta.dirname, 'fixtures', format), state, { recursive: true });

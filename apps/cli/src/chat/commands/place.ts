@@ -48,7 +48,7 @@ async function goTo(wanted: WantedPlace, { app, signal, print }: Invocation): Pr
   print(`Calls now go to context ${place.context}, namespace ${place.namespace}.`);
   for (const note of notes) remark(note);
   const hasShell = (await agent.tools()).some(({ source, denied }) => source === 'workspace' && !denied);
-  if (hasShell) remark('Your kubeconfig is as it was, so kubectl does not follow.');
+  if (hasShell && wanted.context) remark('Your kubeconfig is as it was, so kubectl does not follow.');
 }
 
 export const contextCommand: Command = {
