@@ -58,7 +58,7 @@ function describeUse({ tokens, isCounted, limit, isLimitAssumed }: ContextUse, i
 
 /** Keeps both ends of a long name, since contexts often differ only at one of them. */
 function cutMiddle(name: string, length: number): string {
-  const characters = [...visible(oneLine(name))];
+  const characters = Array.from(visible(oneLine(name)));
   if (characters.length <= length) return characters.join('');
   const head = Math.floor((length - 1) / 3);
   const tail = length - 1 - head;

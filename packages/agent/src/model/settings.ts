@@ -3,7 +3,7 @@ import { baseUrlOf, regionOf, type BaseUrl } from './base-url.ts';
 import { PROVIDER_DEFAULTS, PROVIDERS, type ModelSettings, type Provider } from './providers.ts';
 
 const DEFAULT_MAX_STEPS = 50;
-export const NO_MODEL =
+const NO_MODEL =
   'There is no model. Set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY, or add a "model" section to the config.';
 
 export interface ModelLimits {
