@@ -3,7 +3,7 @@ import { chooseModel, createAgent } from '@bowline/agent';
 import type { Agent, AgentOptions, Mode, ModelSettings, ToolSource } from '@bowline/agent';
 import type { K8sConfig } from '@bowline/k8s/config';
 import { accountName, expandHome, LIFETIME_VARIABLE, type Lifetime } from '@bowline/kit';
-import { latestChatHere, titleOfChat } from './chat/past-chats.ts';
+import { latestChatHere, titleOfChat } from './past-chats.ts';
 import { projectInstructions } from './config/agents-files.ts';
 import { requireContext } from './config/contexts.ts';
 import { secretValues } from './config/environment.ts';

@@ -3,7 +3,7 @@ import { Records } from '@bowline/agent';
 import { columns } from '@bowline/kit';
 import type { Command, Invocation } from '../../commands/command.ts';
 import { remark } from '../../terminal/output.ts';
-import { pastChats, titleOfChat, type PastChat } from '../past-chats.ts';
+import { pastChats, titleOfChat, type PastChat } from '../../past-chats.ts';
 import { recap } from '../recap.ts';
 import { sayHowToReturn } from './clear.ts';
 
