@@ -101,6 +101,7 @@ describeCluster('/context and /namespace', () => {
       await terminal.shows(/\[y\/N\] ▮$/);
       terminal.type('y\r');
       await terminal.until(outcome);
+      await terminal.shows(/\n› ▮$/);
     };
     const value = () => kubectl(['get', 'cm', 'of-north', '-n', north, '-o', 'jsonpath={.data.n}']);
     await terminal.until(`context staging · namespace ${east}`);
