@@ -21,13 +21,13 @@ const KUBECONFIG = JSON.stringify({
 
 const configOf = (user) => join(user.home, '.config/bowline/config.json');
 
-function startInit(user) {
-  const command = ['python3', ...inTerminal([process.execPath, programPath('cli'), 'init'], SIZE)];
+function startInit(user, size = SIZE) {
+  const command = ['python3', ...inTerminal([process.execPath, programPath('cli'), 'init'], size)];
   const isolate = [...OWN_NETWORK, '--pid', '--fork', '--kill-child'];
   const env = { ...user.env, PATH: SYSTEM_PATH };
   const child = spawn('unshare', [...isolate, process.execPath, LOCAL_SERVERS, ...command], { cwd: user.cwd, env });
   onTestFinished(() => void child.kill('SIGKILL'));
-  const terminal = watchTerminal(child, SIZE);
+  const terminal = watchTerminal(child, size);
   /** Types only once the question is there to take the keys. */
   async function answer(question, keys) {
     await terminal.shows(question);
@@ -67,6 +67,11 @@ describeWith(
         ssh: { enabled: true, from_ssh_config: ['web1'], allow_reads: false },
         workspace: { enabled: false },
       });
+    });
+
+    it('shows the whole of a long question on a dumb terminal', async () => {
+      const { shows } = startInit(new User(undefined, { TERM: 'dumb' }), { columns: 40, rows: 24 });
+      expect(await shows(/\[Y\/n\] ▮/)).toContain('Use the server at');
     });
 
     it('writes nothing after Ctrl-C at its last question', async () => {

@@ -3,7 +3,7 @@ import { draftOf, edit } from './editor/edit.ts';
 import { drawDraft } from './editor/layout.ts';
 import type { Dialog } from './keyboard.ts';
 import { printable } from './rows.ts';
-import { paint, widthOf } from './style.ts';
+import { isLive, paint, widthOf } from './style.ts';
 
 /** An answer starts on the prompt's row only if this many columns are left there. */
 const LEAST_ROOM = 4;
@@ -28,6 +28,8 @@ export function lineDialog(prompt: string): Dialog<string> {
       return undefined;
     },
     draw(room) {
+      // A dumb terminal is shown only the cursor's row, so the whole prompt stays on that, and the terminal wraps it.
+      if (!isLive(process.stderr)) return drawDraft(draft, prompt, { ...room, columns: Infinity });
       promptRows = wrapPrompt(prompt, Math.max(room.columns - LEAST_ROOM, 1));
       const above = promptRows.slice(-room.rows);
       const last = above.pop() ?? '';
