@@ -124,7 +124,7 @@ it.each(['word ', '*a ', '[a ', '`a` ', 'a', '| a | b |\n|-|-|\n', '> - a\n'])(
     const spies = [vi.spyOn(Lexer.prototype, 'inlineTokens'), vi.spyOn(Lexer.prototype, 'blockTokens')];
     onTestFinished(() => vi.restoreAllMocks());
     const text = unit.repeat(1000);
-    render([...text]);
+    render(text.split(''));
     const parsed = spies.flatMap(({ mock }) => mock.calls).reduce((sum, [source]) => sum + source.length, 0);
     expect(parsed).toBeLessThan(text.length * 15);
   },

@@ -4,7 +4,7 @@ import { widthOf } from './style.ts';
 
 const plain = (text) => text;
 
-const question = (preview, startsWithTarget = false, action = undefined) =>
+const question = (preview, startsWithTarget, action) =>
   layOut({ tool: 'write', action, preview, startsWithTarget, reason: 'Why.' }, plain, { columns: 40, rows: 20 });
 
 it('makes no banner of a line that only looks like a target', () => {

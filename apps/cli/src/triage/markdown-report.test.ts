@@ -35,7 +35,7 @@ function reportsWith(text) {
 
 function structureOf(markdown) {
   const types = [];
-  marked.walkTokens(marked.lexer(markdown), ({ type }) => void types.push(type));
+  void marked.walkTokens(marked.lexer(markdown), ({ type }) => void types.push(type));
   return types.filter((type) => !['text', 'escape', 'codespan'].includes(type));
 }
 
