@@ -23,7 +23,7 @@ interface Chat {
   view: TurnView;
   signal: AbortSignal;
   /** Called when a prompt is up. The servers start only then, so that they do not delay the first one. */
-  startServers(): void;
+  startServers: () => void;
 }
 
 interface Message {

@@ -2,7 +2,7 @@ import { KeyDecoder, type Key } from './keys.ts';
 
 type Listener = (key: Key) => void;
 
-/** The keys of stdin, which must be a terminal. They go to whoever took them last, such as a view opened from the chat. */
+/** The keys of stdin, which must be a terminal. They go to whoever took them last. */
 class TerminalKeys {
   readonly #listeners: Listener[] = [];
   #decoder: KeyDecoder | undefined;

@@ -58,7 +58,8 @@ it.each([
 });
 
 it('shows no line of a private key, with or without its first line', () => {
-  const key = generateKeyPairSync('ec', { namedCurve: 'P-384' }).privateKey.export({ type: 'pkcs8', format: 'pem' });
+  const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-384' });
+  const key = String(privateKey.export({ type: 'pkcs8', format: 'pem' }));
   const body = key.split('\n').slice(1, -2);
   for (const text of [key, key.slice(key.indexOf('\n') + 1)]) {
     const shown = everShown(`before\n${text}after\n`, 7);
