@@ -50,12 +50,10 @@ it.each([
   expect(checks.map(({ status }) => status)).toEqual(['ok', 'fail']);
   const [ofDoctor, ofCall] = server.requests;
   expect([ofDoctor.method, ofDoctor.url.pathname + ofDoctor.url.search]).toEqual(['GET', path]);
-  const signIn = ({ headers }) =>
-    Object.entries(headers)
-      .filter(([name, value]) => value.includes(KEY) || name === 'anthropic-version')
-      .toSorted();
+  const isForSignIn = ([name, value]) => value.includes(KEY) || name === 'anthropic-version';
+  const signIn = ({ headers }) => Object.fromEntries(Object.entries(headers).filter(isForSignIn));
   expect(signIn(ofDoctor)).toEqual(signIn(ofCall));
-  expect(signIn(ofDoctor)).not.toEqual([]);
+  expect(signIn(ofDoctor)).not.toEqual({});
 });
 
 it.each([
