@@ -44,7 +44,7 @@ describeCluster('bowline triage --watch', () => {
     expect(await terminal.status).toBe(0);
     expect(await terminal.screen()).not.toContain('Last looked');
     expect(terminal.raw()).toContain('\x1b[?25h\x1b[?1049l');
-    expect(user.stateText().match(/"type":"call"/g)).toHaveLength(1);
+    expect(user.stateText().match(/"type":"call"/g).length).toBeGreaterThan(2);
   });
 
   it('prints a line of JSON for each change in a pipe, and exits by the last look', async () => {

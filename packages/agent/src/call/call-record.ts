@@ -17,14 +17,11 @@ export class CallRecord {
   readonly #onEvent: ((event: CallEvent) => void) | undefined;
   readonly #started = performance.now();
   #waitedMs = 0;
-  /** Undefined if the call is left out of the record. */
-  #record: CallServices['record'] | undefined;
   /** The call's own entry, until it is written. */
   #unwritten: CallFields | undefined;
 
   constructor(services: CallServices, id: string, onEvent?: (event: CallEvent) => void) {
     this.#services = services;
-    this.#record = services.record;
     this.id = id;
     this.#onEvent = onEvent;
   }
@@ -41,24 +38,19 @@ export class CallRecord {
     this.#unwritten = { ...event, caller: caller.name ?? UNKNOWN_PERSON, question };
   }
 
-  /** Writes nothing of this call. Its caller still gets the events. */
-  leaveOut(): void {
-    this.#record = undefined;
-  }
-
   /** Writes the call's entry, unless that has been done. `maskedArguments` take the place of those that it came with. */
   writeCall(maskedArguments?: unknown): void {
     const entry = this.#unwritten;
     if (!entry) return;
     entry.arguments = maskedArguments ?? entry.arguments;
-    this.#record?.append(entry);
+    this.#services.record.append(entry);
     this.#unwritten = undefined;
   }
 
   decision({ effect, rule, reason }: Grounds, outcome: Outcome): void {
     this.writeCall();
     const entry = { type: 'decision', id: this.id, tool: this.tool, effect, rule, reason, ...outcome } as const;
-    this.#record?.append(entry, { flush: effect !== 'read' });
+    this.#services.record.append(entry, { flush: effect !== 'read' });
   }
 
   /** Records how a question ended. A yes is `outdated` if the call would by now do something else. */
@@ -100,7 +92,7 @@ export class CallRecord {
     const ms = Math.max(Math.round(performance.now() - this.#started - this.#waitedMs), 0);
     const kept = maxBytes === undefined ? boundText(text) : boundText(text, maxBytes, 'The caller got them.');
     const fields = { text: kept, failure, userReason, change, undoes, question, ms };
-    this.#record?.append({ type: 'result', id: this.id, tool: this.tool, ...fields });
+    this.#services.record.append({ type: 'result', id: this.id, tool: this.tool, ...fields });
   }
 
   tellResult(result: CallResult): void {

@@ -96,11 +96,3 @@ it('gives the caller all of a result of which the record is to keep little', asy
   expect((await agent.call('look', { text }, { recordBytes: 400 })).text).toBe(text);
   expect(Buffer.byteLength(record().at(-1).text)).toBeLessThanOrEqual(400);
 });
-
-it('leaves a repeat out of the record only if it is a read that is allowed unasked', async () => {
-  const tools = [spy('look', 'read'), spy('peek', 'read'), spy('send', 'write')];
-  const { agent, record } = await openAgent({ tools, permissions: { allow: ['send'], deny: ['peek'] } });
-  for (const tool of ['look', 'peek', 'send']) await agent.call(tool, { text: 'a' }, { isRepeat: true });
-  const decisions = record().filter(({ type }) => type === 'decision');
-  expect(decisions.map(({ tool }) => tool)).toEqual(['peek', 'send']);
-});

@@ -93,7 +93,6 @@ export class Call {
     const { decision, entry } = judged;
     if (decision.action === 'deny') return this.#refuse(judged, 'policy');
     if (decision.action === 'ask') return this.#askAndRun(judged);
-    if (this.#options.isRepeat && entry.tool.effect === 'read') this.#record.leaveOut();
     this.#record.decision(decision, { outcome: 'allowed', by: 'policy' });
     return this.#run(judged, entry.tool.effect === 'read' ? {} : { [META.unasked]: true });
   }

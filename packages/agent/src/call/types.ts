@@ -64,11 +64,6 @@ export interface CallOptions {
   dataBytes?: number;
   /** Lowers the 8 KB of the result's text that the record keeps, for a read that is repeated all day. */
   recordBytes?: number;
-  /**
-   * For a watch: the record has this very call already, so it is not recorded again. It is heeded only for a read that
-   * the policy allows unasked.
-   */
-  isRepeat?: boolean;
   onEvent?: (event: CallEvent) => void;
   /** Who answers this call's question, in place of the agent's approver. */
   approve?: Approver;

@@ -8,9 +8,8 @@ import { ChangeLog } from './change-log.ts';
 import { LiveView } from './live-view.ts';
 import { WatchState, type Changes, type WatchView } from './state.ts';
 
-/** Every look is the same read, so the record gets only one in this time. */
-const RECORD_EVERY_MS = 3600_000;
-const RECORDED_BYTES = 2000;
+/** A watch may run all day, so the record keeps only the start of each result. */
+const RECORDED_BYTES = 400;
 
 export interface WatchOptions {
   scope: DiagnosisScope;
@@ -22,12 +21,8 @@ export interface WatchOptions {
 
 /** Gives a function that diagnoses once, and puts the outcome into the state. */
 function lookerFor(agent: Agent, scope: DiagnosisScope, state: WatchState, signal: AbortSignal) {
-  let recordedAt = -Infinity;
-  const call: Agent['call'] = (tool, args, options) => {
-    const isRepeat = Date.now() - recordedAt < RECORD_EVERY_MS;
-    if (!isRepeat) recordedAt = Date.now();
-    return agent.call(tool, args, { ...options, isRepeat, recordBytes: RECORDED_BYTES });
-  };
+  const call: Agent['call'] = (tool, args, options) =>
+    agent.call(tool, args, { ...options, recordBytes: RECORDED_BYTES });
   return async (): Promise<Changes> => {
     try {
       return state.update(await diagnose({ call }, scope, signal), Date.now());
