@@ -72,7 +72,8 @@ it('wraps wide characters, and leaves nothing behind when the terminal is resize
   await chat.resize({ columns: 44, rows: 24 });
   await chat.shows(new RegExp(`scripted\n› start\n  界{20}\n  界{10} end▮$`));
   await chat.resize({ columns: 100, rows: 24 });
-  await chat.shows(new RegExp(`scripted\n› start 界{30} end▮$`));
+  const screen = await chat.shows(new RegExp(`scripted\n› start 界{30} end▮$`));
+  expect(screen.match(/start/g)).toHaveLength(1);
 });
 
 it('queues what is typed during a turn, and gives it back when the turn is stopped', async () => {
