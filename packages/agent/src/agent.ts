@@ -11,7 +11,7 @@ import { loadConversation, newConversation, type Conversation } from './conversa
 import { checkModelAndAddress } from './model/check-address.ts';
 import type { ContextUse } from './model/context/window.ts';
 import { eventChannel, type AgentEvent } from './model/events.ts';
-import type { Compacted } from './model/loop.ts';
+import type { Compacted } from './model/context/compacted.ts';
 import type { ModelSettings } from './model/providers.ts';
 import { resolveModel } from './model/settings.ts';
 import type { AgentOptions, ToolInfo } from './options.ts';

@@ -11,7 +11,7 @@ export { MODEL_KEY_VARIABLES, PROVIDER_DEFAULTS, PROVIDERS, type ModelSettings }
 export { detectModel, modelLabel } from './model/settings.ts';
 export { chooseModel, modelChoices } from './model/choose.ts';
 export type { ContextUse } from './model/context/window.ts';
-export type { Compacted } from './model/loop.ts';
+export type { Compacted } from './model/context/compacted.ts';
 export type { AgentEvent, StopReason } from './model/events.ts';
 export type { AgentOptions, ToolInfo } from './options.ts';
 export { MODES, type Decision, type GuardOptions, type Mode, type Permissions } from './policy/policy.ts';

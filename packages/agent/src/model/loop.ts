@@ -1,6 +1,7 @@
 import { untilAborted, UsageError, type ClusterPlace } from '@bowline/kit';
 import type { CallServices } from '../call/judge.ts';
 import { Asker, fixedBytes, type Preamble, type TurnLink } from './asker.ts';
+import type { Compacted } from './context/compacted.ts';
 import { ContextWindow, type ContextUse } from './context/window.ts';
 import type { History } from './history.ts';
 import { describeSituation } from './prompts.ts';
@@ -17,14 +18,6 @@ export interface LoopOptions {
   start: () => Promise<void>;
   preamble: () => Preamble;
   place: () => ClusterPlace | undefined;
-}
-
-/** What `compact` did. Both figures are estimates of a whole request, with the system prompt and the tools. */
-export interface Compacted {
-  /** False if the summary was no smaller than the conversation, which then stays as it is. */
-  isSmaller: boolean;
-  tokensBefore: number;
-  tokensAfter: number;
 }
 
 /** One model's side of one conversation. What it learns about the model's server lasts from turn to turn. */
