@@ -56,6 +56,9 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'release',
+          // An install builds everything.
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
           include: [`${SOURCES}/*.release.test.ts`, `${SOURCES}/*.release.cluster.test.ts`],
           globalSetup: ['packages/lab/src/testing/global-setup.ts'],
         },

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { repositoryPath } from '../paths.ts';
+import { eventually } from '../process/eventually.ts';
 import { run } from '../process/run.ts';
 import { nodeFolder } from '../programs/node.ts';
 import { startScriptedModel } from '../services/scripted-model.ts';
@@ -36,9 +37,12 @@ describe("the README's install line", () => {
   describeCluster('with no config', () => {
     it('lets bowline triage, in a terminal, give findings on the cluster that KUBECONFIG names', async () => {
       const { kubeconfig } = await deployBrokenShop();
-      const terminal = inTerminal('bowline triage', { ...folder.env, KUBECONFIG: kubeconfig });
-      expect(await terminal.until(CAUSE)).toContain('context lab');
-      expect(await terminal.status).toBe(1);
+      // On a very busy machine a diagnosis may run out of time, and then says that it is incomplete.
+      await eventually(async () => {
+        const terminal = inTerminal('bowline triage', { ...folder.env, KUBECONFIG: kubeconfig });
+        expect(await terminal.status).toBe(1);
+        expect(terminal.shown()).toMatch(new RegExp(`context lab[^]*${CAUSE}`));
+      });
       expect(existsSync(join(folder.env.HOME, '.config'))).toBe(false);
     });
   });

@@ -5,7 +5,7 @@ import { repositoryPath } from '../paths.ts';
 import { commandIn } from '../testing/snippets.ts';
 import { InstallFolder, tarballOf } from './install.ts';
 
-export const GIT_INSTALL = commandIn('docs/install.md', /^npm install .*git\+file/);
+const GIT_INSTALL = commandIn('docs/install.md', /^npm install .*git\+file/);
 
 export interface Install {
   name: string;

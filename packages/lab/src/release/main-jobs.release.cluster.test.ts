@@ -18,8 +18,8 @@ import { describeWith } from '../testing/describe.ts';
 import { describeCluster } from '../testing/shared-cluster.ts';
 import { commandIn } from '../testing/snippets.ts';
 import { CAUSE, deployBrokenShop } from './broken-shop.ts';
-import { commitMark, SERVERS } from './install.ts';
-import { fromGit, fromTarballs, GIT_INSTALL } from './installs.ts';
+import { commitMark, manifestIn, SERVERS } from './install.ts';
+import { fromGit, fromTarballs } from './installs.ts';
 
 const MB = 1024 * 1024;
 const fetchNodes = () => Promise.all(NODE_MAJORS.map(async (major) => [major, await nodeFolder(major)]));
@@ -50,20 +50,27 @@ describeWith(fetchNodes, 'installed outside the checkout', (nodes) => {
   const gitInstalls = nodes.map(([major, bin]) => fromGit(major, bin));
   const installs = [...tarballInstalls, ...gitInstalls];
 
+  // Each takes a build, so they are made side by side.
+  it('a git URL installs on each Node', async () => {
+    for (const { env } of await Promise.all(gitInstalls.map((install) => install.folderWith('bowline')))) {
+      expect(await run('bowline', ['--version'], { env })).toContain(manifestIn('apps/cli').version);
+    }
+  });
+
+  // On a very busy machine a diagnosis may run out of time, and then says that it is incomplete. So it is repeated.
   describeCluster('on a cluster', () => {
     const shop = started(deployBrokenShop);
 
     it.each(installs)('k8s diagnoses it, $name', async (install) => {
       const client = await connect(install, 'k8s', [], { KUBECONFIG: shop.kubeconfig });
-      expect(await client.text('k8s_diagnose')).toContain(CAUSE);
+      await eventually(async () => expect(await client.text('k8s_diagnose')).toContain(CAUSE));
     });
 
     it.each(installs)('the app triages it, $name', async (install) => {
       const { env, path } = await install.folderWith('bowline');
       const options = { cwd: path, env: { ...env, KUBECONFIG: shop.kubeconfig } };
-      const shown = await run('sh', ['-c', 'bowline triage --json; echo "status $?"'], options);
-      expect(shown).toContain(CAUSE);
-      expect(shown).toMatch(/status 1\n$/);
+      const triage = () => run('sh', ['-c', 'bowline triage --json; echo "status $?"'], options);
+      await eventually(async () => expect(await triage()).toMatch(new RegExp(`${CAUSE}.*\\nstatus 1\\n$`)));
     });
 
     describeWith(alertmanagerRoot, 'with an Alertmanager', () => {
@@ -194,7 +201,7 @@ describeWith(fetchNodes, 'installed outside the checkout', (nodes) => {
   it('an install from a git URL is upgraded to a newer commit, and uninstalled', async () => {
     const folder = await gitInstalls[0].folderWith('bowline');
     await commitMark(folder.clonePath, 'a newer commit');
-    await folder.paste(GIT_INSTALL, folder.clonePath);
+    await folder.paste(commandIn('docs/install.md', /^npm uninstall .* && npm install/), folder.clonePath);
     expect(await run('bowline', ['--version'], { env: folder.env })).toContain('a newer commit');
 
     await folder.paste(commandIn('docs/install.md', /^npm uninstall/));

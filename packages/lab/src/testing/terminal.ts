@@ -13,11 +13,12 @@ export function inTerminal(command: string, env: NodeJS.ProcessEnv) {
   let raw = '';
   let seen = 0;
   child.stdout.setEncoding('utf8').on('data', (chunk: string) => (raw += chunk));
+  const shown = (): string => stripVTControlCharacters(raw);
 
   /** Waits for a text, and gives what was shown from the last wait up to its end. */
   function until(wanted: string): Promise<string> {
     return eventually(() => {
-      const fresh = stripVTControlCharacters(raw).slice(seen);
+      const fresh = shown().slice(seen);
       if (!fresh.includes(wanted)) throw new Error(`"${wanted}" was not shown, but:\n${fresh}`);
       const end = fresh.indexOf(wanted) + wanted.length;
       seen += end;
@@ -25,5 +26,5 @@ export function inTerminal(command: string, env: NodeJS.ProcessEnv) {
     });
   }
 
-  return { status, until, type: (keys: string): void => void child.stdin.write(keys) };
+  return { status, shown, until, type: (keys: string): void => void child.stdin.write(keys) };
 }
