@@ -18,6 +18,16 @@ const project = { extends: '../tsconfig.json', compilerOptions, include: ['../sr
 writeFileSync('dist/tsconfig.json', JSON.stringify(project));
 execFileSync('tsc', ['--project', 'dist'], { stdio: 'inherit' });
 
+const { dependencies = {} } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+/** A library that is only bundled is not installed either, so a user's program could not compile against it. */
+function refuseBundledLibraries(name, text) {
+  for (const [, library] of text.matchAll(/(?:^(?:import|export) .* from |import\()["']([^."'][^"']*)/gm)) {
+    if (library.startsWith('node:') || library in dependencies) continue;
+    throw new Error(`The public types reach ${name}.ts, whose types import "${library}", which users do not have.`);
+  }
+}
+
 const entry = join(basename(process.cwd()), 'src/index');
 const reached = new Set([entry]);
 for (const name of reached) {
@@ -29,6 +39,7 @@ for (const name of reached) {
       return `'./${relative(dirname(name), target)}.js'`;
     },
   );
+  refuseBundledLibraries(name, text);
   mkdirSync(join('dist/types', dirname(name)), { recursive: true });
   writeFileSync(join('dist/types', `${name}.d.ts`), text);
 }

@@ -19,7 +19,8 @@ import { checkMode, type Decision, type Mode } from './policy/policy.ts';
 import type { AskedQuestion, HeldCall } from './questions/question.ts';
 import { answersOwnQuestions } from './questions/rights.ts';
 import type { JsonObject, SourceCall, SourcePlaces, ToolSource } from './sources/source.ts';
-import { Wiring, type SharedByTeam } from './wiring.ts';
+import type { SharedByTeam } from './shared-by-team.ts';
+import { Wiring } from './wiring.ts';
 
 /** How long `close` waits for the calls under way to record their results. */
 const CLOSE_WAIT_MS = 6000;

@@ -1,7 +1,7 @@
 // Joins an agent's parts. The sources and the secrets last as long as the agent. The policy, the record and the history
 // last for one conversation, and the model loop for one model in one conversation.
 import { accountName, UNKNOWN_PERSON } from '@bowline/kit';
-import type { CallServices, Waiting } from './call/judge.ts';
+import type { CallServices } from './call/judge.ts';
 import { Secrets } from './call/secrets.ts';
 import { Catalogue, type CatalogueEntry } from './catalogue/catalogue.ts';
 import { deferredTools } from './catalogue/deferred.ts';
@@ -17,6 +17,7 @@ import { Policy, type Mode } from './policy/policy.ts';
 import { Questions } from './questions/questions.ts';
 import { QuestionQueue } from './questions/queue.ts';
 import { RecordWriter } from './record/writer.ts';
+import type { SharedByTeam } from './shared-by-team.ts';
 import { functions, functionTool } from './sources/functions.ts';
 import type { SourcePlaces, SourceTool, ToolSource } from './sources/source.ts';
 import { todo } from './sources/todo.ts';
@@ -26,13 +27,6 @@ export function configuredSecrets({ model, secrets = [], sources = [] }: AgentOp
   const keyVariables = [...MODEL_KEY_VARIABLES, ...AWS_SECRET_VARIABLES, model?.api_key_env ?? ''];
   const modelKeys = keyVariables.map((name) => process.env[name]);
   return new Secrets([...modelKeys, ...secrets, ...sources.flatMap((source) => source.secrets ?? [])]);
-}
-
-/** What the agents of a team have in common. */
-export interface SharedByTeam {
-  secrets: Secrets;
-  questions: Questions;
-  waiting: Waiting | undefined;
 }
 
 /** The parts of one agent, as they are now. */
