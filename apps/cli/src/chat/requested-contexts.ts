@@ -1,10 +1,8 @@
 // Where the config leaves Kubernetes off, naming a context is asking for reads of that one, as `--context` is.
-import { createAgent, type PlaceList } from '@bowline/agent';
 import type { K8sConfig } from '@bowline/k8s/config';
-import { didYouMean, LIFETIME_VARIABLE, listSome, UsageError } from '@bowline/kit';
 import type { App } from '../app.ts';
+import { requireContext } from '../config/contexts.ts';
 import { withOverrides } from '../config/run-overrides.ts';
-import { sourcesOf } from '../config/sources.ts';
 
 export async function k8sSettings(app: App): Promise<K8sConfig> {
   return (await app.config()).settings.k8s as K8sConfig;
@@ -19,32 +17,17 @@ export async function requestedContexts(app: App): Promise<string[] | undefined>
   return enabled ? (scope.contexts ?? []) : [];
 }
 
-/** The contexts that could be asked for. A server is started for this alone, and no model gets its tools. */
-export async function contextsOnOffer(app: App, signal?: AbortSignal): Promise<PlaceList> {
-  const config = withOverrides(await app.configInFiles(), { k8s: true });
-  const sources = sourcesOf(config, { ...process.env, [LIFETIME_VARIABLE]: 'command' });
-  const agent = await createAgent({ sources: sources.filter(({ name }) => name === 'k8s'), loopTools: false });
-  try {
-    return await agent.listPlaces('context', signal);
-  } finally {
-    await agent.close();
-  }
-}
-
 /** Starts the Kubernetes server with reads of one more context. Where changes are allowed stays as it is. */
-export async function requestContext(app: App, name: string, requested: string[], signal: AbortSignal): Promise<void> {
-  const config = withOverrides(await app.configInFiles(), { context: name, namespace: app.flags.namespace });
-  const { names } = await contextsOnOffer(app, signal);
-  if (!names.includes(name)) {
-    const known = `There are: ${listSome(names, 20) || 'none'}.`;
-    throw new UsageError(`There is no context "${name}".${didYouMean(name, names)} ${known}`);
-  }
+export async function requestContext(app: App, name: string, requested: string[]): Promise<void> {
+  const inFiles = await app.configInFiles();
+  const config = withOverrides(inFiles, { context: name, namespace: app.flags.namespace });
+  await requireContext(inFiles, name);
   const before = await k8sSettings(app);
   const asked = config.settings.k8s as K8sConfig;
   await app.restartK8s({
     ...asked,
-    // Should the switch fail, calls still go where they went.
-    context: before.enabled ? before.context : name,
+    // BOWLINE_K8S_TOKEN goes to this context, so it must not become the new one.
+    context: before.context,
     allow_writes: before.enabled && before.allow_writes,
     scope: { ...asked.scope, contexts: [...requested, name] },
   });

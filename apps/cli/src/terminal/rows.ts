@@ -2,6 +2,10 @@ import { visible } from '@bowline/kit';
 import { widthOf } from './style.ts';
 
 const PRINTABLE_ASCII = /^[ -~]*$/;
+/** Node 20's segmenter copies its whole input for each character, so it is given a piece at a time. */
+const PIECE_LENGTH = 256;
+/** More code units than any one character has. */
+export const CHARACTER_REACH = 64;
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -9,7 +13,16 @@ let segmenter: Intl.Segmenter | undefined;
 export function charactersOf(text: string): string[] {
   if (PRINTABLE_ASCII.test(text)) return text.split('');
   segmenter ??= new Intl.Segmenter();
-  return Array.from(segmenter.segment(text), ({ segment }) => segment);
+  const characters: string[] = [];
+  let at = 0;
+  while (at < text.length) {
+    for (const { segment, index } of segmenter.segment(text.slice(at, at + PIECE_LENGTH + CHARACTER_REACH))) {
+      if (index >= PIECE_LENGTH) break;
+      characters.push(segment);
+      at += segment.length;
+    }
+  }
+  return characters;
 }
 
 /** Text from anywhere, as one line whose width can be told. */
@@ -29,6 +42,25 @@ export function splitIntoRows(line: string, columns: number): string[] {
     }
     row += character;
     rowWidth += width;
+  }
+  return [...rows, row];
+}
+
+/** As `splitIntoRows`, but it breaks a word only if that is longer than a row. No character is dropped. */
+export function splitAtWords(line: string, columns: number): string[] {
+  const rows: string[] = [];
+  let row = '';
+  for (const word of line.split(/(?<= )(?=[^ ])/)) {
+    const isTooLong = widthOf(word) > columns;
+    if (!isTooLong && widthOf(row + word) > columns) {
+      rows.push(row);
+      row = '';
+    }
+    row += word;
+    if (!isTooLong) continue;
+    const pieces = splitIntoRows(row, columns);
+    row = pieces.pop() ?? '';
+    for (const piece of pieces) rows.push(piece);
   }
   return [...rows, row];
 }

@@ -91,6 +91,14 @@ describeCluster('/context and /namespace', () => {
     expect(out).not.toContain('k8s_apply');
   });
 
+  it('keeps BOWLINE_K8S_TOKEN with the context that it was given for', async () => {
+    const user = userWith();
+    user.env.BOWLINE_K8S_TOKEN = lab.admin.token;
+    const { out, err } = await chat(user, ['/context old', LIST, '/context staging', LIST]);
+    expect(markersIn(out)).toEqual(['of-east']);
+    expect(err).toContain('401');
+  });
+
   it('picks at a terminal, keeps a login through /clear, and undoes where the change was made', async () => {
     const terminal = userWith({ allow_writes: true }).terminal();
     const send = async (line) => {

@@ -3,9 +3,10 @@ import type { PlaceLevel, PlaceList, WantedPlace } from '@bowline/agent';
 import { listSome, messageOf, UsageError } from '@bowline/kit';
 import type { App } from '../../app.ts';
 import type { Command, Invocation } from '../../commands/command.ts';
-import { remark } from '../../terminal/output.ts';
+import { contextNames } from '../../config/contexts.ts';
 import { spinner } from '../../terminal/spinner.ts';
-import { contextsOnOffer, k8sSettings, requestContext, requestedContexts } from '../requested-contexts.ts';
+import { k8sSettings, requestContext, requestedContexts } from '../requested-contexts.ts';
+import { remark } from '../say.ts';
 
 const K8S_IS_OFF = 'Kubernetes is off. /context NAME switches reads of that context on for this run.';
 
@@ -14,7 +15,7 @@ export async function listPlaces(app: App, level: PlaceLevel, signal?: AbortSign
   const { enabled, context } = await k8sSettings(app);
   const agent = await app.agent();
   if (level === 'context' && (await requestedContexts(app))) {
-    const { names } = await contextsOnOffer(app, signal);
+    const names = await contextNames(await app.configInFiles());
     return { names, current: enabled ? (agent.place?.context ?? context) : undefined };
   }
   if (!enabled) throw new UsageError(K8S_IS_OFF);
@@ -54,12 +55,12 @@ async function goTo(wanted: WantedPlace, { app, signal, print }: Invocation): Pr
 export const contextCommand: Command = {
   arity: [0, 1],
   async run(invocation) {
-    const { app, args, signal } = invocation;
+    const { app, args } = invocation;
     const context = args[0] || (await showAndPick('context', invocation));
     if (context === undefined) return;
     const requested = await requestedContexts(app);
     if (requested && !requested.includes(context)) {
-      await withSpinner('Starting the Kubernetes server', requestContext(app, context, requested, signal));
+      await withSpinner('Starting the Kubernetes server', requestContext(app, context, requested));
       remark(`Reads are on for this run in: ${[...requested, context].join(', ')}.`);
       if (requested.length > 0) remark('The server was restarted for that, and has forgotten any pasted login.');
     }

@@ -1,10 +1,8 @@
 // What each editing key does to a text. The keys are those of a shell.
 import type { Key } from '../keys.ts';
 import { PASTE_MARK } from '../pastes.ts';
-import { charactersOf } from '../rows.ts';
+import { CHARACTER_REACH, charactersOf } from '../rows.ts';
 
-/** More code units than any one character has. */
-const CHARACTER_REACH = 64;
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}_]/u;
 const SPACE = /\s/;
 
