@@ -1,8 +1,9 @@
 import { didYouMean, UsageError } from '@bowline/kit';
 import type { App } from '../app.ts';
 import { parseWords } from '../commands/parse.ts';
-import { print, type Print } from '../terminal/output.ts';
+import { print as printVerbatim, type Print } from '../terminal/output.ts';
 import { SLASH_COMMANDS, SLASH_NAMES } from './commands/index.ts';
+import { print as printWrapped } from './say.ts';
 import { wordsOf } from './words.ts';
 
 export { completeSlash } from './complete-slash.ts';
@@ -25,6 +26,7 @@ export async function runSlashCommand(line: string, app: App, signal: AbortSigna
     ? { args: [rest], flags: {} }
     : parseWords(wordsOf(rest), command, found.flags ?? {}, `/${name} ${found.usage}`);
 
+  const print = found.printsVerbatim ? printVerbatim : printWrapped;
   const printed: string[] = [];
   const printAndKeep: Print = (text, ...looks) => {
     printed.push(text);

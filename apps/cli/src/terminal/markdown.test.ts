@@ -129,3 +129,10 @@ it.each(['word ', '*a ', '[a ', '`a` ', 'a', '| a | b |\n|-|-|\n', '> - a\n'])(
     expect(parsed).toBeLessThan(text.length * 15);
   },
 );
+
+it('wraps to a new width from the next line on', () => {
+  const stream = new MarkdownStream(plain, 40);
+  expect(stream.push('one two three\n')).toBe('one two three\n');
+  stream.columns = 8;
+  expect(stream.push('one two three\n')).toBe('one two\nthree\n');
+});

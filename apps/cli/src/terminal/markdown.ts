@@ -36,8 +36,9 @@ const newLine = (): Line => ({ source: '', shown: '', held: '', waitsForEnd: fal
 
 /** Renders Markdown as it streams. It holds back only a word, a marked phrase, a line of code, or a table. */
 export class MarkdownStream {
+  /** A new width holds from the next line on. */
+  columns: number;
   readonly #paint: Paint;
-  readonly #columns: number;
   readonly #words = new WordSplitter();
   #line = newLine();
   /** The lines of a table so far. A single line may yet turn out to be none. */
@@ -50,7 +51,7 @@ export class MarkdownStream {
 
   constructor(paint: Paint, columns: number) {
     this.#paint = paint;
-    this.#columns = columns;
+    this.columns = columns;
   }
 
   /** Takes the next piece of text, and gives what can be shown by now. */
@@ -110,8 +111,8 @@ export class MarkdownStream {
       if (kind === 'item' || staysInList) this.#above = 'list';
       else this.#above = isParagraph ? 'paragraph' : 'nothing';
       // A margin that leaves little room would put each word on a row of its own.
-      const hasRoom = widthOf(margin) <= this.#columns / 2;
-      line.prose = new ProseLine(new LineWrapper(this.#paint, this.#columns, hasRoom ? margin : ''), looks);
+      const hasRoom = widthOf(margin) <= this.columns / 2;
+      line.prose = new ProseLine(new LineWrapper(this.#paint, this.columns, hasRoom ? margin : ''), looks);
       shown = lead;
       text = rest;
     }
@@ -169,7 +170,7 @@ export class MarkdownStream {
     const table = parseTable(lines.map(({ source }) => source));
     if (!table) return lines.map((line) => this.#finish(line)).join('');
 
-    const rendered = `${renderTable(table, this.#paint, this.#columns)}\n`;
+    const rendered = `${renderTable(table, this.#paint, this.columns)}\n`;
     // If the header does not begin with a bar, its first words are on the screen already.
     const { shown } = header;
     const goesOn = stripVTControlCharacters(rendered).startsWith(shown) && shown !== '';
@@ -186,7 +187,7 @@ export class MarkdownStream {
       if (this.#isIndentedCode(line)) return this.#code(line.source);
       const { kind, lead, rest } = lineStartOf(line.source, this.#paint);
       if (kind === 'fence') return this.#openFence(line.source, rest);
-      if (kind === 'rule') return `${lead}${this.#paint('─'.repeat(Math.min(RULE_COLUMNS, this.#columns)), 'dim')}\n`;
+      if (kind === 'rule') return `${lead}${this.#paint('─'.repeat(Math.min(RULE_COLUMNS, this.columns)), 'dim')}\n`;
     }
     return `${this.#release(line)}${line.prose?.end() ?? ''}\n`;
   }

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { layOut } from './question.ts';
+import { splitIntoRows } from './rows.ts';
 import { widthOf } from './style.ts';
 
 const plain = (text) => text;
@@ -18,13 +19,24 @@ it('keeps every row of a preview behind a bar, and spells out what a terminal wo
   expect(rows.map((row) => row.slice(2)).join('')).toBe(`${line}\\x0d\\x1b[1A\\u{202e}`);
 });
 
+it('breaks a preview between words', () => {
+  const { body } = question('It can read your credentials, and rewind restores nothing.');
+  expect(body.slice(1, -1)).toEqual(['│ It can read your credentials, and ', '┆ rewind restores nothing.']);
+});
+
+it('lays out a very long line that is not ASCII, and splits none of its characters', () => {
+  const family = '👨‍👩‍👧';
+  const rows = splitIntoRows(`a${`${family}🇳🇿e\u0301`.repeat(20_000)}`, 2);
+  expect(new Set(rows)).toEqual(new Set(['a', family, '🇳🇿', 'e\u0301']));
+});
+
 it('says that a preview is taller than the screen, and repeats its context and warnings', () => {
   const { body, footer } = question(
     `context: prod  server: https://a\n! It cannot be undone.\n${'+ a\n'.repeat(50)}`,
     true,
   );
   expect(body).toHaveLength(54);
-  expect(footer.join('\n')).toMatch(/52 lines.*\n│  context: prod.*\n│ ! It cannot be undone\./);
+  expect(footer.join('\n')).toMatch(/52 lines.*\n.*\n│  context: prod.*\n│ ! It cannot be undone\./);
 });
 
 it('asks with the action, and shows the context and the title once', () => {

@@ -1,6 +1,6 @@
 import type { Question } from '@bowline/agent';
 import { oneLine, visible, withoutTitle } from '@bowline/kit';
-import { printable, splitIntoRows } from './rows.ts';
+import { printable, splitAtWords } from './rows.ts';
 import { widthOf, type Look, type Paint } from './style.ts';
 
 const MOST_REPEATED_WARNINGS = 5;
@@ -34,7 +34,7 @@ export function layOut(
 ): Layout {
   const { tool, action, preview, startsWithTarget, reason, canRemember } = question;
   const barred = (line: string, looks = looksOf(line)): string[] =>
-    splitIntoRows(printable(line), screen.columns - 2).map(
+    splitAtWords(printable(line), screen.columns - 2).map(
       (row, at) => paint(at === 0 ? '│ ' : '┆ ', 'dim') + paint(row, ...looks),
     );
 
@@ -47,7 +47,9 @@ export function layOut(
   const choices = ['Enter: no', 'y: yes'];
   if (canRemember) choices.push('a: yes, and stop asking this');
   choices.push('or type why not');
-  const footer = [visible(reason), paint(choices.join(' · '), 'dim')];
+  const prose = (text: string, ...looks: Look[]): string[] =>
+    splitAtWords(printable(text), screen.columns).map((row) => paint(row, ...looks));
+  const footer = [...prose(reason), ...prose(choices.join(' · '), 'dim')];
 
   const below = [...footer, `${prompt} [y/N] y`];
   const rowsBelow = below.reduce((sum, line) => sum + Math.ceil(widthOf(line) / screen.columns), 0);
@@ -59,5 +61,5 @@ export function layOut(
   const repeated = warnings.slice(0, MOST_REPEATED_WARNINGS).flatMap((line) => barred(line));
   const more = warnings.length > MOST_REPEATED_WARNINGS ? ` and ${warnings.length} warnings` : '';
   const overflow = `The preview has ${lines.length} lines${more}, and does not fit on the screen. v: view it by pages`;
-  return { body, footer: [paint(overflow, 'yellow', 'bold'), ...target, ...repeated, ...footer], prompt };
+  return { body, footer: [...prose(overflow, 'yellow', 'bold'), ...target, ...repeated, ...footer], prompt };
 }

@@ -1,7 +1,7 @@
 import type { CallResult } from '@bowline/agent';
 import { indent, oneLine, plural, shorten, visible } from '@bowline/kit';
 import { writeLine } from './output.ts';
-import { fitRow, printable, splitIntoRows } from './rows.ts';
+import { fitRow, printable, splitAtWords } from './rows.ts';
 import { isLive, paint, screenOf } from './style.ts';
 
 const FIRST_LINES = 4;
@@ -18,7 +18,7 @@ export function fold(text: string, columns: number, rowsOfFirstLine = 1): { rows
   // A row that only says "1 more line" might as well be that line.
   const count = lines.length > FIRST_LINES + 1 ? FIRST_LINES : lines.length;
   const [first = '', ...others] = lines.slice(0, count).map(printable);
-  const wrapped = splitIntoRows(first, columns);
+  const wrapped = splitAtWords(first, columns);
   const unfitted = wrapped.splice(rowsOfFirstLine - 1).join('');
   const whole = [...wrapped, ...(unfitted ? [unfitted] : []), ...others];
   const rows = whole.map((row) => fitRow(row, columns));

@@ -61,7 +61,9 @@ export class TurnView {
 
   #write(text: string): void {
     spinner.stop();
-    if (this.#Markdown) this.#markdown ??= new this.#Markdown(colours, screenOf(process.stdout).columns);
+    const { columns } = screenOf(process.stdout);
+    if (this.#Markdown) this.#markdown ??= new this.#Markdown(colours, columns);
+    if (this.#markdown) this.#markdown.columns = columns;
     liveArea.write(process.stdout, this.#markdown?.push(text) ?? visible(text.replaceAll('\r', '')));
     if (text) this.#midLine = !text.endsWith('\n');
   }

@@ -1,6 +1,7 @@
 // `/help`: the commands and the keys.
-import { columns, didYouMean, flagRows, indent, UsageError } from '@bowline/kit';
+import { didYouMean, flagRows, UsageError } from '@bowline/kit';
 import type { Command, Listing } from '../../commands/command.ts';
+import { BLANK, printLines, type Line } from '../../triage/lines.ts';
 
 type Listings = ReadonlyMap<string, Listing>;
 
@@ -15,25 +16,33 @@ const KEYS = [
   ['Ctrl-D', 'Leave.'],
 ];
 
-const section = (title: string, rows: string[][]): string => `${title}:\n${indent(columns(rows).join('\n'))}`;
-const usageOf = (name: string, { usage }: Listing): string => `/${name} ${usage}`.trim();
-
-function overview(listings: Listings): string {
-  const commands = [...listings].map(([name, listing]) => [usageOf(name, listing), listing.help]);
-  return `${section('Commands', [...commands, ['/exit', 'Leave.']])}\n\n${section('Keys', KEYS)}`;
+function section(title: string, rows: string[][]): Line[] {
+  const width = Math.max(...rows.map(([name = '']) => name.length));
+  return [
+    { text: `${title}:` },
+    ...rows.map(([name = '', text = '']) => ({ lead: `  ${name.padEnd(width)}  `, text })),
+  ];
 }
 
-function helpOf(word: string, listings: Listings): string {
+const usageOf = (name: string, { usage }: Listing): string => `/${name} ${usage}`.trim();
+
+function overview(listings: Listings): Line[] {
+  const commands = [...listings].map(([name, listing]) => [usageOf(name, listing), listing.help]);
+  return [...section('Commands', [...commands, ['/exit', 'Leave.']]), BLANK, ...section('Keys', KEYS)];
+}
+
+function helpOf(word: string, listings: Listings): Line[] {
   const name = word.replace(/^\//, '').toLowerCase();
   const listing = listings.get(name);
   if (!listing) throw new UsageError(`There is no help for "${word}".${didYouMean(name, listings.keys())} See /help.`);
-  const options = listing.flags ? `\n${section('Options', flagRows(listing.flags))}` : '';
-  return `${usageOf(name, listing)}\n${listing.help}${options}`;
+  const options = listing.flags ? section('Options', flagRows(listing.flags)) : [];
+  return [{ text: usageOf(name, listing) }, { text: listing.help }, ...options];
 }
 
 export function helpCommand(listings: Listings): Command {
   return {
     arity: [0, 1],
-    run: async ({ args: [word], print }) => print(word === undefined ? overview(listings) : helpOf(word, listings)),
+    run: async ({ args: [word], print }) =>
+      printLines(word === undefined ? overview(listings) : helpOf(word, listings), print),
   };
 }

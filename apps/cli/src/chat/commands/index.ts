@@ -6,6 +6,8 @@ import { COMMANDS } from '../../commands/index.ts';
 export interface SlashListing extends Listing {
   /** The rest of the line is its one argument, as typed. */
   takesText?: boolean;
+  /** It prints what a tool or a report says, which must not be wrapped as the chat's own sentences are. */
+  printsVerbatim?: boolean;
 }
 
 const modeCommand: Command = {
@@ -22,6 +24,7 @@ const OWN_COMMANDS: Record<string, SlashListing> = {
   rewind: {
     usage: '',
     help: 'Take back the last change to the workspace’s files.',
+    printsVerbatim: true,
     load: async () => ({ command: rewindCommand }),
   },
   context: {
@@ -55,9 +58,11 @@ const OWN_COMMANDS: Record<string, SlashListing> = {
   },
 };
 
+const SHARED_COMMANDS = [...COMMANDS].filter(([, { inChat }]) => inChat);
+
 /** The chat's commands, but for /exit: those that it shares with the command line, and then its own. */
 export const SLASH_COMMANDS: ReadonlyMap<string, SlashListing> = new Map([
-  ...[...COMMANDS].filter(([, { inChat }]) => inChat),
+  ...SHARED_COMMANDS.map(([name, listing]): [string, SlashListing] => [name, { ...listing, printsVerbatim: true }]),
   ...Object.entries(OWN_COMMANDS),
 ]);
 
