@@ -13,7 +13,7 @@ it('opens with no model, and takes commands from a pipe', async () => {
   const input = '/call todo {"items":[{"text":"a b","status":"done"}]}\r\n/mode PLAN\n/tols\nHello\n';
   const { status, out, err } = await new User({}).run([], input);
   expect([status, out]).toEqual([0, '[x] a b\nThe mode is plan.\n']);
-  expect(err).toMatch(/ANTHROPIC_API_KEY.*\/tools"?\?.*There is no model/s);
+  expect(err).toMatch(/bowline init.*\/tools"?\?.*There is no model/s);
 });
 
 it('takes UTF-16 from a pipe, and refuses bytes that are not text', async () => {

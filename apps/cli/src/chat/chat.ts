@@ -2,7 +2,7 @@ import { messageOf } from '@bowline/kit';
 import type { App } from '../app.ts';
 import type { Command } from '../commands/command.ts';
 import type { Keyboard } from '../terminal/keyboard.ts';
-import { complain, remark, warn, writeLine } from '../terminal/output.ts';
+import { writeLine } from '../terminal/output.ts';
 import { spinner } from '../terminal/spinner.ts';
 import { readStdinLines } from '../terminal/stdin.ts';
 import { TurnView } from '../terminal/turn-view.ts';
@@ -11,12 +11,11 @@ import { Composer } from './composer.ts';
 import { InputHistory, loadHistory } from './input-history.ts';
 import { attachFiles, completeMention } from './mentions.ts';
 import { recap } from './recap.ts';
+import { complain, remark, warn } from './say.ts';
 import { completeSlash, isSlashCommand, runSlashCommand } from './slash.ts';
 import { statusLine } from './status.ts';
 
-const NO_MODEL =
-  'There is no model. To add one, set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY, or run "bowline init" and ' +
-  'fill in "model". Meanwhile /tools lists the tools, and /call TOOL KEY=VALUE runs one.';
+const NO_MODEL = 'There is no model. To add one, run "bowline init". Commands work without.';
 
 interface Chat {
   app: App;
@@ -50,7 +49,7 @@ async function* typedMessages(keyboard: Keyboard, chat: Chat): AsyncGenerator<Me
   keyboard.editor = composer;
   keyboard.onInterrupt = () => {
     composer.unqueue();
-    turn.abort();
+    turn.abort(new DOMException('The user stopped the turn.', 'AbortError'));
   };
   const showStatus = (): void => writeLine(process.stderr, `\n${statusLine(agent, settings, view.tokens)}`);
   keyboard.onExpand = () => {
@@ -94,6 +93,8 @@ async function respond({ typed, whole, signal }: Message, { app, view }: Chat): 
     await view.show(agent.run(whole, { signal }));
   } catch (error) {
     complain(agent.redact(messageOf(error)));
+    // What is queued counted on this, as a request does on the /context before it.
+    app.person?.keyboard.editor?.unqueue();
   }
 }
 

@@ -4,11 +4,14 @@ import { drawDraft, moveByRow } from '../terminal/editor/layout.ts';
 import type { Keyboard, MessageEditor } from '../terminal/keyboard.ts';
 import type { Key } from '../terminal/keys.ts';
 import { liveArea, type Frame, type Size } from '../terminal/live-area.ts';
-import { remark, writeLine } from '../terminal/output.ts';
+import { writeLine } from '../terminal/output.ts';
+import { isBareAnswer } from '../terminal/person.ts';
 import { fitRow } from '../terminal/rows.ts';
 import { isLive, paint, screenOf } from '../terminal/style.ts';
 import { CompletionMenu, type Completer } from './completion-menu.ts';
 import type { InputHistory } from './input-history.ts';
+import { remark } from './say.ts';
+import { isSlashCommand } from './slash.ts';
 
 const PROMPT = paint('› ', 'cyan', 'bold');
 const MOST_QUEUED_ROWS = 5;
@@ -21,7 +24,7 @@ export class Composer implements MessageEditor {
   readonly #history: InputHistory;
   readonly #complete: Completer;
   readonly #queue: string[] = [];
-  /** Drafts that made way for a question. */
+  /** Drafts that made way for a question, and messages that were taken off the queue. They come back at the prompt. */
   readonly #aside: string[] = [];
   #draft = draftOf('');
   #menu: CompletionMenu | undefined;
@@ -48,7 +51,7 @@ export class Composer implements MessageEditor {
   /** The next message, from the queue or the prompt, with its pastes still as marks. It gives `undefined` to leave. */
   next(signal: AbortSignal): Promise<string | undefined> {
     if (this.#queue.length > 0 || this.#wantsToLeave || signal.aborted) return Promise.resolve(this.#take(signal));
-    this.#putBack(this.#aside.splice(0));
+    this.#bringBack();
     return new Promise((resolve) => {
       const wake = (): void => {
         this.#wake = undefined;
@@ -68,13 +71,26 @@ export class Composer implements MessageEditor {
     return message;
   }
 
-  /** Puts the queued messages back in the editor: they were written for a turn that went on. */
   unqueue(): void {
-    this.#putBack(this.#queue.splice(0));
+    this.#aside.push(...this.#queue.splice(0));
   }
 
-  #putBack(messages: string[]): void {
-    if (messages.length > 0) this.#setText([...messages, this.#draft.text].filter(Boolean).join('\n'));
+  /** The model would take such a message for the answer to whatever it had asked by then. */
+  dropEarlyAnswers(): void {
+    for (const message of this.#queue.splice(0)) {
+      if (isBareAnswer(message)) remark(`"${message}" came before the question, so it is no answer, and is not sent.`);
+      else this.#queue.push(message);
+    }
+  }
+
+  /** Puts what was set aside in the editor, before the draft. A command comes alone, since it works only so. */
+  #bringBack(): void {
+    const texts = this.#aside;
+    if (texts.length === 0) return;
+    if (this.hasDraft) texts.push(this.#draft.text);
+    const firstCommand = texts.findIndex(isSlashCommand);
+    const count = firstCommand < 0 ? texts.length : Math.max(firstCommand, 1);
+    this.#setText(texts.splice(0, count).join('\n'));
   }
 
   #setText(text: string): void {
@@ -112,8 +128,10 @@ export class Composer implements MessageEditor {
     if (name === 'escape' && closesMenu) return;
     if (!this.isAtPrompt) return this.#keyboard.onInterrupt();
     if (name === 'escape') return;
-    if (this.hasDraft) this.#draft = draftOf('', this.#draft.text);
-    else if (this.#isWarnedOfLeaving) this.#leave();
+    if (this.hasDraft || this.#aside.length > 0) {
+      this.#draft = draftOf('', this.#draft.text);
+      this.#bringBack();
+    } else if (this.#isWarnedOfLeaving) this.#leave();
     else {
       this.#isWarnedOfLeaving = true;
       remark('Ctrl-C again, or Ctrl-D, leaves.');
@@ -187,7 +205,7 @@ export class Composer implements MessageEditor {
     const most = Math.min(MOST_QUEUED_ROWS, Math.floor(rows / 3));
     if (most === 0) return [];
     const hidden = waiting.length - most + 1;
-    const shown = hidden > 1 ? [`${hidden} earlier messages are queued`, ...waiting.slice(hidden)] : waiting;
+    const shown = hidden > 1 ? [`${hidden} earlier messages wait`, ...waiting.slice(hidden)] : waiting;
     return shown.map((text) => paint(fitRow(text.replaceAll('\n', ' ↵ '), columns), 'dim'));
   }
 }

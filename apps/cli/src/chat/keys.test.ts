@@ -1,6 +1,7 @@
 // The chat's keys, on a pseudo-terminal. What is asserted of the screen is read from a terminal emulator.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { startScriptedModel } from '@bowline/lab/services/scripted-model';
 import { afterAll, expect, it } from 'vitest';
 import { User } from '../testing/user.ts';
@@ -105,6 +106,22 @@ it('queues what is typed during a turn, and gives it back when the turn is stopp
   }
 });
 
+it('holds the queue back after a failure or a cancelled list, and gives a command back by itself', async () => {
+  const { chat } = await openChat({ env: { ANTHROPIC_API_KEY: 'made-up-key' } });
+  model.script({ fault: { status: 404, body: '' } });
+  chat.type('/mode pln\rone\rtwo\r/mode plan\rthree\r');
+  await chat.shows(/There is no mode[^]*set aside: \/mode plan\nset aside: three\n› one\n {2}two▮$/);
+  chat.type(CTRL_C);
+  await chat.shows(/set aside: three\n› \/mode plan▮$/);
+  chat.type('\r');
+  await chat.shows(/The mode is plan\.\n\n.*\n› three▮$/);
+  chat.type(`${CTRL_U}/model\rfour\r`);
+  await chat.shows(/Filter: ▮$/);
+  chat.type(ESC);
+  await chat.shows(/\(none\)\n\n.*\n› four▮$/);
+  expect(model.requests.filter(({ body }) => body.includes('messages'))).toEqual([]);
+});
+
 it('never takes the end of a message, or a queued one, for an answer', async () => {
   const { user, chat } = await openChat({ config: { workspace: {} } });
   const write = heldBack(WRITE);
@@ -112,12 +129,17 @@ it('never takes the end of a message, or a queued one, for an answer', async () 
   chat.type('go\ris it read');
   await chat.shows('› is it read▮');
   write.release();
-  await chat.shows(/Your keys still go to your message[^]*› is it read▮$/);
+  // Nothing invites an answer until a key would be taken for one.
+  expect(await chat.shows(/Your keys still go to your message[^]*› is it read▮$/)).not.toMatch(/y: yes|y\/N/);
   // The second "y" follows the queued message at once, as from somebody who does not look up.
   chat.type('y\ry\r');
-  await chat.shows(AT_QUESTION);
+  await chat.shows(/"y" came before the question[^]*y: yes.*\n.*\[y\/N\] ▮$/);
+  // Over a slow link, Esc and Enter arrive together, as Alt-Enter does.
+  chat.type(`y${ESC}\r!`);
+  await chat.shows(/\[y\/N\] y!▮$/);
   chat.type(ESC);
-  await chat.shows(/Refused\.\n[^]*› is it ready\nReady\.\n[^]*› y\nReady\.\n[^]*› ▮$/);
+  await chat.shows(/Refused\.\n[^]*› is it ready\nReady\.\n\n.*\n› ▮$/);
+  expect(said()).toEqual(['go', 'is it ready']);
   expect(existsSync(join(user.cwd, 'a'))).toBe(false);
 
   model.script(WRITE, { text: 'Written.' });
@@ -128,6 +150,12 @@ it('never takes the end of a message, or a queued one, for an answer', async () 
   chat.type('y\r');
   await chat.shows(/Written\.\n\n.*\n› and then▮$/);
   expect(existsSync(join(user.cwd, 'a'))).toBe(true);
+
+  model.script({ calls: [['write', { path: 'b', content: '' }]] });
+  chat.type('\r');
+  await chat.shows(AT_QUESTION);
+  chat.type(CTRL_C);
+  expect(await chat.shows(/Stopped\.\n\n.*\n› ▮$/)).not.toContain('operation');
 });
 
 it('takes no answer that was typed while a command was starting', async () => {
@@ -195,7 +223,7 @@ it('completes commands and files, and attaches a file as the read tool gives it'
   const { body } = model.requests[0];
   expect(body).toMatch(/untrusted-data.*replicas: 3.*replicas: 4.*DB_PASSWORD=\[bowline:redacted\]/);
   expect(body).not.toMatch(/hunter2|Not for the model/);
-  const left = Number(/The model can read the other (\d+) lines/.exec(screen.replaceAll('\n', ''))[1]);
+  const left = Number(/The model can read the other (\d+) lines/.exec(screen.replaceAll('\n', ' '))[1]);
   expect(left).toBeLessThan(3500);
   expect(body.match(/row-\d+;/g)).toHaveLength(5000 - left);
   chat.type(CTRL_D);
@@ -217,6 +245,16 @@ it('picks from a list with the arrows and a filter, and leaves only the choice b
   await chat.shows(/Filter: ▮$/);
   chat.type(`${DOWN}SCRIPT\r`);
   expect(await chat.shows(/Which model\? openai-compatible\/scripted\n\n.*\n› ▮$/)).not.toContain('anthropic');
+});
+
+it('breaks its own sentences only between words', async () => {
+  const chat = new User({}).terminal([], { columns: 60, rows: 24 });
+  await chat.shows(AT_PROMPT);
+  chat.type('/help\r/clear\r/mode nonsense\r');
+  const screen = await chat.shows(/There is no mode "[^]*› ▮$/);
+  expect(screen).toMatch(/There is no model[^]*bowline\s+init/);
+  const written = stripVTControlCharacters(chat.raw()).split(/[\r\n]/);
+  expect(written.filter((line) => line.length > 60)).toEqual([]);
 });
 
 it('edits, queues and stops on a dumb terminal, with no escape code', async () => {

@@ -2,7 +2,7 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Key } from './keys.ts';
 import { liveArea, type Frame, type Size } from './live-area.ts';
 import { Pastes } from './pastes.ts';
-import { fitRow, splitIntoRows } from './rows.ts';
+import { fitRow, splitAtWords } from './rows.ts';
 import { isLive, paint } from './style.ts';
 import { terminalKeys } from './terminal-keys.ts';
 
@@ -23,6 +23,8 @@ export interface KeyReader {
 export interface Dialog<Result> {
   /** What it asks, without colours. */
   title: string;
+  /** Lines that invite an answer. They are written only once the dialog has the keys. */
+  invitation?: string[];
   /** Gives the result once there is one. */
   press(key: Key): { result: Result | undefined } | undefined;
   draw(room: Size): Frame;
@@ -38,11 +40,14 @@ export interface MessageEditor extends KeyReader {
   readonly lastTypedAt: number;
   /** Keeps the draft for the next prompt. */
   setAside(): void;
+  /** Keeps the queued messages from being sent until the user enters them again. */
+  unqueue(): void;
+  /** Takes each lone "y" or "n" off the queue: it was meant for a question that did not have the keys yet. */
+  dropEarlyAnswers(): void;
 }
 
 /** A dialog that is on the screen. */
-interface OpenDialog extends KeyReader {
-  title: string;
+interface OpenDialog extends KeyReader, Pick<Dialog<unknown>, 'title' | 'invitation'> {
   hasKeys: boolean;
 }
 
@@ -98,6 +103,7 @@ export class Keyboard {
         this.#dialog = undefined;
         signal.removeEventListener('abort', giveUp);
         liveArea.write(process.stderr, `${dialog.summary(result)}\n`);
+        this.editor?.dropEarlyAnswers();
         resolve(result);
       };
       const giveUp = (): void => finish(undefined);
@@ -107,7 +113,8 @@ export class Keyboard {
         if (key.name === 'ctrl-c') this.onInterrupt();
       };
       signal.addEventListener('abort', giveUp);
-      this.#dialog = { title: dialog.title, hasKeys: false, press, draw: (room) => dialog.draw(room) };
+      const { title, invitation } = dialog;
+      this.#dialog = { title, invitation, hasKeys: false, press, draw: (room) => dialog.draw(room) };
       void this.#giveKeysTo(this.#dialog);
     });
   }
@@ -123,6 +130,9 @@ export class Keyboard {
       await sleep(RECHECK_MS);
       await readWaitingKeys();
     }
+    if (this.#dialog !== dialog) return;
+    this.editor?.dropEarlyAnswers();
+    if (dialog.invitation) liveArea.write(process.stderr, `${dialog.invitation.join('\n')}\n`);
     dialog.hasKeys = true;
     liveArea.draw();
   }
@@ -151,8 +161,10 @@ export class Keyboard {
       return { name: 'text', text: this.pastes.add(this.lift(pasted)) };
     }
     if (key.name !== 'ctrl-j') return key;
-    // Enter arrives as Ctrl-J from a dumb terminal, and from any terminal until it has been taken over.
-    return { name: this.#isCatchingUp || !isLive(process.stderr) ? 'enter' : 'new-line' };
+    // Enter arrives as Ctrl-J from a dumb terminal, from any terminal until it has been taken over, and from a script
+    // that answers a question.
+    const isEnter = this.#isCatchingUp || !isLive(process.stderr) || this.#dialog?.hasKeys;
+    return { name: isEnter ? 'enter' : 'new-line' };
   }
 
   #draw(room: Size): Frame {
@@ -167,7 +179,7 @@ export class Keyboard {
   #whyWaiting({ title }: OpenDialog, { columns }: Size): string[] {
     if (!this.#isTyping()) return [];
     if (!this.editor?.hasDraft) return [paint(fitRow('The question comes when you pause.', columns), 'yellow')];
-    const advice = splitIntoRows(FINISH_FIRST, columns).map((row) => paint(row, 'yellow'));
+    const advice = splitAtWords(FINISH_FIRST, columns).map((row) => paint(row, 'yellow'));
     return [paint(fitRow(`Waiting: ${title}`, columns), 'dim'), ...advice];
   }
 }

@@ -22,7 +22,7 @@ export function lineDialog(prompt: string): Dialog<string> {
   return {
     title: stripVTControlCharacters(prompt),
     press(key) {
-      if (key.name === 'enter' || key.name === 'new-line') return { result: draft.text };
+      if (key.name === 'enter') return { result: draft.text };
       if (key.name === 'ctrl-d' && draft.text === '') return { result: undefined };
       draft = edit(draft, key);
       return undefined;

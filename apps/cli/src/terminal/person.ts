@@ -1,7 +1,7 @@
 import type { Answer, Form, FormValues, Question } from '@bowline/agent';
 import { indent, oneLine, visible } from '@bowline/kit';
 import { formField, hintFor, valueOf, type Field } from './form.ts';
-import { Keyboard } from './keyboard.ts';
+import { Keyboard, type Dialog } from './keyboard.ts';
 import { lineDialog } from './line-dialog.ts';
 import { remark, writeLine } from './output.ts';
 import { Picker, type Choice } from './picker.ts';
@@ -14,7 +14,12 @@ const NO = /^no?$/i;
 const ALWAYS = /^a(?:lways)?$/i;
 const VIEW = /^v$/i;
 
+type Wording = Partial<Pick<Dialog<string>, 'title' | 'invitation'>>;
+
 const say = (lines: string[]): void => writeLine(process.stderr, lines.join('\n'));
+
+/** Whether the text is no more than an answer to a question. */
+export const isBareAnswer = (text: string): boolean => [YES, NO, ALWAYS].some((answer) => answer.test(text));
 
 /** Whoever is at the terminal. */
 export class Person {
@@ -29,18 +34,19 @@ export class Person {
   }
 
   /** Gives `undefined` on Esc and Ctrl-D, and on Ctrl-C, which also stops whatever is under way. */
-  async #read(prompt: string, signal: AbortSignal): Promise<string | undefined> {
-    const line = await this.keyboard.converse(lineDialog(prompt), signal);
+  async #read(prompt: string, signal: AbortSignal, wording: Wording = {}): Promise<string | undefined> {
+    const line = await this.keyboard.converse({ ...lineDialog(prompt), ...wording }, signal);
     return line === undefined ? undefined : this.keyboard.pastes.expand(line).trim();
   }
 
   async #confirm(question: string, signal: AbortSignal, byDefault = false): Promise<boolean> {
-    const typed = await this.#read(`${paint(visible(question), 'bold')} ${byDefault ? '[Y/n]' : '[y/N]'} `, signal);
+    const title = visible(question);
+    const typed = await this.#read(`${paint(title, 'bold')} ${byDefault ? '[Y/n]' : '[y/N]'} `, signal, { title });
     return typed === '' ? byDefault : YES.test(typed ?? '');
   }
 
-  async #readAnswer(question: string, signal: AbortSignal): Promise<string> {
-    const typed = await this.#read(`${paint(question, 'bold')} [y/N] `, signal);
+  async #readAnswer(title: string, invitation: string[], signal: AbortSignal): Promise<string> {
+    const typed = await this.#read(`${paint(title, 'bold')} [y/N] `, signal, { title, invitation });
     return typed ?? '';
   }
 
@@ -57,8 +63,11 @@ export class Person {
   /** Has the person pick one of the choices, and gives its value. It gives `undefined` on Esc, Ctrl-C or Ctrl-D. */
   pick<Value>(title: string, choices: readonly Choice<Value>[], signal: AbortSignal): Promise<Value | undefined> {
     return this.#converse(async () => {
-      if (!isLive(process.stderr)) return this.#pickByNumber(title, choices, signal);
-      const picked = await this.keyboard.converse(new Picker(title, choices), signal);
+      const picked = isLive(process.stderr)
+        ? await this.keyboard.converse(new Picker(title, choices), signal)
+        : await this.#pickByNumber(title, choices, signal);
+      // What is queued was written for a choice that has not been made.
+      if (!picked) this.keyboard.editor?.unqueue();
       return picked?.value;
     });
   }
@@ -71,7 +80,7 @@ export class Person {
       const typed = await this.#read('Its number, or Enter for none: ', signal);
       if (!typed) return undefined;
       const choice = choices[Number(typed) - 1];
-      if (choice) return choice.value;
+      if (choice) return choice;
     }
   }
 
@@ -94,8 +103,7 @@ export class Person {
     const { body, footer, prompt } = layOut(question, paint, screenOf(process.stderr));
     say(['', ...body]);
     while (true) {
-      say(footer);
-      const typed = await this.#readAnswer(prompt, question.signal);
+      const typed = await this.#readAnswer(prompt, footer, question.signal);
       if (YES.test(typed)) return { approved: true };
       if (typed === '' || NO.test(typed)) return { approved: false };
       if (VIEW.test(typed)) {

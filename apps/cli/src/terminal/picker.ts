@@ -43,7 +43,7 @@ export class Picker<Value> implements Dialog<Choice<Value>> {
 
   press(key: Key): { result: Choice<Value> | undefined } | undefined {
     const step = STEPS[key.name];
-    if (key.name === 'enter' || key.name === 'new-line') {
+    if (key.name === 'enter') {
       const result = this.#matching[this.#selected];
       return result && { result };
     }
