@@ -51,3 +51,10 @@ it('names the tool if there is no action, and keeps an action to one line of pla
   expect(question('Scale web').prompt).toBe('Approve write?');
   expect(question('', false, 'Read a\nb\x1b[2K').prompt).toBe('Read a b\\x1b[2K?');
 });
+
+it('shows a line of a command that reads like the action', () => {
+  // Without the line that ends it, the here-document would seem to hold the command below.
+  const action = 'Run this command';
+  const { body } = question(`$ cat <<'${action}'\n${action}\nrm a`, false, action);
+  expect(body).toContain(`│ ${action}`);
+});

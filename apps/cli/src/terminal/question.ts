@@ -39,7 +39,7 @@ export function layOut(
     );
 
   const prompt = visible(oneLine(`${action ?? `Approve ${tool}`}?`));
-  const lines = withoutTitle(preview.replace(/\n+$/, '').split('\n'), action).map(visible);
+  const lines = withoutTitle(preview.replace(/\n+$/, '').split('\n'), action, startsWithTarget).map(visible);
   const banner = startsWithTarget ? ` ${lines[0]} ` : undefined;
   const rows = lines.flatMap((line, at) => (at === 0 && banner ? barred(banner, BANNER) : barred(line)));
   const body = [paint('┌ ', 'dim') + paint(visible(tool), 'bold'), ...rows, paint('└', 'dim')];

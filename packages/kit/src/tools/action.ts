@@ -19,10 +19,12 @@ export function commandInAction(command: string, redactor: Redactor): string {
   return canBeShown ? `\`${command}\`` : 'this command';
 }
 
-/** A preview's lines, less a title that says only what the action says, for a screen that shows the action too. */
-export function withoutTitle(lines: readonly string[], action: string | undefined): string[] {
-  if (!action) return [...lines];
-  // One line may stand before the title, such as the target.
-  const titleAt = lines.slice(0, 2).findIndex((line) => line === action || line === `${action}:`);
-  return lines.filter((_, at) => at !== titleAt);
+/**
+ * A preview's lines, less a title that says only what the action says, for a screen that shows the action too. Only the
+ * first line after the target counts as the title, since any later one may be part of the caller's command.
+ */
+export function withoutTitle(lines: readonly string[], action: string | undefined, startsWithTarget = false): string[] {
+  const titleAt = startsWithTarget ? 1 : 0;
+  const isTitle = action !== undefined && [action, `${action}:`].includes(lines[titleAt] ?? '');
+  return lines.filter((_, at) => !isTitle || at !== titleAt);
 }

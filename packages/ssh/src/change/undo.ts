@@ -137,7 +137,7 @@ export async function previewUndo(id: string | undefined, context: ChangeContext
     context.redactor,
   ).text;
   const action = actionOn(restored ? 'Restore' : 'Delete', change.path, access);
-  const heading = `Undo the change ${change.id}, made at ${formatTime(Date.parse(change.time))}.\n${action}:`;
+  const heading = `${action}:\nThis undoes the change ${change.id}, made at ${formatTime(Date.parse(change.time))}.`;
   const text = [heading, diff, 'An undo cannot itself be undone.'].join('\n');
   const targets = await context.hosts.targetsOf([access.host]);
   return { id: idOf(plan), action, text, question: text, targets, isForApprovers: true };

@@ -57,7 +57,7 @@ interface PreviewProps {
 
 /** What a call would do, always whole. */
 export function Preview({ text, startsWithTarget = false, heading }: PreviewProps) {
-  const lines = withoutTitle(linesOf(text), heading);
+  const lines = withoutTitle(linesOf(text), heading, startsWithTarget);
   const target = startsWithTarget ? lines.shift() : undefined;
   return <Lines lines={lines} looks={DIFF_LOOKS} target={target} />;
 }
