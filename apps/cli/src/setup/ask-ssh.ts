@@ -23,5 +23,6 @@ export async function askSsh({ dialogue, env }: Step): Promise<SshChoice | undef
     `Diagnose ${hosts} and read files there without asking each time?`,
     false,
   );
-  return { enabled: true, from_ssh_config: globs, allow_reads: readsUnasked && globs };
+  // The yes was for these hosts. A glob would also cover those that are added or connected later.
+  return { enabled: true, from_ssh_config: globs, allow_reads: readsUnasked && names };
 }

@@ -243,7 +243,7 @@ it('offers the aliases of included files, and no wildcard', async () => {
   expect(config.ssh).toEqual({
     enabled: true,
     from_ssh_config: ['web*', 'db1'],
-    allow_reads: ['web*', 'db1'],
+    allow_reads: ['db1', 'web1', 'web2', 'web3', 'web4'],
     hosts: [],
   });
 });
