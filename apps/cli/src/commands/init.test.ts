@@ -69,9 +69,9 @@ describeWith(
       });
     });
 
-    it('shows the whole of a long question on a dumb terminal', async () => {
-      const { shows } = startInit(new User(undefined, { TERM: 'dumb' }), { columns: 40, rows: 24 });
-      expect(await shows(/\[Y\/n\] ▮/)).toContain('Use the server at');
+    it('wraps at words, and shows the whole of a long question on a dumb terminal', async () => {
+      const { shows } = startInit(new User(undefined, { TERM: 'dumb' }), { columns: 28, rows: 24 });
+      expect(await shows(/\[Y\/n\] ▮/)).toContain('Ollama’s\nport.\nUse the server at');
     });
 
     it('writes nothing after Ctrl-C at its last question', async () => {

@@ -2,7 +2,8 @@ import { listSome, matchesAnyGlob, matchesGlob, oneLine, visible } from '@bowlin
 import { writeLine } from '../terminal/output.ts';
 import type { Person } from '../terminal/person.ts';
 import type { Choice } from '../terminal/picker.ts';
-import { paint } from '../terminal/style.ts';
+import { paint, screenOf } from '../terminal/style.ts';
+import { LineWrapper } from '../terminal/wrap.ts';
 
 /** Up to this many names, each has a question of its own. More are chosen in one line. */
 const MOST_SINGLE_QUESTIONS = 5;
@@ -23,7 +24,10 @@ export interface SelectionQuestions {
   byDefault?: string | undefined;
 }
 
-const showOnStderr = (text: string): void => writeLine(process.stderr, text);
+function showOnStderr(text: string): void {
+  const wrapper = new LineWrapper(paint, screenOf(process.stderr).columns);
+  writeLine(process.stderr, wrapper.add([{ text, looks: [] }]));
+}
 
 /** The questions of `bowline init`. Once the signal has fired each of them throws, so that Ctrl-C passes for no answer. */
 export class Dialogue {
