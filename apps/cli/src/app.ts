@@ -55,6 +55,11 @@ export class App {
     this.flags = flags;
   }
 
+  /** Whether commands run inside the chat, which goes on after them. */
+  get isChat(): boolean {
+    return this.#origin === 'chat';
+  }
+
   /** The config as the user's and the project's files have it, read once. */
   configInFiles(): Promise<Config> {
     this.#configInFiles ??= loadConfig(this.flags.config, process.env);
@@ -63,9 +68,16 @@ export class App {
 
   /** The config, with the run's flags laid over it. */
   config(): Promise<Config> {
-    const overrides = overridesOf(this.#origin, this.flags);
-    this.#config ??= this.configInFiles().then((config) => withOverrides(config, overrides));
+    this.#config ??= this.#configWithFlags();
     return this.#config;
+  }
+
+  async #configWithFlags(): Promise<Config> {
+    const inFiles = await this.configInFiles();
+    const overrides = overridesOf(this.#origin, this.flags);
+    const config = withOverrides(inFiles, overrides);
+    if (overrides.context !== undefined) await requireContext(inFiles, overrides.context);
+    return config;
   }
 
   /** The model that the run starts with: the one of `--model`, or else the config's. */
@@ -78,6 +90,7 @@ export class App {
   /** Starts the Kubernetes server with these settings for the rest of the run, in place of the one that may be running. */
   async restartK8s(k8s: K8sConfig): Promise<void> {
     const [agent, before] = await Promise.all([this.agent(), this.config()]);
+    if (k8s.context !== undefined) await requireContext(await this.configInFiles(), k8s.context);
     const config = { ...before, settings: { ...before.settings, k8s } };
     const source = this.sourcesOf(config).find(({ name }) => name === 'k8s');
     if (source) await agent.putSource(source);
@@ -125,7 +138,6 @@ export class App {
     for (const warning of config.warnings) onWarning(warning);
     const search = { folder: process.cwd(), project: config.project, env, warn: onWarning };
     const talksToModel = this.#origin === 'chat' || this.#origin === 'prompt';
-    if (talksToModel && flags.context) await requireContext(await this.configInFiles(), flags.context);
     this.#resumed ??= this.#findResumed();
     return {
       model: await this.model(),
