@@ -89,7 +89,8 @@ export class Clusters {
     if (contexts.size === 0)
       throw new ConfigError(`No Kubernetes context was found in ${origin}. Set k8s.kubeconfig or KUBECONFIG.`);
     const known = `There are: ${listSome(names, 20) || 'none in scope'}.`;
-    if (name === undefined) throw new ConfigError(`No context is current. Pass context, or set k8s.context. ${known}`);
+    if (name === undefined)
+      throw new ConfigError(`No context is current. Name one, as with --context, or set k8s.context. ${known}`);
     const message = `There is no context "${name}".${didYouMean(name, names)} ${known}`;
     throw given === undefined ? new ConfigError(message) : new UsageError(message);
   }

@@ -25,7 +25,7 @@ export function apiError(status: number, body: string, server: string, credentia
   // Anything but a Status comes from something in between, and may be a whole page.
   let text = message ?? `${server} answered ${status}: ${shorten(oneLine(body), 300) || '(nothing)'}`;
   if (status === 401) {
-    text = `${server} did not accept the ${credentialKind} (401): it has expired or was rejected. Ask the user to log in again.`;
+    text = `${server} did not accept the ${credentialKind} (401): it has expired or was rejected. It takes a new login.`;
   } else if (status === 403) {
     const anonymous = text.includes('"system:anonymous"') ? ' No credential was sent: the user needs to log in.' : '';
     text = `Forbidden (403): ${text}${anonymous}`;
