@@ -26,10 +26,13 @@ async function deployWithWrongKey() {
 }
 
 /** KUBECONFIG has two contexts for the lab's cluster. */
-async function newUser(config) {
+async function newUser(config, home = namespace) {
   const user = new User(config, { KUBECONFIG: 'kubeconfig' });
   const own = JSON.parse(await kubectl(['config', 'view', '--minify', '--flatten', '-o', 'json']));
-  const contexts = ['staging', 'prod'].map((name) => ({ name, context: { ...own.contexts[0].context, namespace } }));
+  const contexts = ['staging', 'prod'].map((name) => ({
+    name,
+    context: { ...own.contexts[0].context, namespace: home },
+  }));
   user.write('kubeconfig', JSON.stringify({ ...own, contexts, 'current-context': 'staging' }));
   return user;
 }
@@ -74,16 +77,41 @@ describeNode('with nothing switched on', () => {
     expect([status, err]).toEqual([2, 'bowline: There is no context "stagin". Did you mean "staging"?\n']);
   });
 
+  it('a mistyped context fails a call too', async () => {
+    const { status, err } = await (await newUser()).run(['--context', 'stagin', 'call', 'k8s_get', 'kind=pods']);
+    expect([status, err]).toEqual([2, expect.stringContaining('Did you mean "staging"?')]);
+  });
+
+  it('the token of the current context goes to no other', async () => {
+    const user = await newUser();
+    user.env.BOWLINE_K8S_TOKEN = 'the-token-for-staging';
+    const refusal = 'BOWLINE_K8S_TOKEN is for the context "staging"';
+    expect((await user.run(['--context', 'prod', 'call', 'k8s_get', 'kind=pods'])).err).toContain(refusal);
+    expect((await user.run([], '/context prod\n')).err).toContain(refusal);
+    expect((await user.run(['--context', 'staging', 'tools'])).status).toBe(0);
+  });
+
+  it('triage takes no empty context for the current one', async () => {
+    const { status, err } = await (await newUser()).run(['triage', '--context', '']);
+    expect([status, err]).toEqual([2, 'bowline: --context needs a name.\n']);
+  });
+
+  it('triage that finds nothing in the context’s namespace says how to look in others', async () => {
+    const user = await newUser(undefined, await freshNamespace('no-config-well'));
+    expect(await user.run(['triage'])).toMatchObject({ status: 0, err: expect.stringContaining('-A') });
+  });
+
   it('--allow-writes offers the fix, and then its undo', async () => {
     const user = await newUser();
-    const triage = user.terminal(['triage', '--allow-writes']);
+    const triage = user.terminal(['triage', '--context', 'prod', '--allow-writes']);
     await triage.until('[y/N] ');
     triage.type('y\r');
-    await triage.until('bowline undo --allow-writes');
+    await triage.until('To take the last change back: bowline ');
+    const [undoLine] = (await triage.until('\n')).split(/\r?\n/);
     expect([await triage.status, await keyOfWeb()]).toEqual([0, 'region']);
 
     expect(await user.run(['undo'])).toMatchObject({ status: 2, err: expect.stringContaining('add --allow-writes') });
-    const undo = user.terminal(['undo', '--allow-writes']);
+    const undo = user.terminal(undoLine.split(' '));
     await undo.until('[y/N] ');
     undo.type('y\r');
     expect([await undo.status, await keyOfWeb()]).toEqual([0, 'REGION']);

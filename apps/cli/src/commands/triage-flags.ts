@@ -21,10 +21,12 @@ function scopeOf({ args, flags }: Invocation): DiagnosisScope {
   if (rest.length > 0) throw new UsageError('Name one object: KIND NAME, or KIND/NAME.');
   if (flags.namespace !== undefined && flags['all-namespaces']) throw new UsageError('Give -n or -A, not both.');
   const namespace = textFlag(flags, 'namespace');
-  // An unset variable in a deploy script must not quietly check another namespace.
+  const context = textFlag(flags, 'context');
+  // An unset variable in a deploy script must not quietly check another namespace or cluster.
   if (namespace === '') throw new UsageError('-n needs a namespace.');
+  if (context === '') throw new UsageError('--context needs a name.');
   const allNamespaces = flags['all-namespaces'] ? true : undefined;
-  return { kind, name, namespace, all_namespaces: allNamespaces, context: textFlag(flags, 'context') };
+  return { kind, name, namespace, all_namespaces: allNamespaces, context };
 }
 
 export function formatOf({ flags }: Invocation): Format {

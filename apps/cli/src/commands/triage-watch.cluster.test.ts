@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { startRelay } from '@bowline/lab/services/relay';
 import { describeCluster, eventually, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
@@ -16,6 +16,7 @@ async function watcher() {
   Object.assign(user.env, { KUBECONFIG: join(user.cwd, 'kubeconfig') });
   return {
     user,
+    namespace,
     relay,
     args: ['triage', '-n', namespace, '--watch', '--interval', '1s'],
     breakIt: () => kubectl(['create', 'service', 'clusterip', 'web', '--tcp=80', '-n', namespace]),
@@ -47,6 +48,23 @@ describeCluster('bowline triage --watch', () => {
     expect(user.stateText().match(/"type":"call"/g).length).toBeGreaterThan(2);
   });
 
+  it('stays where it began when kubectl goes elsewhere', async () => {
+    const { user, namespace, breakIt } = await watcher();
+    user.write(
+      'kubeconfig',
+      readFileSync(user.env.KUBECONFIG, 'utf8').replace(/namespace: .*/, `namespace: ${namespace}`),
+    );
+    const terminal = user.terminal(['triage', '--watch', '--interval', '1s']);
+    await terminal.shows(/^No problems found/);
+
+    // It is replaced in one step, so that no look reads half a file.
+    const moved = readFileSync(user.env.KUBECONFIG, 'utf8').replace(namespace, await freshNamespace('watch-other'));
+    user.write('kubeconfig.new', moved);
+    renameSync(join(user.cwd, 'kubeconfig.new'), user.env.KUBECONFIG);
+    await breakIt();
+    await terminal.shows(/^1 problem[^]*\/web · NEW at/);
+  });
+
   it('prints a line of JSON for each change in a pipe, and exits by the last look', async () => {
     const { user, relay, args, breakIt } = await watcher();
     const { child, status } = user.start([...args, '--json']);
@@ -57,13 +75,15 @@ describeCluster('bowline triage --watch', () => {
         .split('\n')
         .slice(0, -1)
         .map((line) => JSON.parse(line));
-    const lastIs = (wanted) => eventually(() => expect(lines().at(-1)).toMatchObject(wanted));
+    // On a shared cluster, a line for other news may follow before this looks.
+    const prints = (wanted) => eventually(() => expect(lines()).toContainEqual(expect.objectContaining(wanted)));
 
-    await lastIs({ findings: [], new: [], conclusive: true });
+    await prints({ findings: [], new: [], conclusive: true });
     await breakIt();
-    await lastIs({ findings: [{ object: { name: 'web' } }], new: [expect.any(String)] });
+    await prints({ new: [expect.any(String)] });
+    expect(lines().find((line) => line.new?.length > 0)).toMatchObject({ findings: [{ object: { name: 'web' } }] });
     relay.setCut(true);
-    await lastIs({ error: expect.any(String) });
+    await prints({ error: expect.any(String) });
     child.kill('SIGINT');
     expect(await status).toBe(1);
     expect(lines().flatMap(({ cleared = [] }) => cleared)).toEqual([]);

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { createAgent, diagnose, isHealthy, openRunbooks, repair, whyNoFixes } from '@bowline/agent';
-import type { Agent, DiagnosisReport, Passage, ToolSource } from '@bowline/agent';
+import type { Agent, DiagnosisReport, DiagnosisScope, Passage, ToolSource } from '@bowline/agent';
 import type { K8sConfig } from '@bowline/k8s/config';
 import { EXIT_STATUS, expandHome, UsageError, textFlag } from '@bowline/kit';
 import type { App } from '../app.ts';
 import type { Config } from '../config/load.ts';
 import { withOverrides } from '../config/run-overrides.ts';
+import { forShell } from '../serve/host-formats.ts';
 import { print as printUnnoted, remark, warn } from '../terminal/output.ts';
 import { spinner } from '../terminal/spinner.ts';
 import { printLines } from '../triage/lines.ts';
@@ -59,10 +60,35 @@ async function showMarkdown(agent: Agent, report: DiagnosisReport, { signal, pri
   print(reportMarkdown(report, runbooks, time));
 }
 
+/**
+ * Keeps later calls where the first one goes. Otherwise, after a `kubectl config use-context` in another window, a
+ * problem that the other cluster lacks would count as cleared or fixed.
+ */
+async function stayInPlace(agent: Agent, { context }: DiagnosisScope, signal: AbortSignal): Promise<void> {
+  // A dump has no place to choose. Any other fault is reported by the diagnosis.
+  await agent.setPlace({ context }, signal).catch(() => {});
+}
+
+/** For a diagnosis that found nothing where the user had not said where to look. */
+function suggestOtherNamespaces(scope: DiagnosisScope, { flags }: Invocation): void {
+  const isChosen = scope.namespace ?? scope.all_namespaces ?? scope.kind ?? flags.from;
+  if (!isChosen) remark('\nThat is one namespace. To look in another, add -n NAME. To look in all, add -A.');
+}
+
+/** The command that takes a change back, whichever context is current by then. */
+function undoCommand(change: string, context: string | undefined, { flags }: App): string {
+  const words = ['bowline', 'undo', '--allow-writes'];
+  if (flags.config !== undefined) words.push('--config', flags.config);
+  if (context !== undefined) words.push('--context', context);
+  return forShell([...words, change]);
+}
+
 /** Diagnoses, shows the findings and offers their fixes. It gives whether all is well in the end. */
 async function triage(agent: Agent, request: TriageRequest, invocation: Invocation): Promise<boolean> {
   const { scope, format, intervalMs } = request;
-  const { signal, print } = invocation;
+  const { app, flags, signal, print } = invocation;
+  const mayLookAgain = intervalMs !== undefined || app.person !== undefined;
+  if (mayLookAgain && !app.isChat) await stayInPlace(agent, scope, signal);
   if (intervalMs !== undefined) return watch(agent, { scope, intervalMs, isJson: format === 'json', signal, print });
   spinner.show('Diagnosing');
   const report = await diagnose(agent, scope, signal);
@@ -72,6 +98,7 @@ async function triage(agent: Agent, request: TriageRequest, invocation: Invocati
   if (format !== 'text') return isHealthy(report);
 
   await showReport(agent, report, invocation);
+  if (report.findings.length === 0) suggestOtherNamespaces(scope, invocation);
   if (report.findings.every(({ fixes }) => fixes.length === 0)) return isHealthy(report);
 
   const obstacle = await whyNotOffered(agent, report, invocation);
@@ -81,9 +108,11 @@ async function triage(agent: Agent, request: TriageRequest, invocation: Invocati
   }
   const result = await repair(agent, { scope, report, signal, onEvent: (event) => showRepairEvent(event, print) });
   spinner.stop();
-  if (result.changes.length === 0) return false;
+  const lastChange = result.changes.at(-1);
+  if (lastChange === undefined) return false;
   showRepairResult(result, print);
-  if (invocation.flags['allow-writes']) remark('To ask for an undo: bowline undo --allow-writes');
+  if (flags['allow-writes'])
+    remark(`To take the last change back: ${undoCommand(lastChange, agent.place?.context, app)}`);
   return isHealthy(result.report) && result.unfixed.length === 0;
 }
 
