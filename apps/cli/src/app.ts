@@ -5,7 +5,7 @@ import type { K8sConfig } from '@bowline/k8s/config';
 import { accountName, expandHome, LIFETIME_VARIABLE, type Lifetime } from '@bowline/kit';
 import { latestChatHere, titleOfChat } from './past-chats.ts';
 import { projectInstructions } from './config/agents-files.ts';
-import { requireContext } from './config/contexts.ts';
+import { requireContext, requireOwnerOfToken } from './config/contexts.ts';
 import { secretValues } from './config/environment.ts';
 import { loadConfig, type Config } from './config/load.ts';
 import { modelSections } from './config/model-sections.ts';
@@ -76,7 +76,10 @@ export class App {
     const inFiles = await this.configInFiles();
     const overrides = overridesOf(this.#origin, this.flags);
     const config = withOverrides(inFiles, overrides);
-    if (overrides.context !== undefined) await requireContext(inFiles, overrides.context);
+    if (overrides.context !== undefined) {
+      await requireContext(inFiles, overrides.context);
+      await requireOwnerOfToken(inFiles, overrides.context);
+    }
     return config;
   }
 
@@ -90,7 +93,6 @@ export class App {
   /** Starts the Kubernetes server with these settings for the rest of the run, in place of the one that may be running. */
   async restartK8s(k8s: K8sConfig): Promise<void> {
     const [agent, before] = await Promise.all([this.agent(), this.config()]);
-    if (k8s.context !== undefined) await requireContext(await this.configInFiles(), k8s.context);
     const config = { ...before, settings: { ...before.settings, k8s } };
     const source = this.sourcesOf(config).find(({ name }) => name === 'k8s');
     if (source) await agent.putSource(source);

@@ -87,7 +87,6 @@ describeNode('with nothing switched on', () => {
     user.env.BOWLINE_K8S_TOKEN = 'the-token-for-staging';
     const refusal = 'BOWLINE_K8S_TOKEN is for the context "staging"';
     expect((await user.run(['--context', 'prod', 'call', 'k8s_get', 'kind=pods'])).err).toContain(refusal);
-    expect((await user.run([], '/context prod\n')).err).toContain(refusal);
     expect((await user.run(['--context', 'staging', 'tools'])).status).toBe(0);
   });
 

@@ -1,7 +1,7 @@
 // Where the config leaves Kubernetes off, naming a context is asking for reads of that one, as `--context` is.
 import type { K8sConfig } from '@bowline/k8s/config';
 import type { App } from '../app.ts';
-import { requireContext } from '../config/contexts.ts';
+import { defaultContext, requireContext } from '../config/contexts.ts';
 import { withOverrides } from '../config/run-overrides.ts';
 
 export async function k8sSettings(app: App): Promise<K8sConfig> {
@@ -26,8 +26,8 @@ export async function requestContext(app: App, name: string, requested: string[]
   const asked = config.settings.k8s as K8sConfig;
   await app.restartK8s({
     ...asked,
-    // BOWLINE_K8S_TOKEN goes to this context, so it must not become the new one.
-    context: before.context,
+    // BOWLINE_K8S_TOKEN goes to this context, so it stays the same through every restart.
+    context: await defaultContext(before),
     allow_writes: before.enabled && before.allow_writes,
     scope: { ...asked.scope, contexts: [...requested, name] },
   });
