@@ -8,3 +8,11 @@ it('adds to a history of version 1', async () => {
   await saveLine('third');
   expect(await loadHistory()).toEqual(['third', 'second', 'first']);
 });
+
+it.each(['/call edit path=.env old=Hq7zA1 new=Hq7zB2', '/call write {"path": ".pgpass", "content": "Hq7zA1"}'])(
+  'does not store %s',
+  async (line) => {
+    await saveLine(line);
+    expect(await loadHistory()).not.toContain(line);
+  },
+);

@@ -26,7 +26,9 @@ export async function saveLine(line: string): Promise<void> {
   const hasPaste = line.search(PASTE_MARK) >= 0;
   // If the JSON of a call on a Secret has a typo, the redactor cannot tell the values from the rest.
   const mayHoldSecret = /^\/.*secret/is.test(line);
-  if (hasPaste || mayHoldSecret || hasSecretArgument(line)) return;
+  // Only the file can tell that a text for it is a secret, as with a new password in a .env.
+  const hasFileText = /^\/.*\b(?:old|new|content)"?\s*[=:]/is.test(line);
+  if (hasPaste || mayHoldSecret || hasFileText || hasSecretArgument(line)) return;
   const lines = withLine(await loadHistory(), line);
   await writeStateFile(path(), JSON.stringify({ v: 1, lines })).catch(() => {});
 }
