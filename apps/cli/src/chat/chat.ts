@@ -3,6 +3,7 @@ import type { App } from '../app.ts';
 import type { Command } from '../commands/command.ts';
 import type { Keyboard } from '../terminal/keyboard.ts';
 import { writeLine } from '../terminal/output.ts';
+import { complain, remark, warn } from '../terminal/sentences.ts';
 import { spinner } from '../terminal/spinner.ts';
 import { readStdinLines } from '../terminal/stdin.ts';
 import { TurnView } from '../terminal/turn-view.ts';
@@ -11,7 +12,6 @@ import { Composer } from './composer.ts';
 import { InputHistory, loadHistory } from './input-history.ts';
 import { attachFiles, completeMention } from './mentions.ts';
 import { recap } from './recap.ts';
-import { complain, remark, warn } from './say.ts';
 import { completeSlash, isSlashCommand, runSlashCommand } from './slash.ts';
 import { statusLine } from './status.ts';
 

@@ -7,10 +7,10 @@ import { liveArea, type Frame, type Size } from '../terminal/live-area.ts';
 import { writeLine } from '../terminal/output.ts';
 import { isBareAnswer } from '../terminal/person.ts';
 import { fitRow } from '../terminal/rows.ts';
+import { remark } from '../terminal/sentences.ts';
 import { isLive, paint, screenOf } from '../terminal/style.ts';
 import { CompletionMenu, type Completer } from './completion-menu.ts';
 import type { InputHistory } from './input-history.ts';
-import { remark } from './say.ts';
 import { isSlashCommand } from './slash.ts';
 
 const PROMPT = paint('› ', 'cyan', 'bold');

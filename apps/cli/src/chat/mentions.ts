@@ -2,9 +2,9 @@
 // is hidden or masked for the model is so here too, and the record has each call.
 import type { Agent } from '@bowline/agent';
 import { byteLength, fitLines, MAX_RESULT_BYTES, oneLine, plural, shorten } from '@bowline/kit';
+import { remark, warn } from '../terminal/sentences.ts';
 import type { TurnView } from '../terminal/turn-view.ts';
 import type { Completion } from './completion-menu.ts';
-import { remark, warn } from './say.ts';
 
 const MOST_FILES = 20;
 /** Of one file: about 10,000 tokens. */

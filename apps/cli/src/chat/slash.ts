@@ -2,8 +2,8 @@ import { didYouMean, UsageError } from '@bowline/kit';
 import type { App } from '../app.ts';
 import { parseWords } from '../commands/parse.ts';
 import { print as printVerbatim, type Print } from '../terminal/output.ts';
+import { print as printWrapped } from '../terminal/sentences.ts';
 import { SLASH_COMMANDS, SLASH_NAMES } from './commands/index.ts';
-import { print as printWrapped } from './say.ts';
 import { wordsOf } from './words.ts';
 
 export { completeSlash } from './complete-slash.ts';

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { decodeStream, decodeText, formatBytes, untilAborted, UsageError } from '@bowline/kit';
 import { readBody, TooLargeError } from '@bowline/kit/http';
-import { remark, warn } from './output.ts';
+import { remark, warn } from './sentences.ts';
 
 const SAY_WAITING_AFTER_MS = 1500;
 

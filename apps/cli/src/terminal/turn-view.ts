@@ -2,7 +2,7 @@ import type { AgentEvent, StopReason } from '@bowline/agent';
 import { oneLine, shorten, visible } from '@bowline/kit';
 import { liveArea } from './live-area.ts';
 import type { MarkdownStream } from './markdown.ts';
-import { remark, warn } from './output.ts';
+import { remark, warn } from './sentences.ts';
 import { ResultView } from './result-view.ts';
 import { spinner } from './spinner.ts';
 import { colours, paintFor, screenOf } from './style.ts';

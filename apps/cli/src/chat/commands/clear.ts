@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { Records } from '@bowline/agent';
 import type { Command } from '../../commands/command.ts';
-import { remark } from '../say.ts';
+import { remark } from '../../terminal/sentences.ts';
 
 /** Says how to get back to a conversation that was left, if anything of it was recorded. */
 export function sayHowToReturn(id: string): void {

@@ -1,6 +1,6 @@
 // `/compact`: the model's summary takes the place of the conversation.
 import type { Command } from '../../commands/command.ts';
-import { remark } from '../say.ts';
+import { remark } from '../../terminal/sentences.ts';
 import { spinner } from '../../terminal/spinner.ts';
 
 const count = (tokens: number): string => tokens.toLocaleString('en');

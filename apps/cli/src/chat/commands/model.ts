@@ -3,7 +3,7 @@ import { chooseModel, listModels, modelChoices, modelLabel, type ModelSettings }
 import type { App } from '../../app.ts';
 import type { Command, Invocation } from '../../commands/command.ts';
 import { modelSections } from '../../config/model-sections.ts';
-import { remark } from '../say.ts';
+import { remark } from '../../terminal/sentences.ts';
 
 const LIST_MS = 2000;
 

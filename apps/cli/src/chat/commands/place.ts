@@ -4,9 +4,9 @@ import { listSome, messageOf, UsageError } from '@bowline/kit';
 import type { App } from '../../app.ts';
 import type { Command, Invocation } from '../../commands/command.ts';
 import { contextNames } from '../../config/contexts.ts';
+import { remark } from '../../terminal/sentences.ts';
 import { spinner } from '../../terminal/spinner.ts';
 import { k8sSettings, requestContext, requestedContexts } from '../requested-contexts.ts';
-import { remark } from '../say.ts';
 
 const K8S_IS_OFF = 'Kubernetes is off. /context NAME switches reads of that context on for this run.';
 

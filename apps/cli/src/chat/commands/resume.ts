@@ -2,8 +2,8 @@
 import { Records } from '@bowline/agent';
 import { columns } from '@bowline/kit';
 import type { Command, Invocation } from '../../commands/command.ts';
-import { remark } from '../say.ts';
 import { pastChats, titleOfChat, type PastChat } from '../../past-chats.ts';
+import { remark } from '../../terminal/sentences.ts';
 import { recap } from '../recap.ts';
 import { sayHowToReturn } from './clear.ts';
 

@@ -1,8 +1,8 @@
-// The chat's own sentences, which a terminal gets wrapped at words. What a tool or the model wrote does not go here.
+// Bowline's own sentences, which a terminal gets wrapped at words. What a tool or the model wrote does not go here.
 import { visible } from '@bowline/kit';
-import * as output from '../terminal/output.ts';
-import { splitAtWords } from '../terminal/rows.ts';
-import { screenOf } from '../terminal/style.ts';
+import * as output from './output.ts';
+import { splitAtWords } from './rows.ts';
+import { screenOf } from './style.ts';
 
 function wrapFor(stream: NodeJS.WriteStream, text: string, columns = screenOf(stream).columns): string {
   if (!stream.isTTY) return text;
