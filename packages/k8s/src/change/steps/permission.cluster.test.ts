@@ -120,7 +120,7 @@ describeCluster('where a write may go', () => {
     }
     expect(await k8s.error('k8s_plan', applying('absent.yaml'))).toContain('There is no file');
     const { id, text } = await k8s.preview('k8s_apply', applying('app'));
-    expect(text).toContain(`apply ConfigMap ${namespace}/a, ConfigMap ${namespace}/b`);
+    expect(text.match(/^create .*/gm)).toEqual([`create ConfigMap ${namespace}/a`, `create ConfigMap ${namespace}/b`]);
     await writeFile(join(granted, 'app/a.yaml'), manifestOf(configMap('a', { swapped: 'yes' })));
     expect(await k8s.error('k8s_apply', { ...applying('app'), plan: id })).toContain('Nothing was written');
   });

@@ -5,7 +5,8 @@ import type { Span } from '../spans.ts';
 import { findUnfinishedKey } from './private-keys.ts';
 import { findUnfinishedElement } from './xml.ts';
 
-const KEY = /(?<![\w.-])(\w{1,20})\\{0,8}["']?\s{0,40}[:=] */g;
+/** A name, up to where its value begins. */
+const FIELD_START = /(?<![\w.-])(\w{1,20})\\{0,8}["']?\s{0,40}[:=] */g;
 /** A later line of YAML can give an anchor's value to a secret name. */
 const ANCHOR = /[:-] +&[\w-]+ */;
 const INDENT_AND_DASHES = /^[\s-]*/;
@@ -18,7 +19,7 @@ function count(text: string, pattern: RegExp): number {
 function dependentValueIn(line: string): number | undefined {
   const anchor = ANCHOR.exec(line);
   if (anchor) return anchor.index + anchor[0].length;
-  const key = [...line.matchAll(KEY)].find(([, name = '']) => isDependentKey(name));
+  const key = [...line.matchAll(FIELD_START)].find(([, name = '']) => isDependentKey(name));
   if (!key) return undefined;
   const isClosed = line.lastIndexOf('{', key.index) >= 0 && count(line, /\{/g) === count(line, /\}/g);
   return isClosed ? undefined : key.index + key[0].length;
