@@ -40,9 +40,10 @@ export function applyAction(steps: readonly Step[]): string {
   return capitalised(parts.join(' and '));
 }
 
+/** As "Undo the change to ConfigMap shop/settings and the creation of 2 objects". */
 export function undoAction(steps: readonly Step[]): string {
-  const [first] = steps;
-  if (!first) return 'Mark the change as undone';
-  const isUniform = steps.every((step) => verbOf(step) === verbOf(first));
-  return `Undo ${UNDONE[isUniform ? verbOf(first) : 'change']} ${objectsOf(steps)}`;
+  if (steps.length === 0) return 'Mark the change as undone';
+  const groups = groupBy(steps, (step) => UNDONE[verbOf(step)]);
+  const parts = [...groups].map(([what, group]) => `${what} ${objectsOf(group)}`);
+  return `Undo ${parts.join(' and ')}`;
 }

@@ -41,6 +41,10 @@ describeCluster('the question before a write', () => {
     expect(await actionOf(applying(role))).toBe('Create Role "NS/a in staging? It only reads" in lab');
     const { change } = await k8s.write(applying(configMap('x', {})));
     expect(await actionOf({ action: 'undo', change })).toBe('Undo the creation of ConfigMap NS/x in lab');
+    const mixed = await k8s.write({ ...applying(configMap('y', {}), changed), force: true });
+    expect(await actionOf({ action: 'undo', change: mixed.change })).toBe(
+      'Undo the change to ConfigMap NS/named and the creation of ConfigMap NS/y in lab',
+    );
   });
 
   it('shows the values that the call wrote into a Secret, however they are spelt, and no others', async () => {
