@@ -2,8 +2,9 @@
 import { modelLabel, PROVIDER_DEFAULTS, PROVIDERS, type ModelSettings } from '@bowline/agent';
 import { listSome, untilAborted } from '@bowline/kit';
 import { endpointUrl, isLoopback } from '@bowline/kit/http';
+import { withSpinner } from '../terminal/spinner.ts';
 import { modelsAt, ollamaUrl } from './local-servers.ts';
-import { AGAIN, withSpinner, type Step } from './step.ts';
+import { AGAIN, type Step } from './step.ts';
 
 const OLLAMA_ADVICE = 'Start Ollama with OLLAMA_CONTEXT_LENGTH=32768. Its usual context is too small for the tools.';
 

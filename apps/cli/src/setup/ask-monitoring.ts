@@ -1,8 +1,9 @@
 // The steps that choose a Prometheus: in the cluster, or on this machine with its Alertmanager.
 import { searchPrometheus } from '@bowline/k8s/setup';
+import { withSpinner } from '../terminal/spinner.ts';
 import type { MonitoringChoice } from './config-text.ts';
 import { findLocalMonitoring } from './local-servers.ts';
-import { AGAIN, asSentence, withSpinner, type Step } from './step.ts';
+import { AGAIN, asSentence, type Step } from './step.ts';
 
 export type ClusterPrometheus = 'accepted' | 'declined' | 'none' | 'unknown';
 

@@ -1,5 +1,4 @@
 import type { Environment } from '@bowline/kit';
-import { spinner } from '../terminal/spinner.ts';
 import type { Dialogue } from './dialogue.ts';
 import type { Places } from './local-servers.ts';
 
@@ -15,9 +14,3 @@ export const AGAIN = 'then run "bowline init" again';
 
 /** An error's message with a full stop, which not all of them have. */
 export const asSentence = (message: string): string => (/[.?]$/.test(message) ? message : `${message}.`);
-
-/** Shows what is being waited for. */
-export function withSpinner<Result>(text: string, work: Promise<Result>): Promise<Result> {
-  spinner.show(text);
-  return work.finally(() => spinner.stop());
-}

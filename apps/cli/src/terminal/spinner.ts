@@ -73,3 +73,9 @@ class Spinner {
 }
 
 export const spinner = new Spinner();
+
+/** Shows what is being waited for. */
+export function withSpinner<Result>(text: string, work: Promise<Result>): Promise<Result> {
+  spinner.show(text);
+  return work.finally(() => spinner.stop());
+}

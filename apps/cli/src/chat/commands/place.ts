@@ -5,7 +5,7 @@ import type { App } from '../../app.ts';
 import type { Command, Invocation } from '../../commands/command.ts';
 import { contextNames } from '../../config/contexts.ts';
 import { remark } from '../../terminal/sentences.ts';
-import { spinner } from '../../terminal/spinner.ts';
+import { withSpinner } from '../../terminal/spinner.ts';
 import { k8sSettings, requestContext, requestedContexts } from '../requested-contexts.ts';
 
 const K8S_IS_OFF = 'Kubernetes is off. /context NAME switches reads of that context on for this run.';
@@ -20,11 +20,6 @@ export async function listPlaces(app: App, level: PlaceLevel, signal?: AbortSign
   }
   if (!enabled) throw new UsageError(K8S_IS_OFF);
   return agent.listPlaces(level, signal);
-}
-
-function withSpinner<Result>(text: string, work: Promise<Result>): Promise<Result> {
-  spinner.show(text);
-  return work.finally(() => spinner.stop());
 }
 
 /** Says which is in use. At a terminal it then offers the others, and gives the one that was picked. */
