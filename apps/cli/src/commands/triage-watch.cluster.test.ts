@@ -62,7 +62,7 @@ describeCluster('bowline triage --watch', () => {
     user.write('kubeconfig.new', moved);
     renameSync(join(user.cwd, 'kubeconfig.new'), user.env.KUBECONFIG);
     await breakIt();
-    await terminal.shows(/^1 problem[^]*\/web · NEW at/);
+    expect(await terminal.shows(/^1 problem[^]*\/web · NEW at/)).toContain(`1 problem in ${namespace} `);
   });
 
   it('prints a line of JSON for each change in a pipe, and exits by the last look', async () => {
