@@ -2,14 +2,14 @@ import { visible } from '@bowline/kit';
 import { draftOf, edit, replaceUpTo } from '../terminal/editor/edit.ts';
 import { drawDraft, moveByRow } from '../terminal/editor/layout.ts';
 import type { Keyboard, MessageEditor } from '../terminal/keyboard.ts';
-import type { Key } from '../terminal/keys.ts';
+import { isWayOut, type Key } from '../terminal/keys.ts';
 import { liveArea, type Frame, type Size } from '../terminal/live-area.ts';
 import { writeLine } from '../terminal/output.ts';
 import { isBareAnswer } from '../terminal/person.ts';
 import { fitRow } from '../terminal/rows.ts';
 import { remark } from '../terminal/sentences.ts';
 import { isLive, paint, screenOf } from '../terminal/style.ts';
-import { CompletionMenu, type Completer } from './completion-menu.ts';
+import { CompletionMenu, type Completer, type Completion } from './completion-menu.ts';
 import type { InputHistory } from './input-history.ts';
 import { isSlashCommand } from './slash.ts';
 
@@ -28,6 +28,8 @@ export class Composer implements MessageEditor {
   readonly #aside: string[] = [];
   #draft = draftOf('');
   #menu: CompletionMenu | undefined;
+  /** Set while Tab's completions are on their way. The keys that follow it wait here, as in a shell. */
+  #keysAfterTab: Key[] | undefined;
   /** Set if the last key was a Ctrl-C that found nothing to stop or clear. */
   #isWarnedOfLeaving = false;
   #wantsToLeave = false;
@@ -41,7 +43,7 @@ export class Composer implements MessageEditor {
   }
 
   get hasDraft(): boolean {
-    return this.#draft.text !== '';
+    return this.#draft.text !== '' || this.#keysAfterTab !== undefined;
   }
 
   get isAtPrompt(): boolean {
@@ -99,6 +101,7 @@ export class Composer implements MessageEditor {
   }
 
   setAside(): void {
+    while (this.#keysAfterTab) this.#stopCompleting();
     if (this.hasDraft) this.#aside.push(this.#draft.text);
     this.#setText('');
     this.lastTypedAt = -Infinity;
@@ -106,18 +109,24 @@ export class Composer implements MessageEditor {
 
   press(key: Key): void {
     const { name } = key;
+    // One of the waiting keys may be another Tab.
+    while (isWayOut(key) && this.#keysAfterTab) this.#stopCompleting();
+    if (this.#keysAfterTab) {
+      this.#keysAfterTab.push(key);
+      return;
+    }
     const menu = this.#menu;
     const step = ROW_STEPS[name];
     this.#menu = undefined;
     this.#wantsToLeave = false;
     if (name !== 'ctrl-c') this.#isWarnedOfLeaving = false;
-    if (name === 'escape' || name === 'ctrl-c') this.#cancel(name, menu !== undefined);
+    if (isWayOut(key)) this.#cancel(name, menu !== undefined);
     else if (name === 'ctrl-d' && !this.hasDraft) this.#leave();
     else {
       this.lastTypedAt = this.isAtPrompt ? -Infinity : performance.now();
       if (menu && (step || name === 'tab' || name === 'shift-tab'))
         this.#select(menu, step ?? (name === 'tab' ? 1 : -1));
-      else if (name === 'tab') void this.#openMenu();
+      else if (name === 'tab') void this.#completeAtCursor();
       else if (step) this.#moveOrRecall(step);
       else if (name === 'enter' && !menu?.hasSelection) this.#enter();
       else this.#draft = edit(this.#draft, name === 'new-line' ? { name: 'text', text: '\n' } : key);
@@ -170,17 +179,31 @@ export class Composer implements MessageEditor {
     if (recalled !== undefined) this.#setText(recalled);
   }
 
-  async #openMenu(): Promise<void> {
+  async #completeAtCursor(): Promise<void> {
+    const keys: Key[] = [];
+    this.#keysAfterTab = keys;
     const draft = this.#draft;
-    const typed = draft.text.slice(0, draft.cursor);
-    const completions = await this.#complete(typed).catch(() => []);
-    const hasTypedOn = this.#draft !== draft;
-    if (hasTypedOn || completions.length === 0) return;
+    const completions = await this.#complete(draft.text.slice(0, draft.cursor)).catch(() => []);
+    const wasStopped = this.#keysAfterTab !== keys;
+    if (wasStopped) return;
+    if (this.#draft === draft && completions.length > 0) this.#offer(completions);
+    this.#stopCompleting();
+    liveArea.drawSoon();
+  }
+
+  #offer(completions: Completion[]): void {
     const menu = new CompletionMenu(completions);
     if (completions.length > 1) this.#menu = menu;
-    if (completions.length === 1 || menu.common.length > typed.length) this.#draft = replaceUpTo(draft, 0, menu.common);
+    if (completions.length === 1 || menu.common.length > this.#draft.cursor)
+      this.#draft = replaceUpTo(this.#draft, 0, menu.common);
     if (this.#menu && !isLive(process.stderr)) remark(completions.map(({ label }) => label).join('  '));
-    liveArea.drawSoon();
+  }
+
+  /** Stops waiting for completions, and takes the keys that were typed meanwhile. */
+  #stopCompleting(): void {
+    const keys = this.#keysAfterTab ?? [];
+    this.#keysAfterTab = undefined;
+    for (const key of keys) this.press(key);
   }
 
   #select(menu: CompletionMenu, step: -1 | 1): void {

@@ -203,6 +203,9 @@ it('completes commands and files, and attaches a file as the read tool gives it'
   user.write('.env', 'DB_PASSWORD=hunter2hunter2\n');
   user.write('private/plan.txt', 'Not for the model.\n');
   model.script({ text: 'Seen.' });
+  // An Enter that comes with the Tab waits for the completion.
+  chat.type('/too\t\r');
+  await chat.shows(/EFFECT[^]*› ▮$/);
   chat.type('/rew\t');
   await chat.shows(/› \/rewind ?▮$/);
   chat.type(`${CTRL_U}See @\t`);

@@ -1,5 +1,5 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import type { Key } from './keys.ts';
+import { isWayOut, type Key } from './keys.ts';
 import { liveArea, type Frame, type Size } from './live-area.ts';
 import { Pastes } from './pastes.ts';
 import { fitRow, splitAtWords } from './rows.ts';
@@ -183,8 +183,6 @@ export class Keyboard {
     return [paint(fitRow(`Waiting: ${title}`, columns), 'dim'), ...advice];
   }
 }
-
-const isWayOut = ({ name }: Key): boolean => name === 'escape' || name === 'ctrl-c';
 
 /** Resolves once the keys that have arrived by now have been read: the event loop polls between two immediates. */
 async function readWaitingKeys(): Promise<void> {

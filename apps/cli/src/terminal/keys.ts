@@ -72,3 +72,6 @@ export class KeyDecoder {
     this.#onKey(key);
   }
 }
+
+/** Whether the key stops what is under way. */
+export const isWayOut = ({ name }: Key): boolean => name === 'escape' || name === 'ctrl-c';
