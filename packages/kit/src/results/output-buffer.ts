@@ -14,6 +14,16 @@ const SHOWN_CHARACTERS = 256 * 1024;
 const LONGEST_LAST_LINE = 2000;
 const ADVICE = 'Filter the output to see them.';
 
+/** Where the last `count` lines begin, of a text that ends in a line end. */
+function startOfLastLines(text: string, count: number): number {
+  let lineEnd = text.length - 1;
+  for (let found = 0; found < count; found++) {
+    if (lineEnd <= 0) return 0;
+    lineEnd = text.lastIndexOf('\n', lineEnd - 1);
+  }
+  return lineEnd + 1;
+}
+
 /** Output that is masked, and so can be cut. Without a tail, the head is all of it. */
 interface Masked {
   /** A line that goes before it, or nothing. */
@@ -66,34 +76,35 @@ export class OutputBuffer {
     this.#tailLength += rest.length;
   }
 
-  #ends() {
-    const head = Buffer.concat(this.#head);
-    const tail = this.#tail?.subarray(0, this.#tailLength).subarray(-KEPT_BYTES) ?? Buffer.alloc(0);
-    const kept = Buffer.concat([head, tail]);
-    return { head, tail, kept, isWhole: this.#size === kept.length };
+  get #keptTail(): Buffer {
+    return this.#tail?.subarray(0, this.#tailLength).subarray(-KEPT_BYTES) ?? Buffer.alloc(0);
+  }
+
+  /** Whether nothing has been dropped. */
+  get #isWhole(): boolean {
+    return this.#size <= 2 * KEPT_BYTES;
   }
 
   /** The last whole lines of output that is still coming, masked by all that came before. Only plain text has any. */
   lastLines(redactor: Redactor, count: number): string[] {
-    const { tail, kept, isWhole } = this.#ends();
-    const bytes = isWhole ? kept : tail;
+    const isWhole = this.#isWhole;
+    const bytes = isWhole ? Buffer.concat([...this.#head, this.#keptTail]) : this.#keptTail;
     if (bytes.includes(0) || isBinary(bytes, isUtf8ButForEnds(bytes))) return [];
     // A line that has not ended may stop in the middle of a secret. So may the first line of a tail begin.
     const text = bytes.toString('utf8', isWhole ? 0 : bytes.indexOf('\n') + 1, bytes.lastIndexOf('\n') + 1);
     if (text === '') return [];
-    const shown = text
-      .split('\n')
-      .slice(-count - 1)
-      .join('\n');
     const lines = redactor
-      .redactUnfinished(text, text.length - shown.length)
+      .redactUnfinished(text, startOfLastLines(text, count))
       .replace(/\r*\n$/, '')
       .split(/\r*\n/);
     return lines.map((line) => (line.length > LONGEST_LAST_LINE ? '[a long line]' : line));
   }
 
   #mask(redactor: Redactor): Masked {
-    const { head, tail, kept, isWhole } = this.#ends();
+    const head = Buffer.concat(this.#head);
+    const tail = this.#keptTail;
+    const kept = Buffer.concat([head, tail]);
+    const isWhole = this.#isWhole;
     // Where the middle was dropped, a character may have been cut in two.
     const isText = isWhole ? isUtf8(kept) : [head, tail].every(isUtf8ButForEnds);
     if (isBinary(kept, isText)) return { note: '', head: describeBinary(this.#size) };

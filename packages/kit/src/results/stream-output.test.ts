@@ -92,3 +92,15 @@ it('reports at most four times a second, only news, and nothing after the end', 
   expect(progress).toHaveBeenLastCalledWith('295 bytes of output\n96\n97\n98\n99\noops');
   expect(vi.getTimerCount()).toBe(0);
 });
+
+it('reports only the size of a flood, and its last lines once it is over', async () => {
+  vi.useFakeTimers();
+  const stdout = new OutputBuffer();
+  const progress = vi.fn();
+  const running = new Promise((resolve) => setTimeout(resolve, 2000));
+  const streaming = streamOutput(running, [stdout], { redactor: new Redactor(), progress });
+  stdout.write(Buffer.from(`${'a line of a log\n'.repeat(400_000)}1\n2\n3\n4\n5\n`));
+  await vi.advanceTimersByTimeAsync(2000);
+  await streaming;
+  expect(progress.mock.calls).toEqual([['6.1 MB of output'], ['6.1 MB of output\n1\n2\n3\n4\n5']]);
+});

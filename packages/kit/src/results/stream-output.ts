@@ -6,6 +6,8 @@ const SHOWN_LINES = 5;
 const LEAST_PAUSE_MS = 250;
 /** All the output that is kept is masked each time. The pause is this many times as long as that took. */
 const PAUSE_PER_WORK = 10;
+/** More than this between two reports is too fast to read, so only its size is reported until it slows down. */
+const FLOOD_BYTES = 2 * 1024 * 1024;
 
 export interface OutputListener {
   /** The one that masks the result. */
@@ -25,15 +27,21 @@ export async function streamOutput<Result>(
 ): Promise<Result> {
   if (!progress) return running;
   /** The stream that grew last comes last. */
-  const reported = new Map<OutputBuffer, { size: number; lines: string[] }>();
+  const reported = new Map<OutputBuffer, { size: number; lines: string[]; isFlood: boolean }>();
 
   function report(): void {
-    const grown = streams.filter((stream) => stream.size > (reported.get(stream)?.size ?? 0));
-    if (grown.length === 0) return;
-    for (const stream of grown) {
+    let hasNews = false;
+    for (const stream of streams) {
+      const before = reported.get(stream);
+      const added = stream.size - (before?.size ?? 0);
+      if (added === 0 && !before?.isFlood) continue;
+      const isFlood = added > FLOOD_BYTES;
+      const lastLines = isFlood ? [] : stream.lastLines(redactor, SHOWN_LINES);
       reported.delete(stream);
-      reported.set(stream, { size: stream.size, lines: stream.lastLines(redactor, SHOWN_LINES) });
+      reported.set(stream, { size: stream.size, lines: lastLines, isFlood });
+      hasNews = true;
     }
+    if (!hasNews) return;
     const lines = [...reported.values()].flatMap((stream) => stream.lines).slice(-SHOWN_LINES);
     progress?.([`${formatBytes(sumOf(streams, ({ size }) => size))} of output`, ...lines].join('\n'));
   }
