@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Environment } from '@bowline/kit';
-import { connectStdio } from '@bowline/kit/testing';
+import { allFilesIn, connectStdio } from '@bowline/kit/testing';
 import { programPath } from '@bowline/lab';
 import { onTestFinished } from 'vitest';
 import { inTerminal, watchTerminal, type TerminalSize } from './terminal.ts';
@@ -36,8 +36,7 @@ export class User {
 
   /** Every file of the state folder, as one text. */
   stateText(): string {
-    const files = readdirSync(this.state, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-    return files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('\n');
+    return allFilesIn(this.state);
   }
 
   #start(program: string, args: string[]) {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { TestClient } from '@bowline/kit/testing';
@@ -36,11 +36,6 @@ export function writerOn(client: TestClient, state: string): Writer {
 export async function connectWriter(section: object = {}, state = newStateFolder()): Promise<Writer> {
   const options = { confirm: 'host', env: { XDG_STATE_HOME: state } } as const;
   return writerOn(await connectK8s({ allow_writes: true, ...section }, options), state);
-}
-
-export async function allFilesIn(folder: string): Promise<string> {
-  const files = (await readdir(folder, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile());
-  return (await Promise.all(files.map(({ parentPath, name }) => readFile(join(parentPath, name), 'utf8')))).join('\n');
 }
 
 export const manifestOf = (...objects: object[]): string =>

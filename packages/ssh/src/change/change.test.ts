@@ -1,6 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { META, STOP_METHOD } from '@bowline/kit';
+import { allFilesIn } from '@bowline/kit/testing';
 import { machinePrograms } from '@bowline/lab/services/machine';
 import { describeWith } from '@bowline/lab/testing';
 import fc from 'fast-check';
@@ -11,11 +10,6 @@ import { openOnMachines, ownMachine, sharedMachine } from '../testing/machines.t
 
 const SECRET = 'Zx9-made-up-Pw41';
 const idIn = (text: string) => /change (\w{13})/.exec(text)?.[1];
-
-function everythingIn(folder: string): string {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return files.map((file) => readFileSync(join(file.parentPath, file.name), 'utf8')).join('\n');
-}
 
 describeWith(machinePrograms, 'changing a remote file', () => {
   describe.each([false, true])('with BusyBox: %s', (busybox) => {
@@ -184,8 +178,8 @@ describeWith(machinePrograms, 'changing a remote file', () => {
       await later.text('ssh_undo', {});
       expect(await here('cat app.conf')).toBe(original);
       expect(await sh('ls /home/ops/.local/state/bowline/undo')).toBe('');
-      expect(everythingIn(HOME)).toContain('app.conf');
-      expect(everythingIn(HOME) + [...client.questions, ...later.questions].join('')).not.toContain(SECRET);
+      expect(allFilesIn(HOME)).toContain('app.conf');
+      expect(allFilesIn(HOME) + [...client.questions, ...later.questions].join('')).not.toContain(SECRET);
     });
 
     it('says beforehand when a change cannot be undone', async () => {
@@ -297,7 +291,7 @@ describeWith(machinePrograms, 'changing a remote file', () => {
       const { at, here, folder, HOME, client } = await setUp('echo one > file');
       await here(`mkdir .bowline-$(printf %s ${folder}/file | sha256sum | cut -c 1-12)`);
       const call = client.call('ssh_write', at('file', { content: 'two' }), { meta: { [META.callId]: 'slow' } });
-      await soon(() => everythingIn(HOME).includes('pending'));
+      await soon(() => allFilesIn(HOME).includes('pending'));
       await soon(() => sh('grep -qa sleep /proc/[0-9]*/cmdline --exclude=/proc/$$/cmdline -x -z'));
       await client.mcp.request({ method: STOP_METHOD, params: { id: 'slow' } }, z.object({}));
       expect((await call).text).toMatch(/not known whether.*may still finish.*change \w{13}/);

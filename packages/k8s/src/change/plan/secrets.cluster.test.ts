@@ -1,7 +1,8 @@
+import { allFilesIn } from '@bowline/kit/testing';
 import { describeCluster, freshNamespace, kubectl, live } from '@bowline/lab/testing';
 import { beforeAll, expect, it } from 'vitest';
 import { LAST_APPLIED } from '../../objects/object.ts';
-import { allFilesIn, configMap, connectWriter, manifestOf, workload } from '../../testing/writer.ts';
+import { configMap, connectWriter, manifestOf, workload } from '../../testing/writer.ts';
 
 const [OLD, NEW, UNSENT] = ['plantedOldValue', 'plantedNewValue', 'plantedUnsentValue'];
 const base64 = (text) => Buffer.from(text).toString('base64');
@@ -36,7 +37,7 @@ describeCluster('secrets in writes', () => {
     expect(await later.error('k8s_plan', { action: 'undo' })).toContain('ended with the process');
     const undos = [await k8s.undo(), await k8s.undo(), await k8s.undo()];
     expect((await live('secret', 'db', namespace)).data).toEqual(before);
-    expect(leaksIn(JSON.stringify([writes, undos]) + (await allFilesIn(k8s.state)))).toEqual([]);
+    expect(leaksIn(JSON.stringify([writes, undos]) + allFilesIn(k8s.state))).toEqual([]);
   });
 
   it('treats whatever is masked in other kinds alike', async () => {
@@ -50,7 +51,7 @@ describeCluster('secrets in writes', () => {
       patch: '[{op: replace, path: /spec/template/spec/containers/0/env/0/name, value: PLAIN}]',
     });
     expect(written.plan).toMatch(/! Deployment \S+, ConfigMap \S+: .*ends with this process/);
-    expect(leaksIn(JSON.stringify([written, renamed, await k8s.undo()]) + (await allFilesIn(k8s.state)))).toEqual([]);
+    expect(leaksIn(JSON.stringify([written, renamed, await k8s.undo()]) + allFilesIn(k8s.state))).toEqual([]);
   });
 
   it('keeps a lasting undo when the secret is only beside the change', async () => {
@@ -65,7 +66,7 @@ describeCluster('secrets in writes', () => {
     await (await connectWriter({ namespace }, k8s.state)).undo();
     expect((await live('deploy', 'beside', namespace)).spec.minReadySeconds).toBe(1);
     expect(await lastApplied()).toBe(before);
-    expect(leaksIn(await allFilesIn(k8s.state))).toEqual([]);
+    expect(leaksIn(allFilesIn(k8s.state))).toEqual([]);
   });
 
   it("keeps values out of the API server's complaints, and refuses a patch that would move or test one", async () => {

@@ -1,8 +1,8 @@
+import { allFilesIn } from '@bowline/kit/testing';
 import { apply, busybox, describeCluster, eventually, freshNamespace, kubectl, live } from '@bowline/lab/testing';
 import { beforeAll, it } from 'vitest';
 import { startRelay } from '../../testing/relay.ts';
 import {
-  allFilesIn,
   applying,
   configMap,
   connectWriter,
@@ -41,7 +41,7 @@ describeCluster('what a plan shows and promises', () => {
     // With a state folder that no other test is writing to.
     const alone = await connectWriter({ namespace });
     const { plan } = await alone.write(applying(secret, configMap('copied', { b: value })));
-    expect(plan + (await allFilesIn(alone.state))).not.toContain(value);
+    expect(plan + allFilesIn(alone.state)).not.toContain(value);
   });
 
   it.concurrent('refuses a patch of what no diff shows', async ({ expect }) => {

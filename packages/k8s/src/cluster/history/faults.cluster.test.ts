@@ -2,7 +2,7 @@
 import { appendFile, mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Redactor, schemaParts } from '@bowline/kit';
-import { connectCommand, connectStdio } from '@bowline/kit/testing';
+import { allFilesIn, connectCommand, connectStdio } from '@bowline/kit/testing';
 import { bubblewrapPath } from '@bowline/lab/services/bubblewrap';
 import { apply, describeCluster, describeWith, eventually, freshNamespace, kubectl, lab } from '@bowline/lab/testing';
 import { expect, it, onTestFinished } from 'vitest';
@@ -10,7 +10,7 @@ import { k8sSection } from '../../config.ts';
 import { CONFIG_MAPS } from '../../objects/kinds.ts';
 import { connectWatching, timelineFrom, untilWatching } from '../../testing/history.ts';
 import { startRelay } from '../../testing/relay.ts';
-import { allFilesIn, configMap, newStateFolder, object, PROGRAM, service } from '../../testing/writer.ts';
+import { configMap, newStateFolder, object, PROGRAM, service } from '../../testing/writer.ts';
 import { Contexts } from '../contexts.ts';
 import { Clusters } from '../reachable-clusters.ts';
 import { SeenSecrets } from '../seen-secrets.ts';
@@ -188,11 +188,11 @@ describeCluster('the watch', () => {
     const big = (n) => JSON.stringify(configMap('settings', { n: `round ${n}. ${'some text '.repeat(4000)}` }));
     const rounds = Array.from({ length: 30 }, (_, n) => big(n));
     await kubectl(['replace', '-n', namespace, '-f', '-'], rounds.join('\n'));
-    await eventually(async () => expect(await allFilesIn(client.state)).toContain('round 29.'));
+    await eventually(() => expect(allFilesIn(client.state)).toContain('round 29.'));
     await client.close();
     const sizes = await Promise.all((await filesOf(client.state)).map(async (path) => (await stat(path)).size));
     expect(sizes.reduce((a, b) => a + b)).toBeLessThanOrEqual(1024 * 1024);
-    const stored = await allFilesIn(client.state);
+    const stored = allFilesIn(client.state);
     expect(stored).toContain('round 26.');
     expect(stored).not.toContain('round 3.');
     expect(stored).toMatch(/"forgottenUntil":\d{13}/);
@@ -206,7 +206,7 @@ describeCluster('the watch', () => {
     await eventually(async () => (await timelineFrom(client, { kind: 'svc' })).entries.length === 0);
     await eventually(async () => !(await hasChanges()));
     await client.close();
-    expect(await allFilesIn(client.state)).not.toContain('clusterIP');
+    expect(allFilesIn(client.state)).not.toContain('clusterIP');
   });
 
   describeWith(bubblewrapPath, 'on a small disk', (bwrap) => {

@@ -1,11 +1,12 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { REDACTED } from '@bowline/kit';
+import { allFilesIn } from '@bowline/kit/testing';
 import { apply, describeCluster, eventually, freshNamespace, kubectl, lab, live } from '@bowline/lab/testing';
 import { beforeAll, expect, it } from 'vitest';
 import { connectWatching, timelineFrom, untilWatching } from '../../testing/history.ts';
 import { saveKubeconfig } from '../../testing/kubeconfigs.ts';
-import { allFilesIn, configMap, connectWriter, object, patching, service, workload } from '../../testing/writer.ts';
+import { configMap, connectWriter, object, patching, service, workload } from '../../testing/writer.ts';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 
@@ -91,7 +92,7 @@ describeCluster('k8s.history', () => {
         { summary: 'scaled from 0 to 2', diff: ['- spec.replicas: 0', '+ spec.replicas: 2'] },
       ]);
     });
-    expect(await allFilesIn(watching.state + '/bowline/k8s/history')).not.toContain('7DB_PASSWORD');
+    expect(allFilesIn(watching.state + '/bowline/k8s/history')).not.toContain('7DB_PASSWORD');
   });
 
   it.concurrent("keeps only which of a Secret's keys changed, and no masked value of a ConfigMap", async () => {
@@ -117,7 +118,7 @@ describeCluster('k8s.history', () => {
     expect(gone).toMatchObject({ diff: expect.arrayContaining([expect.stringContaining(REDACTED)]) });
     expect(gone.no_put_back).toContain('masked');
     expect(changed.diff.join('\n')).toContain('the two differ');
-    expect(await allFilesIn(watching.state)).not.toMatch(/quince|cXVpbm|last-applied/);
+    expect(allFilesIn(watching.state)).not.toMatch(/quince|cXVpbm|last-applied/);
   });
 
   it.concurrent('leaves out status, leader locks and the records of Helm', async () => {
@@ -127,7 +128,7 @@ describeCluster('k8s.history', () => {
     await patch('cm/noise', { data: { a: '2' } });
     await patch('cm/after-it', { data: { a: '2' } });
     await entriesOf('after-it', 2);
-    expect(await allFilesIn(watching.state)).not.toContain('noise');
+    expect(allFilesIn(watching.state)).not.toContain('noise');
   });
 
   it.concurrent('shows a reader only what it may list now, and watches what it may', async () => {
@@ -197,7 +198,7 @@ describeCluster('k8s.history', () => {
     await eventually(async () => (await timelineFrom(client, { namespace: fresh })).remembers_since !== undefined);
     await apply(configMap('outside', { a: '1' }), namespace);
     await apply(configMap('inside', { a: '1' }), fresh);
-    await eventually(async () => expect(await allFilesIn(client.state)).toContain('inside'));
-    expect(await allFilesIn(client.state)).not.toContain('outside');
+    await eventually(() => expect(allFilesIn(client.state)).toContain('inside'));
+    expect(allFilesIn(client.state)).not.toContain('outside');
   });
 });

@@ -59,9 +59,9 @@ async function setUp(files = BOOKS) {
     passagesSent: () => sent().filter((text) => text.includes('\n')),
     forgetRequests: () => api.requests.splice(0),
     cacheFiles: () =>
-      readdirSync(cache, { recursive: true })
-        .map((name) => join(cache, name))
-        .filter((file) => statSync(file).isFile()),
+      readdirSync(cache, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile())
+        .map(({ parentPath, name }) => join(parentPath, name)),
   };
 }
 
