@@ -5,10 +5,9 @@ import { checkPlace, listPlaces, requireChoiceOfPlace } from './cluster/choose-p
 import { Contexts } from './cluster/contexts.ts';
 import { History } from './cluster/history/history.ts';
 import { k8sSection } from './config.ts';
-import { checkDump, doctor } from './doctor.ts';
 import { instructionsFor } from './tools/instructions.ts';
 import { SeenSecrets } from './cluster/seen-secrets.ts';
-import { openWriteState } from './change/plan/plan-and-apply.ts';
+import { openWriteState } from './change/plan/write-state.ts';
 import type { K8sContext } from './tools/define.ts';
 import { toolsetFor } from './tools/toolsets.ts';
 
@@ -49,8 +48,10 @@ export const server = defineServer({
         check: ({ clusters }, wanted, signal) => checkPlace(clusters, wanted, signal),
       },
       disconnect: ({ clusters }) => clusters.logins.links.close(),
-      doctor: ({ clusters }, signal) =>
-        config.from === undefined ? doctor(clusters, history, signal) : checkDump(config.from, signal),
+      async doctor({ clusters }, signal) {
+        const { checkDump, doctor } = await import('./doctor.ts');
+        return config.from === undefined ? doctor(clusters, history, signal) : checkDump(config.from, signal);
+      },
       async close() {
         await history.close();
         closing.abort();

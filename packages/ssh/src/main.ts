@@ -1,4 +1,4 @@
 import { serve } from '@bowline/kit/serve';
 import { server } from './server.ts';
 
-await serve(server);
+void serve(server);

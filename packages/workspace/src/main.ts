@@ -1,4 +1,4 @@
 import { serve } from '@bowline/kit/serve';
 import { workspaceServer } from './server.ts';
 
-await serve(workspaceServer);
+void serve(workspaceServer);

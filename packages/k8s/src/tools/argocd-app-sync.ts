@@ -1,7 +1,12 @@
 import { z } from 'zod';
-import { SYNC_SECONDS, syncRequest } from '../change/argocd/sync.ts';
-import { previewWrite, runWrite } from '../change/plan/plan-and-apply.ts';
+import { SYNC_SECONDS, type SyncArguments } from '../change/argocd/arguments.ts';
 import { context, defineTool, namespace, optionalText } from './define.ts';
+import { writeHandlers } from './write-handlers.ts';
+
+async function requestOf(args: SyncArguments) {
+  const { syncRequest } = await import('../change/argocd/sync.ts');
+  return syncRequest(args);
+}
 
 export const argocdAppSync = defineTool({
   name: 'argocd_app_sync',
@@ -17,6 +22,5 @@ export const argocdAppSync = defineTool({
     plan: optionalText.describe('Only if a refusal gave one'),
   },
   deadlineSeconds: ({ timeout_seconds = SYNC_SECONDS }) => timeout_seconds + 90,
-  preview: (args, call) => previewWrite(syncRequest(args), call),
-  run: (args, call) => runWrite(syncRequest(args), call),
+  ...writeHandlers(requestOf),
 });

@@ -2,7 +2,7 @@ import { toolsWith } from '@bowline/kit';
 import { z } from 'zod';
 import type { History } from '../cluster/history/history.ts';
 import type { Clusters } from '../cluster/reachable-clusters.ts';
-import type { WriteState } from '../change/plan/plan-and-apply.ts';
+import type { WriteState } from '../change/plan/write-state.ts';
 
 export interface K8sContext {
   clusters: Clusters;
@@ -10,6 +10,10 @@ export interface K8sContext {
   history: History;
 }
 
+/**
+ * Every tool's file is loaded at start-up, for the tool list. A tool with much code of its own imports that code in its
+ * `run`, since parsing it all would add a fifth to the start-up.
+ */
 export const defineTool = toolsWith<K8sContext>();
 
 /** An empty text never arrives: kit takes it to mean that the argument is left out. */

@@ -1,10 +1,10 @@
 // `k8s_apply` with its action, and mostly its kind, fixed by the name.
 import { documentText, type Tool } from '@bowline/kit';
 import { z } from 'zod';
-import { writeRequestOf, type WriteArguments } from '../change/actions/actions.ts';
-import { previewWrite, runWrite } from '../change/plan/plan-and-apply.ts';
+import type { WriteArguments } from '../change/actions/arguments.ts';
 import { findChange } from '../change/undo/find.ts';
 import { optionalText, type K8sContext } from './define.ts';
+import { actionRequest, writeHandlers } from './write-handlers.ts';
 import { writeInput, writeSeconds } from './write-input.ts';
 
 const { namespace, context, force, patch_type, revision, change, timeout_seconds } = writeInput;
@@ -49,7 +49,10 @@ export const granularWrites = (): Tool<K8sContext>[] =>
       action: args.patch === undefined ? fixed.action : 'patch',
       kind: args.kind ?? fixed.kind,
     });
-    const request = (args: Partial<WriteArguments>) => ({ ...writeRequestOf(allArguments(args)), givesOwnPlan: true });
+    async function requestOf(args: Partial<WriteArguments>) {
+      const request = await actionRequest(allArguments(args));
+      return { ...request, givesOwnPlan: true };
+    }
     return {
       name,
       effect: 'always-ask',
@@ -57,7 +60,6 @@ export const granularWrites = (): Tool<K8sContext>[] =>
       input: { ...input, context, plan },
       ...(fixed.action === 'undo' && { undo: { change: 'change', context: 'context' }, findChange }),
       deadlineSeconds: (args) => writeSeconds(allArguments(args)),
-      preview: (args, call) => previewWrite(request(args), call),
-      run: (args, call) => runWrite(request(args), call),
+      ...writeHandlers(requestOf),
     };
   });

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { access } from '../read/access/access.ts';
 import { context, defineTool, namespace, optionalText } from './define.ts';
 
 export const k8sAccess = defineTool({
@@ -14,5 +13,8 @@ export const k8sAccess = defineTool({
     all_namespaces: z.boolean().optional(),
     context,
   },
-  run: async (args, call) => access(await call.clusters.open(args.context, call.signal), args, call),
+  async run(args, call) {
+    const { access } = await import('../read/access/access.ts');
+    return access(await call.clusters.open(args.context, call.signal), args, call);
+  },
 });

@@ -1,7 +1,6 @@
-import { writeRequestOf } from '../change/actions/actions.ts';
-import { previewWrite, runWrite } from '../change/plan/plan-and-apply.ts';
 import { findChange } from '../change/undo/find.ts';
 import { defineTool, optionalText } from './define.ts';
+import { actionRequest, writeHandlers } from './write-handlers.ts';
 import { writeInput, writeSeconds } from './write-input.ts';
 
 export const k8sApply = defineTool({
@@ -13,6 +12,5 @@ export const k8sApply = defineTool({
   undo: { arguments: { action: 'undo' }, change: 'change', context: 'context' },
   findChange,
   deadlineSeconds: writeSeconds,
-  preview: (args, call) => previewWrite(writeRequestOf(args), call),
-  run: (args, call) => runWrite(writeRequestOf(args), call),
+  ...writeHandlers(actionRequest),
 });

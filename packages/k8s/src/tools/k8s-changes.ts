@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { changesSince } from '../change/undo/list.ts';
-import { listChanges } from '../read/changes/list-changes.ts';
 import { context, defineTool, namespace, optionalText } from './define.ts';
 
 export const k8sChanges = defineTool({
@@ -18,6 +17,7 @@ export const k8sChanges = defineTool({
     context,
   },
   async run(args, call) {
+    const { listChanges } = await import('../read/changes/list-changes.ts');
     const cluster = await call.clusters.open(args.context, call.signal);
     const ownWrites = (since: number) => changesSince(cluster, call.writeState.changes, since);
     return listChanges(cluster, args, { ownWrites, history: await call.history.stored(cluster) }, call);

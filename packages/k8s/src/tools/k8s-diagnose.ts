@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { handleDiagnoseCall } from '../diagnose/handle-call.ts';
 import { context, defineTool, namespace, optionalText } from './define.ts';
 
 export const k8sDiagnose = defineTool({
@@ -17,5 +16,8 @@ export const k8sDiagnose = defineTool({
   },
   // A cluster's reads have shorter limits of their own. This leaves a slow machine time to parse the largest dump.
   deadlineSeconds: () => 180,
-  run: handleDiagnoseCall,
+  async run(args, call) {
+    const { handleDiagnoseCall } = await import('../diagnose/handle-call.ts');
+    return handleDiagnoseCall(args, call);
+  },
 });

@@ -2,7 +2,7 @@ import { commandInAction, nameInAction } from '@bowline/kit';
 import { z } from 'zod';
 import { runCommand } from '../change/exec/run.ts';
 import { findExecTarget, type ExecTarget } from '../change/exec/target.ts';
-import type { WriteState } from '../change/plan/plan-and-apply.ts';
+import type { WriteState } from '../change/plan/write-state.ts';
 import { placeOf, runsAs } from '../cluster/identity.ts';
 import { canonicalJson } from '../objects/json.ts';
 import { titleOf } from '../objects/object.ts';

@@ -1,4 +1,3 @@
-import { showMetrics } from '../read/metrics/metrics.ts';
 import { context, defineTool, namespace, optionalText } from './define.ts';
 
 export const k8sMetrics = defineTool({
@@ -14,6 +13,7 @@ export const k8sMetrics = defineTool({
     context,
   },
   async run(args, call) {
+    const { showMetrics } = await import('../read/metrics/metrics.ts');
     return showMetrics(await call.clusters.open(args.context, call.signal), args, call);
   },
 });

@@ -1,6 +1,5 @@
-import { writeRequestOf } from '../change/actions/actions.ts';
-import { showPlan } from '../change/plan/plan-and-apply.ts';
 import { defineTool } from './define.ts';
+import { actionRequest } from './write-handlers.ts';
 import { writeInput } from './write-input.ts';
 
 export const k8sPlan = defineTool({
@@ -9,5 +8,8 @@ export const k8sPlan = defineTool({
   description:
     "Use to see what a change would do, without making it: the server's diff, warnings, whether it can be undone, and a plan ID. k8s_apply makes it.",
   input: writeInput,
-  run: (args, call) => showPlan(writeRequestOf(args), call),
+  async run(args, call) {
+    const { showPlan } = await import('../change/plan/plan-and-apply.ts');
+    return showPlan(await actionRequest(args), call);
+  },
 });

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { reach } from '../read/reach/reach.ts';
 import { context, defineTool, namespace } from './define.ts';
 
 export const k8sReach = defineTool({
@@ -13,5 +12,8 @@ export const k8sReach = defineTool({
     namespace,
     context,
   },
-  run: async (args, call) => reach(await call.clusters.open(args.context, call.signal), args),
+  async run(args, call) {
+    const { reach } = await import('../read/reach/reach.ts');
+    return reach(await call.clusters.open(args.context, call.signal), args);
+  },
 });

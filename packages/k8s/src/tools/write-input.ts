@@ -1,8 +1,6 @@
 import { documentText } from '@bowline/kit';
 import { z } from 'zod';
-import { ACTION_NAMES, type WriteArguments } from '../change/actions/actions.ts';
-import { DRAIN_SECONDS } from '../change/actions/drain.ts';
-import { PATCH_TYPES } from '../change/actions/patch.ts';
+import { ACTION_NAMES, DRAIN_SECONDS, PATCH_TYPES, type WriteArguments } from '../change/actions/arguments.ts';
 import { context, namespace, optionalText } from './define.ts';
 
 /** What `k8s_plan` and `k8s_apply` both take. */

@@ -67,7 +67,10 @@ async function run(definition: ServerDefinition, argv: string[], env: Environmen
 const flush = (stream: NodeJS.WriteStream, text: string | undefined): Promise<unknown> =>
   new Promise((resolve) => stream.write(text === undefined ? '' : `${visible(text)}\n`, resolve));
 
-/** A server's whole `main`: its command line, config, transports and `doctor`. */
+/**
+ * A server's whole `main`: its command line, config, transports and `doctor`. Do not await it: a top-level `await` makes
+ * the bundler split the program into many more files, which start more slowly.
+ */
 export async function serve(definition: ServerDefinition): Promise<never> {
   const exit = await run(definition, process.argv.slice(2), process.env).catch((error: unknown) =>
     failure(definition, error),

@@ -1,45 +1,16 @@
 import { listSome, UsageError } from '@bowline/kit';
-import { fieldAt, fieldOf, parseJsonDocument, type Fields } from '../../objects/json.ts';
+import { fieldAt, fieldOf, parseJsonDocument } from '../../objects/json.ts';
 import type { ChangeStore } from '../undo/store.ts';
 import type { Proposal } from '../plan/plan.ts';
 import type { WriteContext } from '../steps/step.ts';
 import type { WriteRequest } from '../plan/plan-and-apply.ts';
-import { proposeApply, type ApplyArguments } from './apply.ts';
+import { proposeApply } from './apply.ts';
+import type { ActionName, WriteArguments } from './arguments.ts';
 import { proposeDrain } from './drain.ts';
 import { proposeCordon, proposeDelete, proposeLabelsOrAnnotations, proposeScale } from './edits.ts';
-import type { NamedArguments } from './named.ts';
-import { proposePatch, type PATCH_TYPES } from './patch.ts';
+import { proposePatch } from './patch.ts';
 import { proposeRestart, proposeRollback } from './rollouts.ts';
 import { proposeUndo } from './undo.ts';
-
-export const ACTION_NAMES = [
-  'apply',
-  'patch',
-  'delete',
-  'restart',
-  'scale',
-  'label',
-  'annotate',
-  'rollback',
-  'cordon',
-  'uncordon',
-  'drain',
-  'undo',
-] as const;
-type ActionName = (typeof ACTION_NAMES)[number];
-
-export interface WriteArguments extends NamedArguments, ApplyArguments {
-  action: ActionName;
-  context?: string | undefined;
-  plan?: string | undefined;
-  patch?: string | undefined;
-  patch_type?: (typeof PATCH_TYPES)[number] | undefined;
-  replicas?: number | undefined;
-  values?: Fields | undefined;
-  revision?: number | undefined;
-  change?: string | undefined;
-  timeout_seconds?: number | undefined;
-}
 
 interface Action {
   /** An argument that the action would ignore is refused. */

@@ -8,8 +8,7 @@ import type { Proposal } from '../plan/plan.ts';
 import type { WriteContext } from '../steps/step.ts';
 import { proposeCordon } from './edits.ts';
 import type { NamedArguments } from './named.ts';
-
-export const DRAIN_SECONDS = 300;
+import { DRAIN_SECONDS } from './arguments.ts';
 
 /** What an approval covers: any pod of the same workload or, for a pod with no controller, only that very pod. */
 const approvalOf = (pod: Pod): string => `${workloadTitleOf(pod)} ${controllerOf(pod) ? '' : pod.metadata.uid}`;

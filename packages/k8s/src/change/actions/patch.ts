@@ -8,9 +8,7 @@ import type { Proposal } from '../plan/plan.ts';
 import type { WriteContext } from '../steps/step.ts';
 import type { Write } from '../steps/send-request.ts';
 import { proposeEdit, subjectOf, type Edit, type NamedArguments } from './named.ts';
-
-export const PATCH_TYPES = ['strategic', 'merge', 'json'] as const;
-type PatchType = (typeof PATCH_TYPES)[number];
+import type { PatchType } from './arguments.ts';
 
 /** A copy would bring a hidden value into plain sight, and a test would let it be guessed. */
 function refuseProbing(operations: readonly unknown[], live: KubeObject, redactor: Redactor): void {

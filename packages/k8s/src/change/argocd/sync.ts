@@ -24,17 +24,7 @@ import {
 import { driftLines, driftOf } from './drift.ts';
 import { awaitSync } from './outcome.ts';
 import { requireOpenWindow } from './project.ts';
-
-export const SYNC_SECONDS = 120;
-
-export interface SyncArguments {
-  name: string;
-  namespace?: string | undefined;
-  context?: string | undefined;
-  prune?: boolean | undefined;
-  timeout_seconds?: number | undefined;
-  plan?: string | undefined;
-}
+import { SYNC_SECONDS, type SyncArguments } from './arguments.ts';
 
 async function findApplication(
   cluster: Cluster,

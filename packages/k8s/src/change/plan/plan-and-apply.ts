@@ -1,36 +1,15 @@
 // The way from a tool's arguments to a plan, and from an approved plan to the cluster.
-import { join } from 'node:path';
-import {
-  endOfMemory,
-  RefusedError,
-  stateDirectory,
-  textsIn,
-  type CallContext,
-  type Environment,
-  type Preview,
-  type ToolResult,
-} from '@bowline/kit';
+import { RefusedError, textsIn, type CallContext, type Preview, type ToolResult } from '@bowline/kit';
 import type { Clusters } from '../../cluster/reachable-clusters.ts';
-import { ChangeStore } from '../undo/store.ts';
+import type { ChangeStore } from '../undo/store.ts';
 import { execute } from './execute.ts';
 import { formatPlan, formatQuestion } from './format.ts';
 import { openForWrites } from '../steps/permission.ts';
-import { PlanKey } from './plan-key.ts';
+import type { PlanKey } from './plan-key.ts';
 import { makePlan, type Plan, type Proposal } from './plan.ts';
 import type { WriteContext } from '../steps/step.ts';
 import { OutdatedError } from '../steps/run-step.ts';
-
-/** What one server process keeps about writes. */
-export interface WriteState {
-  changes: ChangeStore;
-  key: PlanKey;
-}
-
-export function openWriteState(env: Environment): WriteState {
-  const folder = join(stateDirectory(env), 'k8s');
-  const changes = new ChangeStore(join(folder, 'changes'), endOfMemory(env));
-  return { changes, key: new PlanKey(join(folder, 'plan-key')) };
-}
+import type { WriteState } from './write-state.ts';
 
 export interface WriteRequest {
   context: string | undefined;
