@@ -26,6 +26,8 @@ const bundle = (input, format, extension) =>
       entryFileNames: `[name].${extension}`,
       chunkFileNames: `chunk-[name]-[hash].${extension}`,
       comments: false,
+      // V8 keeps a file's source in memory, at two bytes a character if even one of them is beyond Latin-1.
+      charset: 'ascii',
     },
   });
 
