@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Redactor } from '../redaction/redactor.ts';
 import { mergeSpans, replaceSpans } from '../redaction/spans.ts';
-import { formatBytes } from '../text/units.ts';
+import { formatBytes, sumOf } from '../text/units.ts';
 
 export const HAD_NULS = '[Each NUL is shown as a line break.]\n';
 export const NOT_UTF8 =
@@ -24,10 +24,14 @@ export function isUtf8ButForEnds(bytes: Buffer): boolean {
   return isUtf8(bytes) || !bytes.toString().slice(margin, -margin).includes('\uFFFD');
 }
 
-export function isBinary(bytes: Buffer, isValidUtf8: boolean): boolean {
-  let controls = 0;
-  for (const byte of bytes) if (byte < 32 && !CONTROLS_OF_TEXT.has(byte)) controls++;
-  return controls > bytes.length * (isValidUtf8 ? MOST_CONTROLS_IF_VALID : MOST_CONTROLS_IF_INVALID);
+function countControls(bytes: Buffer): number {
+  return bytes.reduce((count, byte) => (byte < 32 && !CONTROLS_OF_TEXT.has(byte) ? count + 1 : count), 0);
+}
+
+/** Whether these pieces of one output are binary, taken together. */
+export function isBinary(pieces: readonly Buffer[], isValidUtf8: boolean): boolean {
+  const most = isValidUtf8 ? MOST_CONTROLS_IF_VALID : MOST_CONTROLS_IF_INVALID;
+  return sumOf(pieces, countControls) > most * sumOf(pieces, ({ length }) => length);
 }
 
 export const describeBinary = (size: number): string =>

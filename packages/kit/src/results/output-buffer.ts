@@ -89,7 +89,7 @@ export class OutputBuffer {
   lastLines(redactor: Redactor, count: number): string[] {
     const isWhole = this.#isWhole;
     const bytes = isWhole ? Buffer.concat([...this.#head, this.#keptTail]) : this.#keptTail;
-    if (bytes.includes(0) || isBinary(bytes, isUtf8ButForEnds(bytes))) return [];
+    if (bytes.includes(0) || isBinary([bytes], isUtf8ButForEnds(bytes))) return [];
     // A line that has not ended may stop in the middle of a secret. So may the first line of a tail begin.
     const text = bytes.toString('utf8', isWhole ? 0 : bytes.indexOf('\n') + 1, bytes.lastIndexOf('\n') + 1);
     if (text === '') return [];
@@ -101,17 +101,18 @@ export class OutputBuffer {
   }
 
   #mask(redactor: Redactor): Masked {
-    const head = Buffer.concat(this.#head);
-    const tail = this.#keptTail;
-    const kept = Buffer.concat([head, tail]);
     const isWhole = this.#isWhole;
+    const head = Buffer.concat(isWhole ? [...this.#head, this.#keptTail] : this.#head);
+    const tail = this.#keptTail;
+    const kept = isWhole ? [head] : [head, tail];
     // Where the middle was dropped, a character may have been cut in two.
-    const isText = isWhole ? isUtf8(kept) : [head, tail].every(isUtf8ButForEnds);
+    const isText = kept.every(isWhole ? isUtf8 : isUtf8ButForEnds);
     if (isBinary(kept, isText)) return { note: '', head: describeBinary(this.#size) };
 
-    const note = (isText ? '' : NOT_UTF8) + (kept.includes(0) ? HAD_NULS : '');
+    const hasNuls = kept.some((bytes) => bytes.includes(0));
+    const note = (isText ? '' : NOT_UTF8) + (hasNuls ? HAD_NULS : '');
     const textOf = (bytes: Buffer): string => withoutNuls(bytes.toString(), redactor);
-    if (isWhole) return { note, head: redactor.redact(textOf(kept)) };
+    if (isWhole) return { note, head: redactor.redact(textOf(head)) };
     const end = textOf(tail);
     return {
       note,
