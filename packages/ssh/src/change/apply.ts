@@ -25,13 +25,13 @@ async function lookAtTarget(request: ChangeRequest, context: ChangeContext): Pro
 }
 
 /** The lines of the question before and after its diff, and its ID. */
-async function frameOf(request: ChangeRequest, plan: Plan, access: Access, context: ChangeContext) {
+function frameOf(request: ChangeRequest, plan: Plan, access: Access, context: ChangeContext) {
   const { look, bytes, warnings } = plan;
   const askedAs = look.real === request.path ? '' : ` (asked for as ${request.path})`;
   const file = `${look.real}${askedAs} ${whereOf(access)}`;
   const heading = look.bytes ? `Change ${file}:` : `Create ${file}, with ${look.ifCreated}:`;
   const notes = [...warnings.map((warning) => `! ${warning}`), verdictOnUndo(plan, access, context)];
-  return { heading, notes, id: await previewIdOf([heading, ...notes], [look.bytes, bytes]) };
+  return { heading, notes, id: previewIdOf([heading, ...notes], [look.bytes, bytes]) };
 }
 
 /** Reads the file, and gives the diff. `readsUnasked` says whether the caller may read this host's files anyway. */
@@ -54,7 +54,7 @@ export async function previewChange(
     const action = 'Tell the caller why this change cannot be made';
     return { id: IMPOSSIBLE, action, text, targets, isForApprovers };
   }
-  const { heading, notes, id } = await frameOf(request, plan, access, context);
+  const { heading, notes, id } = frameOf(request, plan, access, context);
   const diff = diffOf(plan.change, context.redactor);
   const around = (text: string): string => [heading, text, ...notes].join('\n');
   const action = actionOn(look.bytes ? 'Change' : 'Create', look.real, access);
@@ -62,7 +62,7 @@ export async function previewChange(
 }
 
 /** The plan for the file as it is now. Throws unless that is the one that was approved. */
-async function approvedPlan(request: ChangeRequest, access: Access, look: Look, context: ChangeContext): Promise<Plan> {
+function approvedPlan(request: ChangeRequest, access: Access, look: Look, context: ChangeContext): Plan {
   const { previewId } = context;
   const name = `${request.host}:${request.path}`;
   let plan: Plan;
@@ -71,7 +71,7 @@ async function approvedPlan(request: ChangeRequest, access: Access, look: Look, 
   } catch (error) {
     throw previewId === undefined || previewId === IMPOSSIBLE ? error : changedSinceShown(name);
   }
-  if (previewId !== undefined && previewId !== (await frameOf(request, plan, access, context)).id)
+  if (previewId !== undefined && previewId !== frameOf(request, plan, access, context).id)
     throw changedSinceShown(name);
   if (previewId === undefined && plan.revealsSecrets) {
     throw new RefusedError(
@@ -81,13 +81,14 @@ async function approvedPlan(request: ChangeRequest, access: Access, look: Look, 
   return plan;
 }
 
-async function recordOf(
+function recordOf(
   { look, change, bytes, reversal }: Plan,
   { host, sudo }: Access,
   caller: string | undefined,
-): Promise<FileChange> {
+): FileChange {
   const id = newChangeId();
-  const [before, after] = await Promise.all([look.bytes && slowHash(look.bytes, id), slowHash(bytes, id)]);
+  const before = look.bytes && slowHash(look.bytes, id);
+  const after = slowHash(bytes, id);
   return {
     version: FORMAT_VERSION,
     id,
@@ -108,10 +109,10 @@ async function recordOf(
 /** Records the change, and then writes the file. */
 export async function applyChange(request: ChangeRequest, context: ChangeContext): Promise<ToolResult> {
   const { access, look } = await lookAtTarget(request, context);
-  const plan = await approvedPlan(request, access, look, context);
+  const plan = approvedPlan(request, access, look, context);
   const { name } = plan.change;
   const store = storeOf(context.env);
-  const record = await recordOf(plan, access, context.caller);
+  const record = recordOf(plan, access, context.caller);
   const { id, reversal } = record;
   await store.save(record).catch((error: unknown) => {
     throw new Error(`Nothing was changed, because the change could not be recorded for undo: ${messageOf(error)}`);

@@ -15,7 +15,7 @@ export function actionOn(verb: string, path: string, access: Access): string {
 }
 
 /** Stands for what a question showed, and for the very bytes that it was made from. */
-export function previewIdOf(shown: string[], files: (Buffer | undefined)[]): Promise<string> {
+export function previewIdOf(shown: string[], files: (Buffer | undefined)[]): string {
   const contents = files.map((bytes) => bytes?.toString('base64'));
   return slowHash(JSON.stringify(contents), JSON.stringify(shown));
 }

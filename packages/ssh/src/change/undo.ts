@@ -72,7 +72,7 @@ async function restore(
       replaceSpans(contentOf(file), reversal.replacements, ({ text }) => text),
     );
   }
-  if (restored && (await slowHash(restored, id)) === change.before) return restored;
+  if (restored && slowHash(restored, id) === change.before) return restored;
   const source = reversal.kind === 'copy' ? `its copy, ${reversal.path}, is gone or altered` : 'its record is damaged';
   throw new Error(`The change ${id} cannot be undone: ${source}.`);
 }
@@ -87,7 +87,7 @@ async function planUndo(change: FileChange, context: ChangeContext): Promise<Und
   const access = await accessFor(change, context);
   const look = await lookAt(access, change.path, context.signal);
   checkCanReplace(look, access);
-  const now = look.bytes && (await slowHash(look.bytes, id));
+  const now = look.bytes && slowHash(look.bytes, id);
   const isSameFile = look.real === change.path;
 
   if (isSameFile && now === change.before) {

@@ -75,7 +75,7 @@ export async function planCopy(from: Place, to: Place): Promise<Plan> {
 }
 
 /** Stands for what the question showed. A remote source counts by its path alone, since a log grows meanwhile. */
-export function idOf({ source, target }: Plan, route: string): Promise<string> {
+export function idOf({ source, target }: Plan, route: string): string {
   const version = source.side.isRemote ? [] : [source.facts.size, source.facts.mtimeMs];
   return slowHash(target.stamp, JSON.stringify([route, source.path, version]));
 }

@@ -52,14 +52,14 @@ async function withPlan<Result>(
   });
 }
 
-async function checkWasShown(plan: Plan, route: string, previewId: string | undefined): Promise<void> {
+function checkWasShown(plan: Plan, route: string, previewId: string | undefined): void {
   const { side, path, existing } = plan.target;
   if (previewId === undefined && existing) {
     throw new RefusedError(
       `Refused: ${side.nameOf(path)} exists (${describeFile(existing)}), and no question showed that. Copy to another name.`,
     );
   }
-  if (previewId !== undefined && previewId !== (await idOf(plan, route))) {
+  if (previewId !== undefined && previewId !== idOf(plan, route)) {
     throw new RefusedError(
       `Refused: ${side.nameOf(path)}, the source or the route is no longer what the question showed. Nothing was copied. Call again.`,
     );
@@ -78,14 +78,14 @@ export const sshCopy = (configFile: string | undefined) =>
     deadlineSeconds: () => COPY_SECONDS,
     preview: (ends, context) =>
       withPlan(ends, context, configFile, async (plan, route, host) => ({
-        id: await idOf(plan, route),
+        id: idOf(plan, route),
         action: actionOf(plan),
         targets: await context.hosts.targetsOf([host]),
         text: `Copy a file, logged in to ${route}:\n${describePlan(plan)}`,
       })),
     run: (ends, context) =>
-      withPlan(ends, context, configFile, async (plan, route) => {
-        await checkWasShown(plan, route, context.previewId);
+      withPlan(ends, context, configFile, (plan, route) => {
+        checkWasShown(plan, route, context.previewId);
         return copyFile(plan, context);
       }),
   });
