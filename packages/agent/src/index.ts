@@ -43,6 +43,7 @@ export {
   errorOf,
   isHealthy,
   isSameObject,
+  requireSamePlace,
   titleOf,
   type DiagnosisScope,
   type HostsScope,

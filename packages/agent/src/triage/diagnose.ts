@@ -34,6 +34,17 @@ export async function diagnose(
   return data.report;
 }
 
+/**
+ * Throws unless two diagnoses looked in the same place. A scope that names no context or namespace follows the
+ * kubeconfig, and a problem that another cluster lacks must not count as gone.
+ */
+export function requireSamePlace(earlier: DiagnosisReport, later: DiagnosisReport): void {
+  if (later.where === earlier.where) return;
+  throw new Error(
+    `The context or namespace was switched: this diagnosis looked ${later.where}, and says nothing of the problems ${earlier.where}.`,
+  );
+}
+
 /** What to diagnose: the arguments of `ssh_diagnose`. */
 export interface HostsScope {
   /** Names or globs. */

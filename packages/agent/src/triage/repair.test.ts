@@ -48,14 +48,31 @@ async function runRepair({ helps, approve, reports }) {
 it('fixes, waits and checks, and reports each step', async () => {
   const { result, events } = await runRepair({ helps: true, approve: () => true });
   expect(events).toBe('offer writing write-result waiting waiting diagnosing fixed');
-  expect(result).toMatchObject({ report: { findings: [] }, changes: ['c1'], unfixed: [] });
+  expect(result).toMatchObject({ report: { findings: [] }, changes: ['c1'], undoable: ['c1'], unfixed: [] });
 });
 
 it('offers a fix once, and then its undo, if it does not help', async () => {
   const { result, writes, events } = await runRepair({ helps: false, approve: () => true });
   expect(events).toMatch(/ not-fixed undo-offer writing write-result diagnosing$/);
   expect(writes).toEqual([FIX.arguments, { action: 'undo', change: 'c1' }]);
-  expect(result.unfixed).toEqual([WEB]);
+  expect(result).toMatchObject({ changes: ['c1', 'c2'], undoable: [], unfixed: [WEB] });
+});
+
+it('does not call a restart undoable', async () => {
+  const restart = { ...FIX, arguments: { ...WEB, action: 'restart' } };
+  const reports = [reportOf([finding('stale-value', [restart])])];
+  const { result } = await runRepair({ helps: true, approve: () => true, reports });
+  expect(result).toMatchObject({ changes: ['c1'], undoable: [] });
+});
+
+it('does not take a healthy diagnosis of another context for a fix', async () => {
+  const reports = [
+    { ...reportOf([finding('crash', [FIX])]), where: 'in shop (context prod)' },
+    { ...reportOf([]), where: 'in shop (context staging)' },
+  ];
+  await expect(runRepair({ helps: false, approve: () => true, reports })).rejects.toThrow(
+    'looked in shop (context staging), and says nothing of the problems in shop (context prod).',
+  );
 });
 
 it('says fixed only once the errors of the callers have stopped', async () => {

@@ -4,7 +4,7 @@ import type { Agent } from '../agent.ts';
 import type { Approver, CallEvent, CallResult } from '../call/types.ts';
 import type { ToolCall } from '../sources/source.ts';
 import { checkFix, diagnoseAgain, type CheckEvent } from './check-fix.ts';
-import type { DiagnosisScope } from './diagnose.ts';
+import { requireSamePlace, type DiagnosisScope } from './diagnose.ts';
 import { fixCallsOf, type FixCalls } from './fix-calls.ts';
 import { followingOffer, hasUndo, openOffers, targetOf, type Offer } from './offers.ts';
 import type { FixVerdict } from './verdict.ts';
@@ -39,8 +39,16 @@ export interface RepairResult {
   report: DiagnosisReport;
   /** The IDs of the changes that were made, undos included. */
   changes: string[];
+  /** Of those, the fixes that have an undo and are still in place. */
+  undoable: string[];
   /** Objects whose fix did not help. The report may miss them, since new pods take a while to fail. */
   unfixed: ObjectRef[];
+}
+
+/** The call that takes a change back. */
+interface Undo {
+  change: string;
+  call: ToolCall;
 }
 
 const objectKey = ({ kind, namespace, name }: ObjectRef): string => JSON.stringify([kind, namespace, name]);
@@ -53,6 +61,7 @@ class Repair {
   readonly #history: { offered: Offer[]; changed: ObjectRef[] } = { offered: [], changed: [] };
   readonly #unfixed = new Map<string, ObjectRef>();
   readonly #changes: string[] = [];
+  readonly #undoable = new Set<string>();
   #report: DiagnosisReport;
 
   constructor(agent: Agent, calls: FixCalls, options: RepairOptions) {
@@ -69,7 +78,17 @@ class Repair {
       await this.#repairObject(offer);
       [offer] = openOffers(this.#report.findings, this.#history);
     }
-    return { report: this.#report, changes: this.#changes, unfixed: [...this.#unfixed.values()] };
+    return {
+      report: this.#report,
+      changes: this.#changes,
+      undoable: [...this.#undoable],
+      unfixed: [...this.#unfixed.values()],
+    };
+  }
+
+  #replaceReport(report: DiagnosisReport): void {
+    requireSamePlace(this.#report, report);
+    this.#report = report;
   }
 
   #emit(event: RepairEvent): void {
@@ -81,7 +100,7 @@ class Repair {
     const history = this.#history;
     const target = targetOf(first.fix);
     const otherFindings = this.#report.findings.filter((finding) => finding !== first.finding).map(({ id }) => id);
-    const undos: ToolCall[] = [];
+    const undos: Undo[] = [];
 
     let offer: Offer | undefined = first;
     while (offer) {
@@ -92,10 +111,13 @@ class Repair {
       if (!change) break;
       history.changed.push(targetOf(fix));
       const undo = this.#calls.undo({ change, context: fix.arguments.context });
-      if (undo && hasUndo(fix)) undos.unshift(undo);
+      if (undo && hasUndo(fix)) {
+        undos.unshift({ change, call: undo });
+        this.#undoable.add(change);
+      }
 
       const { verdict, report } = await checkFix(this.#agent, { ...this.#options, fix, first, otherFindings, history });
-      this.#report = report;
+      this.#replaceReport(report);
       this.#emit({ type: 'verdict', object: target, ...verdict });
       if (verdict.outcome !== 'not-fixed') {
         this.#unfixed.delete(objectKey(target));
@@ -107,15 +129,16 @@ class Repair {
     if (undos.length > 0) await this.#offerUndo(target, undos);
   }
 
-  async #offerUndo(object: ObjectRef, undos: readonly ToolCall[]): Promise<void> {
+  async #offerUndo(object: ObjectRef, undos: readonly Undo[]): Promise<void> {
     this.#emit({ type: 'undo-offer', object });
     let hasUndone = false;
     for (const undo of undos) {
-      const change = await this.#write(undo);
+      const change = await this.#write(undo.call);
       if (!change) break;
+      this.#undoable.delete(undo.change);
       hasUndone = true;
     }
-    if (hasUndone) this.#report = await diagnoseAgain(this.#agent, this.#options);
+    if (hasUndone) this.#replaceReport(await diagnoseAgain(this.#agent, this.#options));
   }
 
   /** Gives the ID of the change, if one was made. */

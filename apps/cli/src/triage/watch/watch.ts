@@ -1,6 +1,6 @@
 // `bowline triage --watch`: diagnoses again and again, until it is stopped.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { diagnose, isHealthy, type Agent, type DiagnosisScope } from '@bowline/agent';
+import { diagnose, isHealthy, requireSamePlace, type Agent, type DiagnosisScope } from '@bowline/agent';
 import { failureKind, messageOf, RefusedError } from '@bowline/kit';
 import type { Print } from '../../terminal/output.ts';
 import { isLive } from '../../terminal/style.ts';
@@ -25,7 +25,9 @@ function lookerFor(agent: Agent, scope: DiagnosisScope, state: WatchState, signa
     agent.call(tool, args, { ...options, recordBytes: RECORDED_BYTES });
   return async (): Promise<Changes> => {
     try {
-      return state.update(await diagnose({ call }, scope, signal), Date.now());
+      const report = await diagnose({ call }, scope, signal);
+      if (state.last) requireSamePlace(state.last.report, report);
+      return state.update(report, Date.now());
     } catch (error) {
       // A cluster may come back, but a wrong flag or config does not mend itself.
       if (!state.last && failureKind(error) !== 'failed') throw error;
