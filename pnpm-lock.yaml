@@ -285,9 +285,6 @@ importers:
       '@bowline/lab':
         specifier: workspace:*
         version: link:../../packages/lab
-      '@xterm/headless':
-        specifier: 6.0.0
-        version: 6.0.0
       entities:
         specifier: 8.1.0
         version: 8.1.0
@@ -488,6 +485,9 @@ importers:
       '@types/proper-lockfile':
         specifier: 4.1.4
         version: 4.1.4
+      '@xterm/headless':
+        specifier: 6.0.0
+        version: 6.0.0
       axe-core:
         specifier: 4.14.1
         version: 4.14.1

@@ -7,7 +7,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { demoPath } from './paths.ts';
 import { run } from './process/run.ts';
 import { describeCluster, describeNode, eventually, lab } from './testing/index.ts';
-import { inTerminal } from './testing/terminal.ts';
+import { shellInTerminal } from './testing/terminal.ts';
 
 const PROGRAM = join(demoPath('..'), 'dist/demo.js');
 /** Gives stdout and stderr together. */
@@ -59,7 +59,7 @@ describeCluster('the demo without root', () => {
       NODE: process.execPath,
       PROGRAM,
     };
-    return { ...inTerminal(`${AS_PLAIN_USER} "$NODE" "$PROGRAM" ${flags}`, env), temporary };
+    return { ...shellInTerminal(`${AS_PLAIN_USER} "$NODE" "$PROGRAM" ${flags}`, env), temporary };
   }
 
   it('shows a real diff, takes a yes, and undoes the change', async () => {

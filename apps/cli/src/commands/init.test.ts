@@ -6,9 +6,8 @@ import { join } from 'node:path';
 import { parseConfig } from '@bowline/kit';
 import { OWN_NETWORK, programPath, requireOwnNetwork, SYSTEM_PATH } from '@bowline/lab';
 import { startStandIn } from '@bowline/lab/services/stand-in';
-import { describeWith } from '@bowline/lab/testing';
+import { describeWith, inTerminal, watchTerminal } from '@bowline/lab/testing';
 import { expect, it, onTestFinished } from 'vitest';
-import { inTerminal, watchTerminal } from '../testing/terminal.ts';
 import { User } from '../testing/user.ts';
 
 const SIZE = { columns: 160, rows: 60 };

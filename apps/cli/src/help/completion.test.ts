@@ -1,9 +1,8 @@
 import { spawn } from 'node:child_process';
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeWith, programPath, run, shellPaths } from '@bowline/lab/testing';
+import { describeWith, inTerminal, programPath, run, shellPaths, watchTerminal } from '@bowline/lab/testing';
 import { expect, it, onTestFinished } from 'vitest';
-import { inTerminal, watchTerminal } from '../testing/terminal.ts';
 import { User } from '../testing/user.ts';
 import { suggest } from './suggest.ts';
 

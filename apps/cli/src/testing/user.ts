@@ -6,9 +6,8 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Environment } from '@bowline/kit';
 import { allFilesIn, connectStdio } from '@bowline/kit/testing';
-import { programPath } from '@bowline/lab';
+import { inTerminal, programPath, watchTerminal, type TerminalSize } from '@bowline/lab/testing';
 import { onTestFinished } from 'vitest';
-import { inTerminal, watchTerminal, type TerminalSize } from './terminal.ts';
 
 /** Somebody with a home folder, a project and a config, who runs the built program. */
 export class User {

@@ -10,7 +10,7 @@ import { startScriptedModel } from '../services/scripted-model.ts';
 import { describeWith } from '../testing/describe.ts';
 import { describeCluster } from '../testing/shared-cluster.ts';
 import { codeBlocks, commandIn } from '../testing/snippets.ts';
-import { inTerminal } from '../testing/terminal.ts';
+import { shellInTerminal } from '../testing/terminal.ts';
 import { CAUSE, deployBrokenShop } from './broken-shop.ts';
 import { commitMark, InstallFolder, SERVERS } from './install.ts';
 
@@ -39,9 +39,9 @@ describe("the README's install line", () => {
       const { kubeconfig } = await deployBrokenShop();
       // On a very busy machine a diagnosis may run out of time, and then says that it is incomplete.
       await eventually(async () => {
-        const terminal = inTerminal('bowline triage', { ...folder.env, KUBECONFIG: kubeconfig });
+        const terminal = shellInTerminal('bowline triage', { ...folder.env, KUBECONFIG: kubeconfig });
         expect(await terminal.status).toBe(1);
-        expect(terminal.shown()).toMatch(new RegExp(`context lab[^]*${CAUSE}`));
+        expect(await terminal.screen()).toMatch(new RegExp(`context lab[^]*${CAUSE}`));
       });
       expect(existsSync(join(folder.env.HOME, '.config'))).toBe(false);
     });

@@ -15,4 +15,5 @@ export {
 } from './shared-cluster.ts';
 export { manualPages } from '../repository/files.ts';
 export { HELD_OUT, TUNING } from '../retrieval/questions.ts';
+export { inTerminal, watchTerminal, type TerminalSize } from './terminal.ts';
 export { atTimeLimit } from './time-limit.ts';
