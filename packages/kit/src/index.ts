@@ -62,6 +62,7 @@ export * from './text/fence.ts';
 export * from './text/glob.ts';
 export * from './text/nearest.ts';
 export * from './text/paging.ts';
+export * from './text/shell-words.ts';
 export * from './text/time.ts';
 export * from './text/units.ts';
 export * from './text/untrusted.ts';

@@ -2,6 +2,7 @@ import { TRANSPORT_FLAGS, type Flag } from '@bowline/kit';
 import { HOSTS } from '../serve/host-formats.ts';
 import type { Description, Listing } from './command.ts';
 import { CLUSTER_FLAGS, CONSOLE_PORT, MODEL_FLAGS } from './run-flags.ts';
+import { FORMATS } from './triage-flags.ts';
 
 const json: Flag = { help: 'Print JSON.' };
 
@@ -37,7 +38,7 @@ export const COMMANDS: ReadonlyMap<string, Listing> = new Map(
         sudo: { help: 'With --hosts: look as root.' },
         format: {
           value: 'NAME',
-          choices: ['text', 'markdown', 'json'],
+          choices: FORMATS,
           help: 'Print text, markdown or json. Only text offers fixes.',
         },
         json,

@@ -1,5 +1,4 @@
-import { configPath, textFlag, UsageError } from '@bowline/kit';
-import { forShell } from '../serve/host-formats.ts';
+import { configPath, forShell, textFlag, UsageError } from '@bowline/kit';
 import { hostLines } from '../serve/hosts.ts';
 import { createConfig } from '../setup/config-file.ts';
 import { firstConfig } from '../setup/config-text.ts';

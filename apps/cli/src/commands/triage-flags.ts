@@ -1,9 +1,10 @@
 // What the flags of `bowline triage` ask for. Flags that contradict each other are refused before anything starts.
 import type { DiagnosisScope } from '@bowline/agent';
 import { durationSeconds, textFlag, UsageError } from '@bowline/kit';
+import { refuseEmptyPlace } from '../config/run-overrides.ts';
 import type { Invocation } from './command.ts';
 
-const FORMATS = ['text', 'markdown', 'json'] as const;
+export const FORMATS = ['text', 'markdown', 'json'] as const;
 const DEFAULT_INTERVAL = '10s';
 const LONGEST_INTERVAL_SECONDS = 24 * 3600;
 
@@ -22,9 +23,7 @@ function scopeOf({ args, flags }: Invocation): DiagnosisScope {
   if (flags.namespace !== undefined && flags['all-namespaces']) throw new UsageError('Give -n or -A, not both.');
   const namespace = textFlag(flags, 'namespace');
   const context = textFlag(flags, 'context');
-  // An unset variable in a deploy script must not quietly check another namespace or cluster.
-  if (namespace === '') throw new UsageError('-n needs a namespace.');
-  if (context === '') throw new UsageError('--context needs a name.');
+  refuseEmptyPlace({ context, namespace });
   const allNamespaces = flags['all-namespaces'] ? true : undefined;
   return { kind, name, namespace, all_namespaces: allNamespaces, context };
 }

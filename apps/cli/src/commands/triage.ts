@@ -2,11 +2,10 @@ import { resolve } from 'node:path';
 import { createAgent, diagnose, isHealthy, openRunbooks, repair, whyNoFixes } from '@bowline/agent';
 import type { Agent, DiagnosisReport, DiagnosisScope, Passage, ToolSource } from '@bowline/agent';
 import type { K8sConfig } from '@bowline/k8s/config';
-import { EXIT_STATUS, expandHome, UsageError, textFlag } from '@bowline/kit';
+import { EXIT_STATUS, expandHome, forShell, textFlag, UsageError } from '@bowline/kit';
 import type { App } from '../app.ts';
 import type { Config } from '../config/load.ts';
 import { withOverrides } from '../config/run-overrides.ts';
-import { forShell } from '../serve/host-formats.ts';
 import { print as printUnnoted, remark, warn } from '../terminal/output.ts';
 import { spinner } from '../terminal/spinner.ts';
 import { printLines } from '../triage/lines.ts';
@@ -60,12 +59,9 @@ async function showMarkdown(agent: Agent, report: DiagnosisReport, { signal, pri
   print(reportMarkdown(report, runbooks, time));
 }
 
-/**
- * Keeps later calls where the first one goes. Otherwise, after a `kubectl config use-context` in another window, a
- * problem that the other cluster lacks would count as cleared or fixed.
- */
+/** Keeps later calls where the first one goes, also after a `kubectl config use-context` in another window. */
 async function stayInPlace(agent: Agent, { context }: DiagnosisScope, signal: AbortSignal): Promise<void> {
-  // A dump has no place to choose. Any other fault is reported by the diagnosis.
+  // A dump has no place to choose. Any other fault is reported by the diagnosis, or by `requireSamePlace`.
   await agent.setPlace({ context }, signal).catch(() => {});
 }
 
@@ -108,11 +104,13 @@ async function triage(agent: Agent, request: TriageRequest, invocation: Invocati
   }
   const result = await repair(agent, { scope, report, signal, onEvent: (event) => showRepairEvent(event, print) });
   spinner.stop();
-  const lastChange = result.changes.at(-1);
-  if (lastChange === undefined) return false;
+  if (result.changes.length === 0) return false;
   showRepairResult(result, print);
-  if (flags['allow-writes'])
-    remark(`To take the last change back: ${undoCommand(lastChange, agent.place?.context, app)}`);
+  const lastUndoable = result.undoable.at(-1);
+  if (flags['allow-writes'] && lastUndoable !== undefined) {
+    const which = lastUndoable === result.changes.at(-1) ? 'the last change' : `the change ${lastUndoable}`;
+    remark(`To take ${which} back: ${undoCommand(lastUndoable, agent.place?.context, app)}`);
+  }
   return isHealthy(result.report) && result.unfixed.length === 0;
 }
 

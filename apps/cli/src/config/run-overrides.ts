@@ -12,6 +12,12 @@ export interface RunOverrides {
   allowWrites?: boolean | undefined;
 }
 
+/** An unset variable in a deploy script must not quietly lead to another namespace or cluster. */
+export function refuseEmptyPlace({ context, namespace }: RunOverrides): void {
+  if (namespace === '') throw new UsageError('-n needs a namespace.');
+  if (context === '') throw new UsageError('--context needs a name.');
+}
+
 /** A running server has settings of its own, so these would be ignored without a word. */
 function refuseForRemoteServer({ context, namespace, allowWrites }: RunOverrides): void {
   const flag = (context && '--context') ?? (namespace && '--namespace') ?? (allowWrites && '--allow-writes');
@@ -35,9 +41,8 @@ function writableContexts(own: K8sConfig, { context, allowWrites }: RunOverrides
 
 function k8sWith(own: K8sConfig, overrides: RunOverrides): K8sConfig {
   const { k8s, context, namespace, allowWrites } = overrides;
-  if (context === '') throw new UsageError('--context needs a name.');
+  refuseEmptyPlace(overrides);
   if (context !== undefined && /[*?]/.test(context)) throw new UsageError('--context takes one name, not a glob.');
-  if (namespace === '') throw new UsageError('-n needs a namespace.');
   if (!own.enabled && !k8s && !allowWrites && context === undefined) {
     if (namespace !== undefined) throw new UsageError('Kubernetes is off, so -n needs --k8s or --context beside it.');
     return own;

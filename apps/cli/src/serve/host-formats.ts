@@ -1,12 +1,7 @@
 // What each MCP host wants in its settings.
+import { forShell } from '@bowline/kit';
 import { desktopVariables, npxPath, searchPath } from './desktop-environment.ts';
 
-function quoteForShell(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
-
-export const forShell = (words: string[]): string => words.map(quoteForShell).join(' ');
 const asJson = (value: object): string => JSON.stringify(value, null, 2);
 
 interface Launch {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { didYouMean, UsageError } from '@bowline/kit';
+import { didYouMean, forShell, UsageError } from '@bowline/kit';
 import { endpointUrl, isPrivateChannel } from '@bowline/kit/http';
 import { APP_FOLDER, programOf } from '../config/servers.ts';
-import { forShell, HOSTS, type Hook, type Host } from './host-formats.ts';
+import { HOSTS, type Hook, type Host } from './host-formats.ts';
 
 const WHY_A_CALLER =
   'Never give a host an approver’s token. Its model may be able to read the token, and could then approve its own changes. A caller’s changes wait for an approver.';

@@ -1,7 +1,7 @@
 // The script that replaces one file. It carries the new content, and is one compound command: the shell runs none of it
 // until all of it has arrived, and then needs nothing more from the connection.
 import { createHash } from 'node:crypto';
-import { quoteWord } from '../command/quote.ts';
+import { quoteWord } from '@bowline/kit';
 
 /** The exit codes after which the file is certainly as it was. */
 export const EXIT = { changedMeanwhile: 70, failed: 71 };

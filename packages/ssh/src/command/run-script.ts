@@ -1,5 +1,5 @@
+import { quoteWord } from '@bowline/kit';
 import type { Host } from '../hosts/hosts.ts';
-import { quoteWord } from './quote.ts';
 import { type Limits, type Outcome, runCommand } from './run-command.ts';
 import type { Sudo } from './sudo.ts';
 

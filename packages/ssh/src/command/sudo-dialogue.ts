@@ -1,8 +1,7 @@
 // Runs a command through sudo. The password is sent only in answer to sudo's own prompt, and the command's input only
 // once the command has started. So a sudo that needs no password cannot pass one on to the command.
 import { randomBytes } from 'node:crypto';
-import { oneLine } from '@bowline/kit';
-import { quoteWord } from './quote.ts';
+import { oneLine, quoteWord } from '@bowline/kit';
 import type { Sudo } from './sudo.ts';
 
 /** Of what sudo and the login scripts print before the command starts, this much is kept. */

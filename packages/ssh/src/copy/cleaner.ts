@@ -1,7 +1,6 @@
 // Once the connection is lost, only something on the host itself can remove an upload's temporary file.
-import { untilAborted } from '@bowline/kit';
+import { quoteWord, untilAborted } from '@bowline/kit';
 import type { ClientChannel } from 'ssh2';
-import { quoteWord } from '../command/quote.ts';
 import type { Connection } from '../connection/connection.ts';
 
 const READY = 'bowline-cleaner-ready';

@@ -5,3 +5,8 @@
 export function quoteWord(text: string): string {
   return `'${text.replace(/['!\\]/g, String.raw`'\$&'`)}'`;
 }
+
+/** A command line for a person to read and paste. Only the words that need it are quoted. */
+export function forShell(words: readonly string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoteWord(word))).join(' ');
+}
