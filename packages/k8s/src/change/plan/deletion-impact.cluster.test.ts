@@ -59,6 +59,15 @@ describeCluster('what a deletion takes with it', () => {
     expect(await k8s.text('k8s_get', { kind: 'changes' })).toContain(`undone in part by ${undo.change}`);
   });
 
+  it('includes earlier revisions only if there are some', async () => {
+    const plan = () => k8s.plan(deleting('deploy', 'revised'));
+    await make(workload('revised'));
+    await eventually(async () => expect(await plan()).toContain('1 ReplicaSet object'));
+    expect(await plan()).not.toContain('earlier revisions');
+    await make(workload('revised', { script: 'sleep 60' }));
+    await eventually(async () => expect(await plan()).toMatch(/2 ReplicaSet objects[^]*earlier revisions go for good/));
+  });
+
   it('is followed to any depth, through a kind that was defined a moment ago', async () => {
     const group = `${namespace}.example.com`;
     await apply(widgetDefinition(group));

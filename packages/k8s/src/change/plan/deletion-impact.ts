@@ -15,6 +15,7 @@ import { isWorkload } from '../../objects/workloads/rollout.ts';
 import { verbOf, type Step } from '../steps/step.ts';
 
 const MOST_NAMED = { remade: 5, lost: 200, disowned: 200 };
+const REVISION_KINDS = ['ReplicaSet', 'ControllerRevision'];
 /** Their controllers make and delete them all the time, so an approval cannot depend on which there are. */
 const SHORT_LIVED = new Set(['Pod', 'Job', 'ReplicaSet', 'ControllerRevision', 'EndpointSlice']);
 
@@ -115,13 +116,20 @@ async function podsOfNode(cluster: Cluster, node: string): Promise<string[]> {
   return names.length > 0 ? [`also deletes ${plural(names.length, 'Pod object')}: ${listSome(names, 5)}`] : [];
 }
 
-async function notesOn(cluster: Cluster, { requested }: Step, object: KubeObject): Promise<string[]> {
+async function notesOn(
+  cluster: Cluster,
+  { requested }: Step,
+  object: KubeObject,
+  dependents: readonly Dependent[],
+): Promise<string[]> {
   if (isCustom(requested.subject.resource)) return ['its operator may delete more of what it made for it'];
   if (isA(SERVICES, object) && object.spec?.type === 'LoadBalancer')
     return ['its load balancer and that address go too'];
   if (isA(PODS, object) && !controllerOf(object)) return ['it has no controller, so nothing replaces it'];
   if (isA(NODES, object)) return podsOfNode(cluster, object.metadata.name);
-  return isWorkload(object) ? ['its earlier revisions go for good, so no rollback can reach them'] : [];
+  const revisions = dependents.filter(({ resource }) => REVISION_KINDS.includes(resource.kind));
+  const hasEarlierRevisions = isWorkload(object) && revisions.length > 1;
+  return hasEarlierRevisions ? ['its earlier revisions go for good, so no rollback can reach them'] : [];
 }
 
 /** Where an object's dependents can be. Undefined stands for the whole cluster. */
@@ -161,7 +169,7 @@ export async function findDeletionImpacts(
       notes: [
         ...dataWarnings,
         ...dependentLines(remade, object, cluster, catalogue),
-        ...(await notesOn(cluster, step, object)),
+        ...(await notesOn(cluster, step, object, dependents)),
       ],
       unlisted,
       approved: [...dataWarnings, ...oldPods, ...new Set(dependents.flatMap(approvalOf))].sort(),
