@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
 import { demoPath } from '@bowline/lab';
 import { describe, expect, it } from 'vitest';
 import { User } from '../testing/user.ts';
@@ -51,6 +53,17 @@ describe('bowline triage --from', () => {
     await terminal.shows(/^4 problems[^]*A watch applies no fix/);
     terminal.type('\x03');
     expect([await terminal.status, await terminal.screen()]).toEqual([1, '']);
+  });
+
+  it.each([
+    ['deploy/checkout', true],
+    ['deploy/storefront', false],
+  ])('in a pipe, a watch of %s speaks of fixes only if there is one', async (object, hasFix) => {
+    const { child } = new User().start(['triage', '--from', SHOP, object, '--watch']);
+    const err = text(child.stderr);
+    await once(child.stdout, 'data');
+    child.kill('SIGINT');
+    expect((await err).includes('A watch applies no fix')).toBe(hasFix);
   });
 
   it('shows the best runbook passage for each finding', async () => {

@@ -4,7 +4,7 @@ import { formatTime, oneLine, REPORT_VERSION } from '@bowline/kit';
 import { remark, type Print } from '../../terminal/output.ts';
 import { printLines } from '../lines.ts';
 import { formatGaps, headingOf, reportLines, verdictLine } from '../report-lines.ts';
-import { HOW_TO_FIX, type Changes, type WatchState, type WatchView } from './state.ts';
+import { howToFix, type Changes, type WatchState, type WatchView } from './state.ts';
 
 const idsOf = (findings: readonly Finding[]): string[] => findings.map(({ id }) => id);
 
@@ -55,7 +55,8 @@ export class ChangeLog implements WatchView {
     if (!this.#hasShownReport) {
       this.#hasShownReport = true;
       printLines(reportLines(report).slice(1), this.#print);
-      remark(`\n${HOW_TO_FIX}`);
+      const advice = howToFix(report);
+      if (advice) remark(`\n${advice}`);
       return;
     }
     for (const finding of added) say(`new: ${headingOf(finding)}: ${finding.cause}`);

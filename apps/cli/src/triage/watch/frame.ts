@@ -3,7 +3,7 @@ import type { DiagnosisReport } from '@bowline/agent';
 import { formatDuration, formatTime, oneLine, plural, shorten } from '@bowline/kit';
 import { BLANK, linesOf, type Line } from '../lines.ts';
 import { caveatLines, detailLines, headingOf, SEVERITY_LOOKS, verdictLine } from '../report-lines.ts';
-import { HOW_TO_FIX, type WatchState } from './state.ts';
+import { howToFix, type WatchState } from './state.ts';
 
 const NEW_FOR_MS = 10 * 60_000;
 
@@ -53,12 +53,12 @@ export function bodyLines(state: WatchState, isBrief: boolean, now: number): Lin
     ...unconfirmed.flatMap((finding) => linesOf('Not known to have cleared: ', headingOf(finding), 'yellow')),
     ...cleared.flatMap(({ finding, time }) => linesOf(`Cleared at ${clock(time)}: `, headingOf(finding), 'green')),
   ];
-  const hasFix = last.report.findings.some(({ fixes }) => fixes.length > 0);
+  const advice = howToFix(last.report);
   return [
     ...(isBrief && problems.length > 0 ? [BLANK] : []),
     ...problems,
     ...(gone.length > 0 ? [BLANK, ...gone] : []),
-    ...(hasFix ? [BLANK, ...linesOf('', HOW_TO_FIX, 'cyan')] : []),
+    ...(advice ? [BLANK, ...linesOf('', advice, 'cyan')] : []),
     ...caveatLines(last.report),
   ];
 }

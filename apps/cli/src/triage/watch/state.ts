@@ -75,4 +75,8 @@ export interface WatchView {
   close(): void;
 }
 
-export const HOW_TO_FIX = 'A watch applies no fix. To be offered one, give --allow-writes in place of --watch.';
+/** What a watch says about fixes, if the report has one. */
+export function howToFix({ findings }: DiagnosisReport): string | undefined {
+  if (findings.every(({ fixes }) => fixes.length === 0)) return undefined;
+  return 'A watch applies no fix. To be offered one, give --allow-writes in place of --watch.';
+}
