@@ -7,6 +7,14 @@ const SOURCES = '{apps,packages}/*/src/**';
 
 /** A test file that names one of these needs a service, or starts Bowline's built programs, which is slow. */
 const NOT_QUICK = /\b(?:describeWith|startCluster|startSeededCluster|programPath|new User)\b/;
+/** These need no service, but each takes ten seconds or so, for its many generated cases or its real waits. */
+const TOO_LONG_FOR_QUICK = [
+  'apps/cli/src/serve/rights.test.ts',
+  'packages/agent/src/model/provider-rules.test.ts',
+  'packages/agent/src/team/interleaving.test.ts',
+  'packages/agent/src/triage/repair.test.ts',
+  'packages/workspace/src/secrets/file-tools.test.ts',
+];
 
 function quickTests() {
   const inside = (folder, options) => readdirSync(folder, options).map((name) => join(folder, name));
@@ -17,7 +25,8 @@ function quickTests() {
   });
   const tests = files.filter((file) => /(?<!\.cluster|\.release|\.model)\.test\.ts$/.test(file));
   const quick = tests.filter((file) => !NOT_QUICK.test(readFileSync(file, 'utf8')));
-  return quick.map((file) => relative(import.meta.dirname, file));
+  const paths = quick.map((file) => relative(import.meta.dirname, file));
+  return paths.filter((path) => !TOO_LONG_FOR_QUICK.includes(path));
 }
 
 /** The files that wait for pods take longest, however small they are. Started last, one would end the run alone. */
