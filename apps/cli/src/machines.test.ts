@@ -24,9 +24,8 @@ describeWith(machinePrograms, 'a day on five machines', () => {
     atFileEnd(remove);
     certificates = await machineCertificates(path);
     for (const name of ['web1', 'web2', 'web3', 'web4', 'web5']) {
-      const machine = await startMachine({ name, config: certificates.config });
+      const machine = await startMachine({ name, ...certificates.machineOptions });
       atFileEnd(machine.stop);
-      await certificates.install(machine);
       machines.push(machine);
     }
     await machines[0].asRoot(STAGE, CONFIG);

@@ -1,8 +1,8 @@
 // OpenSSH certificates, made by the real ssh-keygen.
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { run } from '../process/run.ts';
-import type { Machine } from './machine.ts';
+import type { MachineOptions } from './machine.ts';
 import { generateKey, openSshPrograms } from './sshd.ts';
 
 export interface CertificateOptions {
@@ -41,8 +41,8 @@ export async function createAuthority(file: string, type = 'ed25519', ...keyOpti
 export type Authority = Awaited<ReturnType<typeof createAuthority>>;
 
 /**
- * Certificates in both directions, written to `folder`. Give `config` to `startMachine`, then call `install` on the
- * machine. `identityFile` is in no authorized_keys, and `knownHosts` holds the authority alone.
+ * Certificates in both directions, written to `folder`. Give `machineOptions` to `startMachine`.
+ * `identityFile` is in no authorized_keys, and `knownHosts` holds the authority alone.
  */
 export async function machineCertificates(folder: string) {
   const authority = await createAuthority(join(folder, 'authority'));
@@ -54,22 +54,14 @@ export async function machineCertificates(folder: string) {
   const hostCertificate = await authority.signHost(hostKeyFile, { principals: ['127.0.0.1'] });
   await writeFile(knownHosts, authority.knownHostsLine());
 
-  return {
-    authority,
-    identityFile,
-    knownHosts,
+  const machineOptions: MachineOptions = {
     config: ['TrustedUserCAKeys /etc/ssh/user_authority.pub', 'HostCertificate /etc/ssh/ssh_host_ed25519_key-cert.pub'],
-    /** Replaces the machine's host key. sshd reads these files anew for each connection. */
-    install: async ({ asRoot }: Machine): Promise<void> => {
-      const sources = {
-        'user_authority.pub': `${authority.file}.pub`,
-        ssh_host_ed25519_key: hostKeyFile,
-        'ssh_host_ed25519_key.pub': `${hostKeyFile}.pub`,
-        'ssh_host_ed25519_key-cert.pub': hostCertificate,
-      };
-      for (const [name, source] of Object.entries(sources)) {
-        await asRoot(`cat > /etc/ssh/${name}`, await readFile(source, 'utf8'));
-      }
+    sshFiles: {
+      'user_authority.pub': `${authority.file}.pub`,
+      ssh_host_ed25519_key: hostKeyFile,
+      'ssh_host_ed25519_key.pub': `${hostKeyFile}.pub`,
+      'ssh_host_ed25519_key-cert.pub': hostCertificate,
     },
   };
+  return { authority, identityFile, knownHosts, machineOptions };
 }

@@ -1,6 +1,6 @@
 // A whole small machine for a sysadmin: sshd as root, real accounts, real sudo, and a small disk at /data.
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { scriptPath } from '../paths.ts';
 import { tempFolder } from '../process/cleanup.ts';
@@ -29,6 +29,8 @@ export interface MachineOptions {
   dataInodes?: number;
   /** Lines of sshd_config, which win over the lab's. */
   config?: string[];
+  /** Files to copy into /etc/ssh before sshd starts, by their names there. */
+  sshFiles?: Record<string, string>;
 }
 
 /** For `describeWith`: fetches the machine's programs, or says why there can be no machine here. */
@@ -67,7 +69,7 @@ function accountFiles({ sudo = 'password', sudoers = [], busybox }: MachineOptio
 
 /** Both "ops" and root log in with `identityFile`. */
 export function startMachine(options: MachineOptions = {}) {
-  const { name = 'web1', busybox, dataSize = '16m', dataInodes = 2000, config = [] } = options;
+  const { name = 'web1', busybox, dataSize = '16m', dataInodes = 2000, config = [], sshFiles = {} } = options;
   return withTeardown(async (defer) => {
     const programs = await machinePrograms();
     const { path: folder, remove } = tempFolder('machine');
@@ -99,6 +101,7 @@ export function startMachine(options: MachineOptions = {}) {
       await mkdir(dirname(file), { recursive: true });
       await writeFile(file, `${lines.join('\n')}\n`, { mode: ['shadow', 'sudoers'].includes(path) ? 0o440 : 0o644 });
     }
+    for (const [file, source] of Object.entries(sshFiles)) await copyFile(source, join(folder, 'etc/ssh', file));
 
     const log = join(folder, 'sshd.log');
     const machine = supervise('env', [...ISOLATE, scriptPath('machine.sh')], {

@@ -76,7 +76,7 @@ export interface SshdOptions {
   shell?: string;
   password?: string;
   hostKeyTypes?: string[];
-  /** Show the certificate that lies beside each of `hostKeyFiles` at the time of a connection. */
+  /** Show the certificate that lies beside each of `hostKeyFiles`. From 9.8 on, a new one takes a `restart`. */
   hostCertificates?: boolean;
   /** `false` leaves SFTP out, as on much network gear. */
   sftp?: boolean;

@@ -8,8 +8,9 @@ import { ownSshd, warm } from '../testing/clients.ts';
 describeWith(openSshPrograms, 'a command that cannot be killed', () => {
   it.skipIf(!canServeRoot())('is reported as such, under a restricted shell', async () => {
     const web = await warm(await ownSshd({ root: true, shell: '/bin/rbash' }));
+    // OpenSSH 10 passes on root's signal too, so the command leaves the process group that would get it.
     const text = await atTimeLimit(
-      (timeout_seconds) => web.fail('echo so far; sleep 60', { timeout_seconds }),
+      (timeout_seconds) => web.fail('setsid sh -c "echo so far; sleep 60"; true', { timeout_seconds }),
       /so far/,
     );
     expect(text).toMatch(/MAY STILL BE RUNNING.*so far/s);

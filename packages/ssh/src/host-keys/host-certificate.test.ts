@@ -27,8 +27,10 @@ describeWith(openSshPrograms, 'host certificates', (programs) => {
   });
   const keygen = (...args: string[]) => run(join(programs, 'ssh-keygen'), args);
   const forHost = { principals: ['127.0.0.1'] };
-  const certify = (options: Partial<CertificateOptions> = {}, by = authority) =>
-    by.signHost(sshd.hostKeyFiles[0], { ...forHost, ...options });
+  async function certify(options: Partial<CertificateOptions> = {}, by = authority) {
+    await by.signHost(sshd.hostKeyFiles[0], { ...forHost, ...options });
+    await sshd.restart();
+  }
   const knowing = (text = authority.knownHostsLine(), more = {}, server = sshd) =>
     open({ known_hosts: fileWith(text), hosts: [entryOf(server)], ...more });
 
@@ -59,6 +61,7 @@ describeWith(openSshPrograms, 'host certificates', (programs) => {
     const server = await ownSshd({ hostKeyTypes: [type], hostCertificates: true, config });
     const signer = await createAuthority(join(ownFolder(), 'authority'), type);
     await signer.signHost(server.hostKeyFiles[0], { ...forHost, options: type === 'rsa' ? ['-t', algorithm] : [] });
+    await server.restart();
     await (await knowing(signer.knownHostsLine(), {}, server)).run('true');
     const byPlainKey = await knowing(knownLine(server.addr, server.hostKeys[0]), {}, server);
     expect(await byPlainKey.run('true')).toContain('exit code 0');
@@ -171,9 +174,8 @@ describeWith(openSshPrograms, 'host certificates', (programs) => {
 
 describeWith(machinePrograms, 'a machine with certificates', () => {
   it('needs neither authorized_keys nor a known key', async () => {
-    const { config, install, identityFile, knownHosts } = await machineCertificates(ownFolder());
-    const machine = await ownMachine({ config });
-    await install(machine);
+    const { machineOptions, identityFile, knownHosts } = await machineCertificates(ownFolder());
+    const machine = await ownMachine(machineOptions);
     const entry = { name: 'web', addr: machine.addr, user: machine.user, identity_file: identityFile };
     expect(await (await open({ known_hosts: knownHosts, hosts: [entry] })).run('whoami')).toMatch(/ops$/);
   });

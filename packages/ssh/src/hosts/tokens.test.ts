@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { schemaParts } from '@bowline/kit';
 import { openSshPrograms } from '@bowline/lab/services/sshd';
@@ -33,7 +34,8 @@ describeWith(openSshPrograms, 'paths in the OpenSSH config', (programs) => {
       'ProxyJump ops@gate:22\nIdentityFile ~/%j\nIdentityFile %d/b\nRevokedHostKeys ~/krl',
     );
     expect(target.identityFiles).toEqual([`${env.HOME}/gate`, `${env.HOME}/b`]);
-    expect(target.revokedKeysFiles).toEqual([`${env.HOME}/krl`]);
+    // OpenSSH 10 expands this one itself, to the account's home.
+    expect(target.revokedKeysFiles).toBeOneOf([[`${env.HOME}/krl`], [`${userInfo().homedir}/krl`]]);
   });
 
   it('are left out, with the reason, if they cannot be expanded', async () => {
