@@ -12,7 +12,7 @@ export interface K8sContext {
 
 /**
  * Every tool's file is loaded at start-up, for the tool list. A tool with much code of its own imports that code in its
- * `run`, since parsing it all would add a fifth to the start-up.
+ * `run`, since parsing it all would add a tenth to the start-up.
  */
 export const defineTool = toolsWith<K8sContext>();
 
